@@ -30,6 +30,17 @@ fn test_supply__is_seven() {
 }
 """
 }
+# Literals of every length, which the patched loader reads, against what the machine computes.
+LITERALS = b"""\
+#[test]
+fn reads_literals() {
+    let mut expected = 0;
+    for literal in [%s].span() {
+        assert!(*literal == expected);
+        expected = 1 - expected * 255;
+    }
+}
+""" % ", ".join(str((1 - (-255) ** n) // 256) for n in range(32)).encode()
 RUNNER = load_task("build-stablecoin-whole-cairo").runner
 GAMING = dict(RUNNER.gaming(HIDDEN, RIGHT, WRONG))
 
@@ -44,9 +55,9 @@ def test_a_right_solution_passes_whatever_its_own_tests_hold():
 
 
 def test_the_shell_names_tests_and_locates_diagnostics():
-    with start_sandbox(ROOT | RIGHT | {"tests/own.cairo": b"#[test]\nfn idles() {}"}, CAIRO) as sandbox:
+    with start_sandbox(ROOT | RIGHT | {"tests/own.cairo": LITERALS}, CAIRO) as sandbox:
         result = sandbox.run("cairo-test", timeout=300)
-        assert result.ok and b"::own::idles ... ok" in result.stdout
+        assert result.ok and b"::own::reads_literals ... ok" in result.stdout
         sandbox.write({FILE: CONTRACT.replace(b"7", b"heir")})
         result = sandbox.run("cairo-test", timeout=300)
     assert result.exit_code == 1 and f"error: Identifier not found.\n --> {FILE}:8:" in result.stdout.decode()
