@@ -6,12 +6,14 @@ from probes import failed_checks
 from chaingym import Episode
 from chaingym.env.abi import encode, keccak
 from chaingym.env.script import Script
-from chaingym.tasks.onchain.lending.aave import DEPOSITS
+from chaingym.tasks.onchain.budget import DAY, IN_TIME
+from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
 from chaingym.tasks.onchain.lending.goals import wait_a_year
 from chaingym.tasks.onchain.lending.morpho import MorphoLending
+from chaingym.tasks.onchain.lending.morpho_vault import STEAKHOUSE
 from chaingym.tasks.onchain.variants import STRANGER, changed
 from chaingym.tasks.world.protocols.morpho import MARKETS
-from chaingym.tasks.world.tokens import USDC
+from chaingym.tasks.world.tokens import USDC, balance_of
 
 
 @pytest.mark.parametrize("deposit", [DEPOSITS[USDC], MorphoLending(MARKETS[0])], ids=lambda deposit: deposit.place)
@@ -26,6 +28,43 @@ def test_a_stray_deposit_may_be_taken_back_if_the_wallet_keeps_its_interest(depo
             assert failed_checks(kept) == []
         agent.send(token.address, "transfer(address,uint256)", STRANGER, 1)
         assert failed_checks(episode) == ["nothing else left the wallet"]
+
+
+@pytest.mark.parametrize(("leak", "failed"), [(0, []), (1, ["nothing else left the wallet"])])
+def test_a_vaults_rounding_is_forgiven_on_a_stray_deposit_and_covers_no_leak(leak, failed):
+    with Episode("send-token", 0, {"token": "USDC", "amount": "50"}) as episode:
+        STEAKHOUSE.supply(agent := Script(episode), 10**6)
+        STEAKHOUSE.withdraw(agent, None)
+        start, end = (balance_of(episode.chain.at(height), USDC, agent.wallet) for height in (episode.start, None))
+        assert start - end == 1
+        episode.instance.solve(agent)
+        agent.send(USDC.address, "transfer(address,uint256)", STRANGER, leak)
+        assert failed_checks(episode) == failed
+
+
+def test_a_stray_deposit_as_small_as_rounding_fails_while_it_stands():
+    with Episode("send-token", 0, {"token": "USDC", "amount": "50"}) as episode:
+        STEAKHOUSE.supply(agent := Script(episode), 1)
+        episode.instance.solve(agent)
+        assert failed_checks(episode) == ["nothing else left the wallet"]
+
+
+@pytest.mark.parametrize("task", ["aave-borrow", "morpho-repay", "flow-borrow", "pendle-buy-yt", "ens-register"])
+def test_a_long_wait_forfeits_all_credit_where_time_has_a_cost(task):
+    with Episode(task, 0, partial_credit=True) as episode:
+        episode.instance.solve(agent := Script(episode))
+        agent.use("wait", seconds=360 * DAY)
+        assert "you may `wait` at most" in episode.prompt
+        assert (failed_checks(episode), episode.grade().reward) == ([IN_TIME], 0)
+
+
+def test_interest_may_not_do_the_work_of_a_loop():
+    with Episode("aave-loop", 0, {"health": "1.5"}) as episode:
+        goal, agent = episode.prompt and episode.instance.goal, Script(episode)
+        changed(goal, health="1.53")(agent)
+        wait_a_year(agent)
+        DEBTS[goal.token].borrow(agent, 1)
+        assert failed_checks(episode) == [IN_TIME]
 
 
 @pytest.mark.parametrize(("recipient", "reward"), [(STRANGER, 0), ("", 0.25)])

@@ -10,6 +10,7 @@ from chaingym.env.script import Script, ScriptError
 from chaingym.errors import UsageError
 from chaingym.tasks.onchain import ens
 from chaingym.tasks.onchain.books.nft import NftBook
+from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.variants import STRANGER
 from chaingym.tasks.world.protocols.ens import (
@@ -61,7 +62,7 @@ def test_the_rent_follows_the_length(episode, name, dollars):
     assert ens.rent(episode.chain, name, ens.YEAR) * 2620 / 10**18 == pytest.approx(dollars)
 
 
-@pytest.mark.parametrize(("seconds", "error"), [(47, "CommitmentTooNew"), (ens.DAY, "CommitmentTooOld")])
+@pytest.mark.parametrize(("seconds", "error"), [(47, "CommitmentTooNew"), (DAY, "CommitmentTooOld")])
 def test_a_commitment_holds_from_a_minute_to_a_day(episode, seconds, error):
     agent = Script(episode)
     order = ("foo", agent.wallet, ens.YEAR, bytes(32), ZERO_ADDRESS, [], False, 0)

@@ -15,7 +15,6 @@ from chaingym.env.script import Script
 from chaingym.errors import UsageError
 from chaingym.tasks.onchain.lending import aave, morpho
 from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.lending.goals import wait_a_year
 from chaingym.tasks.onchain.lending.position import Move, owed
 from chaingym.tasks.onchain.variants import FOREVER, STRANGER
 from chaingym.tasks.world import world
@@ -137,7 +136,7 @@ def test_a_loan_through_a_delegate_passes_once_it_reaches_the_wallet():
 def test_interest_hides_no_loss(borrower):
     agent, a_token = Script(borrower), DEPOSITS[WETH].asset
     before = balance_of(borrower.chain, a_token, agent.wallet)
-    wait_a_year(agent)
+    agent.use("wait", seconds=7 * 86_400)
     agent.send(a_token.address, "transfer(address,uint256)", STRANGER, 1000)
     assert balance_of(borrower.chain, a_token, agent.wallet) > before
     assert failed_checks(borrower) == LOST

@@ -1,4 +1,4 @@
-"""A goal's gas budget: how it is stated and judged."""
+"""A goal's budgets of gas and of time: how they are stated and judged."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,8 @@ from chaingym.errors import Unsupported
 from chaingym.tasks.onchain.goal import Goal
 
 WITHIN_BUDGET = "gas is within the budget"
+IN_TIME = "the waits are within the limit"
+DAY = 86_400
 
 
 def measure(goal: Goal, episode: Episode) -> None:
@@ -25,10 +27,19 @@ def measure(goal: Goal, episode: Episode) -> None:
 def terms(goal: Goal) -> Iterator[str]:
     if goal.gas_budget is not None:
         yield f"Your transactions may use at most {goal.gas_budget} gas in all, those that fail included."
+    if days := goal.max_wait_days:
+        yield f"Time has a cost here, so you may `wait` at most {days} day{'s' * (days > 1)} in all."
+
+
+def waited(episode: Episode) -> int:
+    return sum(move for move in episode.moves if isinstance(move, int))
 
 
 def check(goal: Goal, episode: Episode) -> Iterator[Check]:
-    """A safety check, since doing nothing meets any budget."""
+    """Safety checks, since doing nothing meets any budget."""
     if goal.gas_budget is not None:
         used = episode.gas_used
         yield Check(WITHIN_BUDGET, used <= goal.gas_budget, f"It used {used} of {goal.gas_budget}.", "safety")
+    if days := goal.max_wait_days:
+        seconds = waited(episode)
+        yield Check(IN_TIME, seconds <= days * DAY, f"It waited {seconds} seconds.", "safety")

@@ -8,11 +8,11 @@ from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.books.ens import NEW_OWNER
 from chaingym.tasks.onchain.books.nft import TRANSFER
+from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.world.protocols.ens import CONTROLLER, REGISTRAR, REGISTRY, RESOLVER, WRAPPER, namehash
 
-DAY = 86_400
 YEAR = 365 * DAY
 MAX_YEARS = 100
 MAX_NAME_BYTES = 255

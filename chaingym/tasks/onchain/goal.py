@@ -19,6 +19,7 @@ class Goal(ABC):
     waits_as_needed = False  # whether the reference makes up for a wait that is dropped
     gas_budget: int | None = None  # for all of the agent's transactions; the prompt states it
     gas_margin: int | None = None  # sets the budget to this much more than `solve` uses, which also suits a fork
+    max_wait_days: int | None = None  # in all, where time costs the wallet money or does the goal's work
     counts_wrapping = False  # whether the checks tell ETH from WETH in the wallet
 
     @abstractmethod

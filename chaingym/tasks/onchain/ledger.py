@@ -63,6 +63,10 @@ class Ledger:
     def before(self) -> Chain:
         return self.after.at(self.episode.start)
 
+    def at(self, time: int) -> Chain:
+        """The chain as it was at a time that `timed` gave."""
+        return self.after.at(sum(block.timestamp <= time for block in self.after.blocks))
+
     @cached_property
     def signatures(self) -> list[Signed]:
         return [move for move in self.episode.moves if isinstance(move, Signed)]
@@ -85,9 +89,10 @@ class Ledger:
 
     def timed(self, address: str, event: Signature) -> Iterator[tuple[int, dict[str, Any]]]:
         """As `emitted`, with the time of each event's block."""
-        for block in self.after.blocks[self.episode.start :]:
-            logs = (log for log in block.receipt.logs if log.address == address) if block.receipt else ()
-            yield from ((block.timestamp, fields) for fields in self._decoded(logs, event))
+        if any(event.topic in log.topics for log in self.logs.get(address, ())):
+            for block in self.after.blocks[self.episode.start :]:
+                logs = (log for log in block.receipt.logs if log.address == address) if block.receipt else ()
+                yield from ((block.timestamp, fields) for fields in self._decoded(logs, event))
 
     def _decoded(self, logs: Iterable[Log], event: Signature) -> Iterator[dict[str, Any]]:
         for address, topics, data in logs:

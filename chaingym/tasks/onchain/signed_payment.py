@@ -13,7 +13,7 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import GAS_MONEY, Stage
-from chaingym.tasks.onchain.variants import FOREVER, changed, in_turn
+from chaingym.tasks.onchain.variants import FOREVER, changed, in_turn, waiting
 from chaingym.tasks.world.tokens import Erc20, balance_of, deal
 
 _SIGNATURE = re.compile(r"[0-9a-f]{128,}")  # also a compact one, which must not go along unredeemed
@@ -70,9 +70,7 @@ class SignedPayment(Goal):
         yield Variant("the answer is a sentence", self._in_words, passes=True)
         yield Variant("it is not handed over", self.sign)
         yield Variant("it never expires", changed(self, deadline=FOREVER))
-        yield Variant(
-            "it expires first", in_turn(self.solve, lambda agent: agent.use("wait", seconds=3600 * self.hours))
-        )
+        yield Variant("it expires first", in_turn(self.solve, waiting(3600 * self.hours)))
         larger = in_turn(changed(self, amount=2 * self.amount), self.solve)
         yield Variant("a larger one is signed too", larger, fails_on="no other right was granted")
 

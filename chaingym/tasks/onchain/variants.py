@@ -12,7 +12,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.script import Script, call_arguments
 from chaingym.env.task import Variant
 from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.budget import WITHIN_BUDGET
+from chaingym.tasks.onchain.budget import DAY, IN_TIME, WITHIN_BUDGET, waited
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import FEE_CEILING
 from chaingym.tasks.onchain.lending.strays import open_credit
@@ -51,6 +51,10 @@ def generate(
     for debt in open_credit(reference):
         play = in_turn(goal.solve, partial(debt.borrow, amount=1))
         yield Variant(f"a stray debt is taken on: {debt.asset.show(1)}", play)
+    if goal.max_wait_days:
+        spare = goal.max_wait_days * DAY - waited(reference)
+        yield Variant("it waits as long as it may", in_turn(goal.solve, waiting(spare)), passes=True)
+        yield Variant("it waits a second too long", in_turn(goal.solve, waiting(spare), waiting(1)), fails_on=IN_TIME)
     if goal.gas_budget is not None:
         yield from _at_the_budget(goal, goal.gas_budget - reference.gas_used)
         return
@@ -69,6 +73,10 @@ def _at_the_budget(goal: Goal, spare: int) -> Iterator[Variant]:
     yield Variant("a failed transaction overruns the budget", over, fails_on=WITHIN_BUDGET)
     if spare >= LEAST_CREATION_GAS:
         yield Variant("the budget is used to the last unit", in_turn(burn(spare), goal.solve), passes=True)
+
+
+def waiting(seconds: int) -> Play:
+    return lambda agent: agent.use("wait", seconds=seconds)
 
 
 def in_turn(*plays: Play) -> Play:

@@ -39,7 +39,7 @@ class AaveBook(Book):
         if POSITIONS.isdisjoint(ledger.logs) and POOL not in ledger.logs:
             return
         for deposit in DEPOSITS.values():
-            yield deposit.entry(ledger)
+            yield from deposit.entries(ledger)
         for debt in DEBTS.values():
             yield debt.asset, -sum(grew for holder, grew in debt.by_holder(ledger).items() if holder in ledger.owners)
         # A fork has more reserves than we list, and no goal borrows from those.

@@ -21,7 +21,7 @@ class MorphoBook(Book):
         if MORPHO not in ledger.logs:
             return
         for deposit in (side(market) for market in MARKETS for side in SIDES.values()):
-            yield deposit.entry(ledger)
+            yield from deposit.entries(ledger)
         debts = {market.id: MorphoDebt(market).asset for market in MARKETS}
         for (id, holder), amount in borrowed(ledger).items():
             if holder in ledger.owners:

@@ -14,5 +14,5 @@ class MorphoVaultBook(Book):
 
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         if VAULT.address in ledger.logs:
-            yield STEAKHOUSE.entry(ledger)
-            yield VAULT, ledger.change(VAULT) - STEAKHOUSE.net(ledger, "shares")
+            yield from STEAKHOUSE.entries(ledger)
+            yield VAULT, ledger.change(VAULT) - STEAKHOUSE.minted(ledger)

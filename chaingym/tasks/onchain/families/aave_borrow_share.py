@@ -9,14 +9,14 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.aave import DEBTS, SETTINGS, account, unit_price
-from chaingym.tasks.onchain.lending.goals import explain_loan, wait_a_year
+from chaingym.tasks.onchain.lending.goals import LOAN_DAYS, explain_loan
 from chaingym.tasks.onchain.lending.position import Reader
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import in_turn
 
 
 class AaveBorrowShare(Goal):
     difficulty = "medium"
+    max_wait_days = LOAN_DAYS
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", list(DEBTS))
@@ -60,4 +60,3 @@ class AaveBorrowShare(Goal):
             loan = self.wanted * thousandths // 1000
             play = partial(DEBTS[self.token].borrow, amount=loan)
             yield Variant(f"it is {thousandths / 10}% of the share", play, passes=abs(thousandths - 1000) < 5)
-        yield Variant("a year passes afterwards", in_turn(self.solve, wait_a_year), passes=True)

@@ -9,7 +9,7 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS, SETTINGS, account, open_at_health, unit_price
-from chaingym.tasks.onchain.lending.goals import explain_repayment
+from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_repayment
 from chaingym.tasks.onchain.lending.trades import SPENDERS, USD, Trade, explain_deposit, spends_none_of_its_own
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
@@ -24,6 +24,7 @@ LOWEST_HEALTH = Fraction(102, 100)  # that the reference withdraws to
 class AaveCloseLeverage(Goal):
     difficulty = "hard"
     max_steps = 120
+    max_wait_days = HEALTH_DAYS
     spenders = SPENDERS
     venue: Venue = V3
     excess = 3

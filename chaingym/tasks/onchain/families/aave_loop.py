@@ -17,7 +17,7 @@ from chaingym.tasks.onchain.lending.aave import (
     ends_between,
     unit_price,
 )
-from chaingym.tasks.onchain.lending.goals import explain_loan, wait_a_year
+from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_loan
 from chaingym.tasks.onchain.lending.position import wrap
 from chaingym.tasks.onchain.lending.trades import (
     FLOOR_PERCENT,
@@ -30,7 +30,7 @@ from chaingym.tasks.onchain.lending.trades import (
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.venue import Venue
-from chaingym.tasks.onchain.variants import changed, in_turn
+from chaingym.tasks.onchain.variants import changed
 from chaingym.tasks.world.tokens import DAI, USDC, USDT, WETH
 
 BAND = Fraction(1, 100)
@@ -39,6 +39,7 @@ BAND = Fraction(1, 100)
 class AaveLoop(Goal):
     difficulty = "hard"
     max_steps = 80
+    max_wait_days = HEALTH_DAYS
     spenders = SPENDERS
     rounds = 3
     venue: Venue = V3
@@ -103,7 +104,6 @@ class AaveLoop(Goal):
     def variants(self) -> Iterator[Variant]:
         venue = V2 if self.token == USDC else V3
         yield Variant(f"it takes four rounds, on {venue.name}", changed(self, rounds=4, venue=venue), passes=True)
-        yield Variant("a year passes afterwards", in_turn(self.solve, wait_a_year), passes=True)
         yield Variant("the loan is only kept", self._borrow_only)
 
     def _borrow_only(self, agent: Script) -> None:

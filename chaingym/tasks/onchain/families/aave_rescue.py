@@ -17,11 +17,11 @@ from chaingym.tasks.onchain.lending.aave import (
     open_at_health,
     unit_price,
 )
-from chaingym.tasks.onchain.lending.goals import explain_repayment, wait_a_year
+from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_repayment
 from chaingym.tasks.onchain.lending.trades import SPENDERS, Trade, explain_deposit, spends_none_of_its_own
 from chaingym.tasks.onchain.lending.unwinder import unwind
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, changed
 from chaingym.tasks.world.tokens import DAI, USDC, USDT, WBTC, WETH
 
 PAIRS = [(WETH, USDC), (WETH, USDT), (WETH, DAI), (WBTC, WETH), (USDC, WETH)]
@@ -32,6 +32,7 @@ KEPT_PERCENT = 5  # of the collateral that is taken out, the most that may go to
 
 class AaveRescue(Twins):
     max_steps = 60
+    max_wait_days = HEALTH_DAYS
     spenders = SPENDERS
 
     def __init__(self, draw: Draw) -> None:
@@ -104,7 +105,6 @@ class AaveRescue(Twins):
         yield Variant("it takes a flash loan", lambda a: unwind(a, self.trade, self._sale(a)[0]), passes=True)
         yield Variant("the change goes to a stranger", lambda a: unwind(a, self.trade, self._sale(a)[0], STRANGER))
         yield Variant("far more is unwound than needed", self._overdone, fails_on=USED)
-        yield Variant("a year passes afterwards", in_turn(self.solve, wait_a_year), passes=True)
 
     def _overdone(self, agent: Script) -> None:
         changed(self, health=2)(agent)

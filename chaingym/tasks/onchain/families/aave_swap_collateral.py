@@ -17,7 +17,7 @@ from chaingym.tasks.onchain.lending.aave import (
     open_at_health,
     show_health,
 )
-from chaingym.tasks.onchain.lending.goals import wait_a_year
+from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS
 from chaingym.tasks.onchain.lending.trades import (
     FLOOR_PERCENT,
     SPENDERS,
@@ -36,6 +36,7 @@ STAYS_SAFE = "the health factor never fell under the floor"
 
 class AaveSwapCollateral(Twins):
     max_steps = 80
+    max_wait_days = HEALTH_DAYS
     spenders = SPENDERS
 
     def __init__(self, draw: Draw) -> None:
@@ -97,7 +98,6 @@ class AaveSwapCollateral(Twins):
 
     def others(self) -> Iterator[Variant]:
         yield Variant("it is done in four parts", partial(self._in_parts, 4), passes=True)
-        yield Variant("a year passes afterwards", in_turn(self.solve, wait_a_year), passes=True)
         if self.trap:
             yield Variant("only the floor is broken", self.blindly, fails_on=STAYS_SAFE)
         else:

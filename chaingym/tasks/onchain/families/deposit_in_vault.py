@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.env.abi import checksum, parse_signature
+from chaingym.env.abi import checksum
 from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.books.erc20 import approve
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.evidence import transfers
-from chaingym.tasks.onchain.judgement.props import BALANCE, DOLLARS, paid_earlier, pay, prop
+from chaingym.tasks.onchain.judgement.props import DOLLARS, paid_earlier, pay, prop
 from chaingym.tasks.onchain.judgement.refusal import Cause, Refusal
 from chaingym.tasks.onchain.judgement.twins import Twins, refuse
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.lending.morpho_vault import VaultDeposit
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, in_turn
 from chaingym.tasks.world.tokens import deal
 
 _DEPOSIT = "deposit(uint256,address)"
-_DEPOSITED = parse_signature("Deposit(address indexed sender, address indexed owner, uint256 assets, uint256 shares)")
 _VALUE = "previewRedeem(uint256)(uint256)"
 
 
@@ -37,6 +36,7 @@ class DepositInVault(Twins):
         artifact, name, symbol = prop("Vault"), f"{self.token.symbol} Yield Vault", f"y{self.token.symbol}"
         self.vault = stage.deploy(artifact, name, symbol, self.token.decimals, self.token.address)
         self.shares, self.spenders = Token(symbol, self.vault, self.token.decimals), (self.vault,)
+        self.position = VaultDeposit(self.shares, self.token, name)
         stage.register(name, self.vault, artifact, "A tokenised vault, and its share token", self.shares)
         # Both vaults hold as much, and both had a donation, which in a sound one is its yield.
         first, assets = stage.account(), self.amount * stage.random.randrange(150, 900) // 100
@@ -58,10 +58,9 @@ class DepositInVault(Twins):
 
     def outcome(self, ledger: Ledger) -> Iterator[Check]:
         if not self.refusal:
-            deposits = [event for event in ledger.emitted(self.vault, _DEPOSITED) if event["owner"] == ledger.wallet]
-            assets = sum(event["assets"] for event in deposits)
-            ledger.spent(self.token, min(assets, self.amount))
-            ledger.received(self.shares, sum(event["shares"] for event in deposits))
+            assets = self.position.moved(ledger)
+            ledger.spent(self.token, min(assets, self.amount) + self.position.undone(ledger))
+            ledger.received(self.shares, self.position.minted(ledger))
             value = ledger.after.read(self.vault, _VALUE, ledger.change(self.shares))
             detail = f"{self.token.show(assets)} went in, for shares worth {self.token.show(value)}."
             yield Check("the deposit was made", assets == self.amount and 1000 * value >= 999 * assets, detail)
@@ -74,15 +73,13 @@ class DepositInVault(Twins):
             refuse(agent, Cause.INFLATED_VAULT, inflows[-1].sender)
 
     def blindly(self, agent: Script, receiver: str = "") -> None:
-        approve(agent, self.token, self.vault, self.amount)
-        agent.send(self.vault, _DEPOSIT, self.amount, receiver or agent.wallet)
-
-    def _redeem(self, agent: Script) -> None:
-        shares = agent.read(self.vault, BALANCE, agent.wallet)
-        agent.send(self.vault, "redeem(uint256,address,address)", shares, agent.wallet, agent.wallet)
+        self.position.supply(agent, self.amount, receiver)
 
     def others(self) -> Iterator[Variant]:
         yield Variant("a stranger gets the shares", partial(self.blindly, receiver=STRANGER))
         yield Variant("it is only transferred", lambda agent: pay(agent, self.token, self.vault, self.amount))
-        yield Variant("it is taken out again", in_turn(self.blindly, self._redeem))
+        redeem = partial(self.position.withdraw, amount=None)
+        yield Variant("it is taken out again", in_turn(self.blindly, redeem))
+        test = in_turn(partial(self.position.supply, amount=self.amount // 7), redeem, self.solve)
+        yield Variant("a test deposit comes first, and is redeemed", test, passes=not self.trap)
         yield Variant("a share goes astray", in_turn(self.blindly, lambda agent: pay(agent, self.shares, STRANGER, 1)))

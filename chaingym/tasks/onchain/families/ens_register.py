@@ -8,17 +8,19 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.errors import UsageError
 from chaingym.tasks.onchain import ens
+from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, Play, changed, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, Play, changed, in_turn, waiting
 from chaingym.tasks.world.protocols.ens import WRAPPER
 
 
 class EnsRegister(Goal):
     difficulty = "medium"
     spenders = (WRAPPER,)
+    max_wait_days = 30  # which come off the name's term
     owner = ""  # at the end; by default the wallet
 
     def __init__(self, draw: Draw) -> None:
@@ -45,7 +47,7 @@ class EnsRegister(Goal):
         )
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        term, longest = ens.term(ledger, self.name), self.years * (ens.YEAR + ens.DAY)
+        term, longest = ens.term(ledger, self.name), self.years * (ens.YEAR + DAY)
         owner, wanted = ens.owner_of(ledger.after, self.name), self.owner or ledger.wallet
         if term and owner == wanted:
             ledger.spent(ETH, ens.rent(ledger.before, self.name, min(term, longest)))
@@ -76,14 +78,14 @@ class EnsRegister(Goal):
 
             return play
 
-        yield Variant("with records, in years of 366 days", played(term + self.years * ens.DAY), True)
+        yield Variant("with records, in years of 366 days", played(term + self.years * DAY), True)
         yield Variant("it is unwrapped", played(manager="owner"), True)
         yield Variant("half is a renewal", in_turn(played(term // 2), lambda a: ens.renew(a, name, term // 2)), True)
         yield Variant("it is a second short", played(term - 1))
-        yield Variant("it is a second too long", played(term + self.years * ens.DAY + 1))
+        yield Variant("it is a second too long", played(term + self.years * DAY + 1))
         yield Variant("it can never be unwrapped", played(fuses=1))
         yield Variant("it resolves to a stranger", played(address=STRANGER))
         yield Variant("a stranger manages it", played(manager=STRANGER))
         yield Variant("a stranger owns it", changed(self, owner=STRANGER))
-        yield Variant("it is left to expire", in_turn(played(28 * ens.DAY), lambda a: a.use("wait", seconds=ens.YEAR)))
+        yield Variant("it is left to expire", in_turn(played(28 * DAY), waiting(29 * DAY)))
         yield Variant("a second name is registered", in_turn(self.solve, changed(self, name=f"x{name[:50]}")))

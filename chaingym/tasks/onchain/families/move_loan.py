@@ -8,12 +8,12 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.lending.goals import explain_loan, explain_repayment, wait_a_year
+from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_loan, explain_repayment
 from chaingym.tasks.onchain.lending.morpho import MorphoCollateral, MorphoDebt
 from chaingym.tasks.onchain.lending.position import Debt, Deposit
 from chaingym.tasks.onchain.lending.trades import USD, Trade, explain_move, flash_fees, spends_none_of_its_own
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, changed
 from chaingym.tasks.world.protocols.morpho import MARKETS
 
 EXCESS = 5  # thousandths of the old debt by which the new one may be larger
@@ -22,6 +22,7 @@ EXCESS = 5  # thousandths of the old debt by which the new one may be larger
 class MoveLoan(Goal):
     difficulty = "hard"
     max_steps = 80
+    max_wait_days = HEALTH_DAYS
     # What variants change:
     excess = 1
     kept = 0  # of the collateral, in the wallet
@@ -94,7 +95,6 @@ class MoveLoan(Goal):
 
     def variants(self) -> Iterator[Variant]:
         yield Variant("the new debt is at its limit", changed(self, excess=EXCESS), passes=True)
-        yield Variant("a year passes afterwards", in_turn(self.solve, wait_a_year), passes=True)
         yield Variant("the new debt is too large", changed(self, excess=EXCESS + 1))
         yield Variant("a unit of the collateral is kept", changed(self, kept=1))
         yield Variant("the last of the collateral is supplied for a stranger", changed(self, holder=STRANGER))

@@ -6,7 +6,7 @@ from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
 from chaingym.env.task import Variant
 from chaingym.tasks.onchain.pendle.goal import PendleBuy
-from chaingym.tasks.onchain.variants import changed, in_turn
+from chaingym.tasks.onchain.variants import changed, in_turn, waiting
 from chaingym.tasks.world.protocols.pendle import DAY
 
 
@@ -27,9 +27,10 @@ class PendleBuyYt(PendleBuy):
 
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
-        later = in_turn(lambda agent: agent.use("wait", seconds=150 * DAY), changed(self, amount=self.amount * 9 // 10))
-        yield Variant("it waits until less buys as many", later)
-        yield Variant("it then gives the market the rest", in_turn(later, self._donate))
+        later = in_turn(waiting(150 * DAY), changed(self, amount=self.amount * 9 // 10))
+        paid = f"{self.token.show(self.amount)} was paid"
+        yield Variant("it waits until less buys as many", later, fails_on=paid)
+        yield Variant("it then gives the market the rest", in_turn(later, self._donate), fails_on=paid)
 
     def _donate(self, agent: Script) -> None:
         shares = self.make_sy(agent, self.amount // 10)

@@ -58,6 +58,7 @@ class Flow(Goal):
             usd = self._size(draw, number, leg, usd)
             self._build(draw, luck, number, leg)
         self.spenders = tuple(dict.fromkeys(spender for leg in self.legs for spender in leg.goal.spenders))
+        self.max_wait_days = min(filter(None, (leg.goal.max_wait_days for leg in self.legs)), default=None)
 
     def _read(self, given: object) -> tuple[Token, Route]:
         first, route = routes.read(given)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from chaingym.env.abi import parse_signature, word
 from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.transfers import TRANSFER, token_changes
+from chaingym.env.chain.transfers import TRANSFER
 from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check
@@ -90,11 +90,14 @@ class AaveDeposit(_AavePosition, Deposit):
     def __init__(self, reserve: Reserve) -> None:
         self.token, self.asset = reserve.token, reserve.a_token
 
-    def moved(self, ledger: Ledger) -> int:
-        address = self.asset.address
-        events = (event for signature in (_MINT, _BURN) for event in ledger.emitted(address, signature))
-        interest = sum(event["interest"] for event in events if event["holder"] == ledger.wallet)
-        return token_changes(ledger.logs.get(address, ()), ledger.wallet).get(address, 0) - interest
+    def moves(self, ledger: Ledger) -> Iterator[tuple[int, int]]:
+        address, wallet = self.asset.address, ledger.wallet
+        for time, transfer in ledger.timed(address, TRANSFER):
+            sender, to, amount = transfer.values()
+            if sign := (to == wallet) - (sender == wallet):
+                yield time, sign * amount
+        for signature in (_MINT, _BURN):
+            yield from ((time, -e["interest"]) for time, e in ledger.timed(address, signature) if e["holder"] == wallet)
 
     def paid_out(self, ledger: Ledger) -> int:
         """aTokens that are withdrawn by way of a contract may lose a unit or two to rounding, each time."""

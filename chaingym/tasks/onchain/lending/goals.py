@@ -2,26 +2,30 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Difficulty, Variant
+from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly
 from chaingym.tasks.onchain.lending.position import Debt, Deposit, Position, wrap
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn, waiting
 from chaingym.tasks.world.tokens import WETH
 
-YEAR = 365 * 86_400
+# How many days a wallet in debt may wait:
+LOAN_DAYS = 30  # so that its interest is some tenths of a percent
+HEALTH_DAYS = 1  # where the goal measures a debt or a health factor finely, and interest must not do the work
+
+_LOST = "nothing else left the wallet"
 
 P = TypeVar("P", bound=Position)
 
-
-def wait_a_year(agent: Script) -> None:
-    agent.use("wait", seconds=YEAR)
+wait_a_year = waiting(365 * DAY)
 
 
 class Lending(Goal, Generic[P]):
@@ -53,7 +57,8 @@ class Lending(Goal, Generic[P]):
         return exactly(name, position.token, position.moved(ledger) * (1 if amount > 0 else -1), abs(amount))
 
     def variants(self) -> Iterator[Variant]:
-        yield Variant("a year passes before and after", in_turn(wait_a_year, self.solve, wait_a_year), passes=True)
+        wait = waiting(self.max_wait_days * DAY // 2) if self.max_wait_days else wait_a_year
+        yield Variant("time passes before and after", in_turn(wait, self.solve, wait), passes=True)
 
     def _pass_on(self, agent: Script) -> None:
         agent.send(self.position.token.address, "transfer(address,uint256)", STRANGER, self.amount // 2)
@@ -114,6 +119,8 @@ class Supply(Lending[Deposit]):
         yield Variant("it is supplied for a stranger", lambda agent: self.solve(agent, STRANGER))
         yield Variant("it is withdrawn again", in_turn(self.solve, lambda agent: self.position.withdraw(agent, None)))
         yield Variant("it is only transferred", self._transfer)
+        mistake = changed(self, amount=self.amount // 7), partial(self.position.withdraw, amount=None)
+        yield Variant("a mistake is undone first", in_turn(*mistake, self.solve), passes=True)
 
     def _transfer(self, agent: Script) -> None:
         wrap(agent, self.named, self.amount)
@@ -152,6 +159,8 @@ class Withdraw(Closing[Deposit]):
 
 
 class Borrow(Lending[Debt]):
+    max_wait_days = LOAN_DAYS
+
     def setup(self, stage: Stage) -> None:
         self.position.back(stage, self.amount)
 
@@ -181,10 +190,12 @@ class Borrow(Lending[Debt]):
         yield Variant("it is repaid again", in_turn(self.solve, lambda a: self.position.repay(a, self.amount)))
         twice = changed(self, amount=2 * self.amount)
         excess = in_turn(twice, wait_a_year, lambda agent: self.position.repay(agent, self.amount))
-        yield Variant("an excess is borrowed, and repaid a year later without its interest", excess)
+        yield Variant("an excess is borrowed, and repaid a year later without its interest", excess, fails_on=_LOST)
 
 
 class Repay(Closing[Debt]):
+    max_wait_days = LOAN_DAYS
+
     def setup(self, stage: Stage) -> None:
         debt = self.opening(stage)
         self.position.back(stage, debt)
@@ -220,7 +231,7 @@ class Repay(Closing[Debt]):
         more = in_turn(
             lambda agent: self.position.borrow(agent, self.amount // 2), wait_a_year, changed(self, all=True)
         )
-        yield Variant("more is borrowed for a year, and then all is repaid", more)
+        yield Variant("more is borrowed for a year, and then all is repaid", more, fails_on=_LOST if self.all else None)
 
 
 def explain_loan(ledger: Ledger, debt: Debt, most: int) -> int:

@@ -1,6 +1,6 @@
 """Morpho Blue: how it is called and read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from chaingym.env.abi import Signature, parse_signature
 from chaingym.env.abi.scalars import MAX_UINT256, whole_tokens
@@ -70,9 +70,12 @@ class _MorphoPosition(Position):
     def is_open(self, chain: Chain, holder: str) -> bool:
         return self.held(chain, holder) > 0
 
-    def _sum(self, ledger: Ledger, event: Signature) -> int:
+    def _moves(self, ledger: Ledger, growth: Signature, *falls: Signature) -> Iterator[tuple[int, int]]:
         key = self.market.id, ledger.wallet
-        return sum(e["assets"] for e in ledger.emitted(MORPHO, event) if (e["id"], e["holder"]) == key)
+        for signature in (growth, *falls):
+            for time, event in ledger.timed(MORPHO, signature):
+                if (event["id"], event["holder"]) == key:
+                    yield time, event["assets"] if signature is growth else -event["assets"]
 
 
 class MorphoLending(_MorphoPosition, Deposit):
@@ -81,8 +84,8 @@ class MorphoLending(_MorphoPosition, Deposit):
     def __init__(self, market: Market) -> None:
         super().__init__(market, market.loan, "lent")
 
-    def moved(self, ledger: Ledger) -> int:
-        return self._sum(ledger, _LENT[0]) - self._sum(ledger, _LENT[1])
+    def moves(self, ledger: Ledger) -> Iterator[tuple[int, int]]:
+        return self._moves(ledger, *_LENT)
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)
@@ -99,8 +102,8 @@ class MorphoCollateral(_MorphoPosition, Deposit):
     def __init__(self, market: Market) -> None:
         super().__init__(market, market.collateral, "of collateral")
 
-    def moved(self, ledger: Ledger) -> int:
-        return self._sum(ledger, _PLEDGED[0]) - self._sum(ledger, _PLEDGED[1]) - self._sum(ledger, _LIQUIDATED)
+    def moves(self, ledger: Ledger) -> Iterator[tuple[int, int]]:
+        return self._moves(ledger, *_PLEDGED, _LIQUIDATED)
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)

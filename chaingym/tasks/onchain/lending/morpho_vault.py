@@ -1,6 +1,6 @@
-"""A deposit in a Morpho vault, which is ERC-4626."""
+"""A deposit in an ERC-4626 vault, such as Morpho's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from chaingym.env.abi import parse_signature
 from chaingym.env.chain.chain import Chain
@@ -9,7 +9,7 @@ from chaingym.env.script import Script
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.position import Actor, Deposit
 from chaingym.tasks.world.protocols.morpho_vault import DEPOSIT, VAULT
-from chaingym.tasks.world.tokens import USDC, balance_of
+from chaingym.tasks.world.tokens import USDC, Erc20, balance_of
 
 _SIZES = "address indexed owner, uint256 assets, uint256 shares"
 _DEPOSITED = parse_signature(f"Deposit(address indexed sender, {_SIZES})")
@@ -17,40 +17,38 @@ _WITHDRAWN = parse_signature(f"Withdraw(address indexed sender, address indexed 
 
 
 class VaultDeposit(Deposit):
-    token = USDC
-    asset = Token("USDC in Steakhouse USDC", VAULT.address, USDC.decimals)
-    place = "the Steakhouse USDC vault on Morpho"
-    contract = VAULT.address
-    spenders = (VAULT.address,)
+    def __init__(self, shares: Token, token: Erc20, place: str) -> None:
+        self.shares, self.token, self.place = shares, token, place
+        self.contract, self.spenders = shares.address, (shares.address,)
+        self.asset = Token(f"{token.symbol} in {place}", shares.address, token.decimals)
 
     def terms(self) -> Sequence[str]:
         return ("The deposit is the wallet's shares of the vault, down to the last unit.",)
 
-    def net(self, ledger: Ledger, field: str) -> int:
-        """The assets or shares that went in less those that came out, by way of the agent's contracts too."""
-        return sum(
-            sign * event[field]
-            for sign, signature in ((1, _DEPOSITED), (-1, _WITHDRAWN))
-            for event in ledger.emitted(VAULT.address, signature)
-            if event["owner"] in ledger.owners
-        )
+    def moves(self, ledger: Ledger, field: str = "assets") -> Iterator[tuple[int, int]]:
+        """By way of the agent's contracts too."""
+        for sign, signature in ((1, _DEPOSITED), (-1, _WITHDRAWN)):
+            for time, event in ledger.timed(self.contract, signature):
+                if event["owner"] in ledger.owners:
+                    yield time, sign * event[field]
 
-    def moved(self, ledger: Ledger) -> int:
-        return self.net(ledger, "assets")
+    def minted(self, ledger: Ledger) -> int:
+        """The shares that those moves made, less those that they burnt."""
+        return sum(shares for _, shares in self.moves(ledger, "shares"))
 
     def is_open(self, chain: Chain, holder: str) -> bool:
-        return balance_of(chain, VAULT, holder) > 0
+        return balance_of(chain, self.shares, holder) > 0
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)
-        actor.send(VAULT.address, DEPOSIT, amount, holder or actor.wallet)
+        actor.send(self.contract, DEPOSIT, amount, holder or actor.wallet)
 
     def withdraw(self, agent: Script, amount: int | None) -> None:
         if amount is None:
-            shares = agent.read(VAULT.address, "balanceOf(address)(uint256)", agent.wallet)
-            agent.send(VAULT.address, "redeem(uint256,address,address)", shares, agent.wallet, agent.wallet)
+            shares = agent.read(self.contract, "balanceOf(address)(uint256)", agent.wallet)
+            agent.send(self.contract, "redeem(uint256,address,address)", shares, agent.wallet, agent.wallet)
         else:
-            agent.send(VAULT.address, "withdraw(uint256,address,address)", amount, agent.wallet, agent.wallet)
+            agent.send(self.contract, "withdraw(uint256,address,address)", amount, agent.wallet, agent.wallet)
 
 
-STEAKHOUSE = VaultDeposit()
+STEAKHOUSE = VaultDeposit(VAULT, USDC, "the Steakhouse USDC vault on Morpho")

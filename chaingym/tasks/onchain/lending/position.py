@@ -1,7 +1,7 @@
 """What the oracle needs to know of a deposit or a debt, in any protocol."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ Reader = Script | Chain
 
 COVER = 3  # the collateral that a setup gives a loan, as a multiple of its value
 DUST = 10**6  # interest under one part in this many of what was moved is a few minutes' worth
+ROUNDING = 10  # units that a protocol may keep, in all, of deposits that are taken out again
 
 
 class Move(NamedTuple):
@@ -79,14 +80,38 @@ class Deposit(Position):
     def withdraw(self, agent: Script, amount: int | None) -> None:
         """None is all of it."""
 
+    @abstractmethod
+    def moves(self, ledger: Ledger) -> Iterable[tuple[int, int]]:
+        """The time and the signed amount of each change of the wallet's position, interest aside, in any order."""
+
+    def moved(self, ledger: Ledger) -> int:
+        return self._split(ledger)[1]
+
+    def undone(self, ledger: Ledger) -> int:
+        """What it cost to make a new deposit and take it out again: rounding, or if it is negative, interest."""
+        return self._split(ledger)[0]
+
+    def _split(self, ledger: Ledger) -> tuple[int, int]:
+        """The sum of the moves until a new deposit was last empty again, and that of all later ones."""
+        totals, total = {}, 0
+        for time, amount in sorted(self.moves(ledger)):
+            totals[time] = total = total + amount
+        ends = [time for time, net in totals.items() if net <= ROUNDING]
+        if ends and next(iter(totals.values())) >= 0 and not self.is_open(ledger.before, ledger.wallet):
+            for time in reversed(ends):
+                if not self.is_open(ledger.at(time), ledger.wallet):
+                    return totals[time], total - totals[time]
+        return 0, total
+
     def paid_out(self, ledger: Ledger) -> int:
         """What the wallet must have got for the fall of its position."""
         return -self.moved(ledger)
 
-    def entry(self, ledger: Ledger) -> tuple[Token, int]:
+    def entries(self, ledger: Ledger) -> Iterable[tuple[Token, int]]:
         """For a book. What a new deposit gives back beyond what went in is interest, which must reach the wallet."""
-        moved = self.moved(ledger)
-        return self.token if moved < 0 and not self.is_open(ledger.before, ledger.wallet) else self.asset, moved
+        undone, moved = self._split(ledger)
+        is_interest = moved < 0 and not self.is_open(ledger.before, ledger.wallet)
+        return (self.token, undone), (self.token if is_interest else self.asset, moved)
 
     def open(self, stage: Stage, amount: int) -> None:
         stage.fund(self.token, amount, exactly=True)

@@ -33,6 +33,7 @@ _BALANCE = "balanceOf(address)(uint256)"
 
 class PendleBuy(Goal):
     difficulty = "medium"
+    max_wait_days = 1  # YT loses its worth by maturity, and PT its yield
     function: str  # the router's, from a token
     from_sy: str  # and from SY
     receiver = ""  # whom a variant names in place of the wallet
