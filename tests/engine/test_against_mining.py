@@ -7,12 +7,12 @@ import pytest
 from eth_account import Account
 from probes import init_code
 
-from chaingym.env.abi import calldata, checksum
+from chaingym.env.abi import calldata, checksum, word
 from chaingym.env.chain import rules
 from chaingym.env.chain.chain import Chain, Rejected
 from chaingym.env.chain.journal import Authorization
 from chaingym.env.chain.keys import Key
-from chaingym.env.chain.mining import Diverged, MinedChain
+from chaingym.env.chain.mining import Diverged, MinedChain, _dump
 from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT_SINGLE
 from chaingym.tasks.world import world
 from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3
@@ -151,3 +151,35 @@ def test_what_no_node_would_mine_changes_nothing(chain, change, cause):
     with pytest.raises(Rejected, match=cause):
         chain.send(chain.prepare(ME, ME)._replace(**change))
     assert len(chain.blocks) == 1
+
+
+@pytest.mark.parametrize(
+    ("returned", "code"),
+    [("60015ff3", "0x00"), ("5f5ff3", "0x"), ("60ef5f5360015ff3", None), ("6160015ff3", None), ("60015ffd", None)],
+    ids=["a byte", "nothing", "a reserved prefix", "too much", "a revert"],
+)
+def test_a_creation_leaves_code_only_if_it_was_deposited(chain, returned, code):
+    size = len(returned) // 2
+    factory = f"{0x5F + size:x}{returned}5f5260{size:02x}60{32 - size:02x}5ff0"  # it creates, and ignores the result
+    for init, depth in ((returned, 0), (factory, 1)):
+        created = chain.send(chain.prepare(ME, None, bytes.fromhex(init))).created
+        assert [chain.code(address) for address in created[depth:]] == [code] * (code is not None)
+
+
+def test_the_stored_state_is_the_nodes():
+    chain = Chain(world())
+    accounts = _dump(world().node.request("anvil_dumpState"))
+    for address, account in {**accounts, ME: {"balance": "0x0", "nonce": "0x0", "storage": {}}}.items():
+        assert (hex(chain.balance(address)), hex(chain.nonce(address))) == (account["balance"], account["nonce"])
+        for slot, value in {word(2**200): word(0), **account["storage"]}.items():
+            assert word(chain.storage(address, slot)) == value
+
+
+def test_a_read_is_of_its_own_branch(chain, probe):
+    slot, before = (probe, "slots(uint256)(uint256)", 1), chain.at()
+    assert chain.read(*slot) == 0
+    call = chain.prepare(ME, probe, calldata("set(uint256,uint256)", 1, 2))
+    foreseen, changed = chain.receipt_of(call), chain.altered(chain.diff_of(call))
+    assert (chain.read(*slot), changed.read(*slot)) == (0, 2)
+    assert chain.send(call) == foreseen
+    assert (chain.read(*slot), before.read(*slot), chain.overlay) == (2, 0, changed.overlay)

@@ -16,6 +16,8 @@ from chaingym.errors import InfrastructureError, ToolError
 
 DELEGATION_PREFIX = "0xef0100"
 
+_KEPT_READS, _KEPT_READ_BYTES = 64, 1024
+
 
 class Rejected(ToolError):
     """No node would mine this transaction."""
@@ -43,22 +45,31 @@ class Chain:
         self.timestamp = world.timestamp
         self.lock = threading.RLock()
         self._bytes = 0
+        self._reads: dict[tuple[str, bytes, str, int], bytes] = {}  # of this state, and shared with its branches
         for block in blocks:
             self._append(block)
 
     def at(self, height: int | None = None) -> "Chain":
         """An independent chain that has this one's first `height` blocks, or all of them."""
-        return Chain(self.world, self.blocks[:height])
+        with self.lock:
+            if height is not None and height < len(self.blocks):
+                return Chain(self.world, self.blocks[:height])
+            twin = Chain(self.world)
+            twin.blocks, twin.overlay, twin._reads = list(self.blocks), dict(self.overlay), self._reads
+            twin.number, twin.timestamp, twin._bytes = self.number, self.timestamp, self._bytes
+            return twin
 
     def altered(self, diff: State) -> "Chain":
         """An independent chain with `diff` applied and the clock where it was."""
-        return Chain(self.world, [*self.blocks, Block(self.number, self.timestamp, diff)])
+        twin = self.at()
+        twin._append(Block(twin.number, twin.timestamp, diff))
+        return twin
 
     def _append(self, block: Block) -> None:
         self.blocks.append(block)
         merge(self.overlay, block.diff)
         self._bytes += _size(block.receipt) if block.receipt else 0
-        self.number, self.timestamp = block.number, block.timestamp
+        self.number, self.timestamp, self._reads = block.number, block.timestamp, {}
 
     # Reading
 
@@ -93,7 +104,13 @@ class Chain:
     def read(self, to: str, function: str, *args: object, sender: str = rules.ZERO_ADDRESS) -> Any:
         """The result of `function`, such as "balanceOf(address)(uint256)"; a tuple if it has several."""
         signature = parse_signature(function)
-        values = signature.decode_output(self.call(to, signature.encode(args), sender))
+        data = signature.encode(args)
+        with self.lock:
+            if (output := self._reads.get(key := (to, data, sender, self.number))) is None:
+                output = self.call(to, data, sender)
+                if len(output) <= _KEPT_READ_BYTES and len(self._reads) < _KEPT_READS:
+                    self._reads[key] = output
+        values = signature.decode_output(output)
         return values[0] if len(values) == 1 else values
 
     # Writing
@@ -129,15 +146,21 @@ class Chain:
     def send(self, tx: Transaction, *, capped: bool = False) -> Receipt:
         """Run a transaction in a new block. An agent's are `capped` to the limits in `rules`. Raises `ToolError`."""
         with self.lock:
-            self._validate(tx)
-            number, timestamp = self.number + 1, self.timestamp + rules.BLOCK_SECONDS
-            receipt, diff = self._trace(tx, _header(number, timestamp))
+            receipt, diff = traces.read_traces(tx, *self._trace(tx, traces.CALL_TRACER, traces.DIFF_TRACER))
             if tx.authorizations:
                 self._delegate(tx, diff)
             if capped:
                 self._check_caps(receipt, diff)
-            self._commit(Block(number, timestamp, diff, receipt))
+            self._commit(Block(self.number + 1, self.timestamp + rules.BLOCK_SECONDS, diff, receipt))
             return receipt
+
+    def receipt_of(self, tx: Transaction) -> Receipt:
+        """What `send` would return, at half its cost. Nothing changes."""
+        return traces.read_receipt(tx, *self._trace(tx, traces.CALL_TRACER))
+
+    def diff_of(self, tx: Transaction) -> State:
+        """What `send` would do to balances, nonces and storage, at half its cost. Nothing changes."""
+        return traces.read_diff(*self._trace(tx, traces.DIFF_TRACER))
 
     def transact(self, sender: str, to: str | None, function: str | bytes, *args: object, value: int = 0) -> Receipt:
         """Send one of our own transactions, as any account that can pay for gas. It must succeed."""
@@ -166,19 +189,17 @@ class Chain:
             has, needs = whole_tokens(balance, 18), whole_tokens(cost, 18)
             raise Rejected(f"insufficient funds: value and gas need {needs} ETH, and the wallet has {has} ETH")
 
-    def _trace(self, tx: Transaction, header: dict[str, str]) -> tuple[Receipt, State]:
-        call, overrides = traces.as_call(tx), {"stateOverrides": self.overlay, "blockOverrides": header}
-
-        def trace(*tracers: Mapping[str, Any]) -> list[Any]:
+    def _trace(self, tx: Transaction, *tracers: Mapping[str, Any]) -> list[Any]:
+        """Of a transaction in the next block."""
+        with self.lock:
+            self._validate(tx)
+            header = _header(self.number + 1, self.timestamp + rules.BLOCK_SECONDS)
+            call, overrides = traces.as_call(tx), {"stateOverrides": self.overlay, "blockOverrides": header}
             calls = [("debug_traceCall", (call, "latest", {**overrides, **tracer})) for tracer in tracers]
             try:
                 return self.world.node.batch(calls)
             except RpcError as error:
                 raise Rejected(str(error)) from None
-
-        calls, changes = trace(traces.CALL_TRACER, traces.CODELESS_DIFF_TRACER)
-        receipt, diff = traces.read_traces(tx, calls, changes)
-        return traces.read_traces(tx, calls, *trace(traces.DIFF_TRACER)) if receipt.created else (receipt, diff)
 
     def _delegate(self, tx: Transaction, diff: State) -> None:
         """The trace leaves out a delegation that was cleared, so apply the authorisation list as EIP-7702 does."""

@@ -11,10 +11,11 @@ from chaingym.env.chain.journal import Account, Authorization, Log, Receipt, Sta
 from chaingym.env.chain.keys import recover
 
 CALL_TRACER = {"tracer": "callTracer", "tracerConfig": {"withLog": True}}
-DIFF_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"diffMode": True}}
-# Code is most of a diff's bytes, and only a creation changes it.
-CODELESS_DIFF_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"diffMode": True, "disableCode": True}}
+# Code would be most of a diff's bytes, and the calls already tell what a creation deployed.
+DIFF_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"diffMode": True, "disableCode": True}}
 ZERO_WORD = "0x" + "00" * 32
+
+_CREATIONS = ("CREATE", "CREATE2")
 
 Frame = Mapping[str, Any]
 HALF_ORDER = 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0
@@ -57,12 +58,11 @@ def kept_frames(root: Frame) -> Iterator[Frame]:
             stack.extend(reversed(frame.get("calls", ())))
 
 
-def read_traces(tx: Transaction, calls: Frame, changes: Frame) -> tuple[Receipt, State]:
+def read_receipt(tx: Transaction, calls: Frame) -> Receipt:
     frames = list(kept_frames(calls))
     logs = sorted([(int(log["index"], 16), log) for frame in frames for log in frame.get("logs", ())])
-    created = tuple([frame["to"] for frame in frames if frame["type"] in ("CREATE", "CREATE2")])
     error = calls.get("error")
-    receipt = Receipt(
+    return Receipt(
         tx=tx,
         hash=transaction_hash(tx),
         error=error,
@@ -70,17 +70,24 @@ def read_traces(tx: Transaction, calls: Frame, changes: Frame) -> tuple[Receipt,
         gas_price=min(tx.max_fee, rules.BASE_FEE + tx.tip),
         logs=tuple([Log(log["address"], tuple(log["topics"]), log["data"]) for _, log in logs]),
         output=bytes.fromhex(calls.get("output", "0x")[2:]) if tx.to or error else b"",
-        created=created,
+        created=tuple([frame["to"] for frame in frames if frame["type"] in _CREATIONS]),
     )
-    diff = _diff(changes["pre"], changes["post"])
-    for frame in frames if created else ():
+
+
+def read_traces(tx: Transaction, calls: Frame, changes: Frame) -> tuple[Receipt, State]:
+    receipt, diff = read_receipt(tx, calls), read_diff(changes)
+    for frame in kept_frames(calls) if receipt.created else ():
+        if frame["type"] in _CREATIONS and frame.get("output", "0x") != "0x":
+            diff.setdefault(frame["to"], {})["code"] = frame["output"]
         # Destroyed in the transaction that created it. The trace omits that ether sent there beforehand is gone.
-        if frame["type"] == "SELFDESTRUCT" and frame["from"] in created:
+        elif frame["type"] == "SELFDESTRUCT" and frame["from"] in receipt.created:
             diff[frame["from"]] = {"balance": "0x0", "nonce": "0x0", "code": "0x"}
     return receipt, diff
 
 
-def _diff(before: Frame, after: Frame) -> State:
+def read_diff(changes: Frame) -> State:
+    """Balances, nonces and storage."""
+    before, after = changes["pre"], changes["post"]
     diff: State = {}
     for address in {**before, **after}:
         new = after.get(address, {})
@@ -89,8 +96,6 @@ def _diff(before: Frame, after: Frame) -> State:
             change["balance"] = new["balance"]
         if "nonce" in new:
             change["nonce"] = hex(new["nonce"])
-        if "code" in new:
-            change["code"] = new["code"]
         # A slot that was set to zero is only in `before`.
         if slots := dict.fromkeys(before.get(address, {}).get("storage", ()), ZERO_WORD) | new.get("storage", {}):
             change["stateDiff"] = slots

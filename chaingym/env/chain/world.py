@@ -3,12 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
+
+import orjson
 
 from chaingym.env.abi import Signature
 from chaingym.env.abi.scalars import whole_tokens
 from chaingym.env.chain import rules
+from chaingym.env.chain.anvil import EMPTY_CHAIN
 from chaingym.env.chain.node import Node
+from chaingym.env.chain.traces import ZERO_WORD
 
 
 @dataclass(frozen=True)
@@ -98,3 +103,24 @@ class World:
     def events(self) -> dict[tuple[str, int], Signature]:
         """For decoding what contracts that the world does not list emit."""
         return {key: event for contract in reversed(self.contracts.values()) for key, event in contract.events.items()}
+
+
+class StoredWorld(World):
+    """A world whose whole state is in a file for `anvil --load-state`, so that most of it is read with no call."""
+
+    def __init__(self, hash: str, state: Path, contracts: Iterable[Contract]) -> None:
+        super().__init__(hash, ["--load-state", str(state), *EMPTY_CHAIN], contracts)
+        self._state = state
+
+    @cached_property
+    def _accounts(self) -> dict[str, tuple[str, str, dict[str, str]]]:
+        accounts = orjson.loads(self._state.read_bytes())["accounts"]
+        return {address: (a["balance"], hex(a["nonce"]), a["storage"]) for address, a in accounts.items()}
+
+    def _base(self, method: str, *params: str) -> str:
+        if method == "eth_getCode":  # Anvil adds contracts of its own
+            return super()._base(method, *params)
+        balance, nonce, storage = self._accounts.get(params[0].lower(), ("0x0", "0x0", {}))
+        if method == "eth_getStorageAt":
+            return storage.get(params[1].lower(), ZERO_WORD)
+        return {"eth_getBalance": balance, "eth_getTransactionCount": nonce}[method]

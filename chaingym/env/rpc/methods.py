@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, validate_call
 
 from chaingym.env.abi import word
 from chaingym.env.chain import rules
-from chaingym.env.chain.journal import Block, merge
+from chaingym.env.chain.journal import Block
 from chaingym.env.rpc.logs import find_logs
 from chaingym.env.rpc.objects import Json, block_object, mined_object, receipt_object, transaction_object
 from chaingym.env.rpc.params import U64, U256, Address, BlockId, Call, Data, Hash, LogFilter, Overrides
@@ -77,9 +77,7 @@ def _estimate(session: Session, call: Call, block: BlockId = None, overrides: Ov
 def _simulate(session: Session, name: str, call: Call, block: BlockId, overrides: Overrides, *, pending: bool) -> Any:
     state = session.history.state(block)
     if overrides:
-        state, original = state.at(), state
-        state.number, state.timestamp = original.number, original.timestamp
-        merge(state.overlay, {address: override.as_change() for address, override in overrides.items()})
+        state = state.altered({address: override.as_change() for address, override in overrides.items()})
     return state.simulate(name, call.for_anvil(), pending=pending)
 
 

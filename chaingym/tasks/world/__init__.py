@@ -9,7 +9,7 @@ import orjson
 
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import EMPTY_CHAIN, RULES
-from chaingym.env.chain.world import Contract, Token, World
+from chaingym.env.chain.world import Contract, StoredWorld, Token, World
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
 from chaingym.errors import UsageError
 from chaingym.toolchain import foundry, solc
@@ -43,7 +43,7 @@ def load(folder: Path) -> World:
     """The world that was built into `folder`."""
     index = orjson.loads((folder / INDEX_FILE).read_bytes())
     contracts = [Contract(**row | {"token": row["token"] and Token(*row["token"])}) for row in index["contracts"]]
-    return World(index["hash"], ["--load-state", str(folder / STATE_FILE), *EMPTY_CHAIN], contracts)
+    return StoredWorld(index["hash"], folder / STATE_FILE, contracts)
 
 
 @cache

@@ -51,6 +51,8 @@ BNB = Erc20(
 ERC20S = (WETH, USDC, USDT, DAI, WBTC, PEPE, SHIB, BNB)
 TOKENS = (ETH, *ERC20S)
 
+_BALANCE_SLOTS = {token.address: token.balance_slot for token in ERC20S}
+
 
 def wrapped(token: Token) -> Token:
     """The ERC-20 that stands for a token in pools and in the ledger."""
@@ -69,4 +71,6 @@ def deal(token: Token, holder: str, raw: int) -> State:
 def balance_of(chain: Chain, token: Token, holder: str) -> int:
     if token == ETH:
         return chain.balance(holder)
+    if (slot := _BALANCE_SLOTS.get(token.address)) is not None:  # which costs no call
+        return chain.storage(token.address, mapping_slot(slot, holder)) % 2**255  # USDC's top bit is its blacklist
     return int(chain.read(token.address, "balanceOf(address)(uint256)", holder))
