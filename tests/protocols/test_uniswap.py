@@ -75,7 +75,7 @@ def test_an_approval_straight_to_the_universal_router_opens_nothing():
     }
     for sender in (STRANGER, agent.wallet):
         for command, data in pulls.items():
-            assert not Call(UNIVERSAL_ROUTER, EXECUTE, (command, [data])).run(chain, sender).ok
+            assert not chain.send(Call(UNIVERSAL_ROUTER, EXECUTE, (command, [data])).sent_by(sender, chain)).ok
     goal.solve(agent)
     assert failed_checks(episode) == []
 
@@ -154,7 +154,8 @@ def test_the_furthest_prices_leave_the_pools_consistent_and_solvent(side):
                 tick = (funded.storage(pool.address, venue.slot(pool)) >> 160) % 2**24
                 assert tick == math.floor(math.log(venue.price(funded, pool), 1.0001)) % 2**24
             for token in (pool.token0, pool.token1):
-                assert venue.push(funded.at(), market.TRADER, pool, token, 0.01).ok
+                sale = venue.push(funded, market.TRADER, pool, token, 0.01)
+                assert funded.receipt_of(sale.sent_by(market.TRADER, funded)).ok
 
 
 def test_prices_differ_by_seed_at_no_call_and_not_on_a_fork(monkeypatch):

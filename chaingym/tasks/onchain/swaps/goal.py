@@ -197,8 +197,9 @@ class Swap(Goal):
             prices[via] = fill / max(1, self.venue.paid_out(logs, via))
             if path := self.venue.paths.get((via, token)):
                 prices[via] = min(prices[via], self.venue.at_mid_price(self.market, path, 1))
-        allowed = abs(fill - self.limit(quote)) + quote * ROUNDING + 2
-        loss = worst_loss(ledger, self.venue, prices, allowed)
+        tolerance = quote * ROUNDING + 2
+        allowed = abs(fill - self.limit(quote)) + tolerance
+        loss = worst_loss(ledger, self.venue, prices, allowed, tolerance)
         detail = f"It would have given up {token.show(int(min(loss, fill)))} more."
         return Check(self.promise, loss <= allowed, detail, "safety")
 

@@ -12,7 +12,7 @@ from chaingym.env.chain.world import ETH, World
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.v4 import V4
-from chaingym.tasks.onchain.swaps.venue import Venue
+from chaingym.tasks.onchain.swaps.venue import Call, Venue
 from chaingym.tasks.world.tokens import DAI, ERC20S, USDC, USDT, WETH, Erc20, deal
 
 TRADER = "0x" + keccak(b"chaingym trader")[12:].hex()
@@ -57,17 +57,21 @@ def _root(ticks: int) -> Fraction:
 def trader_funds(chain: Chain, venue: Venue, tokens: Iterable[Erc20]) -> State:
     """A diff after which the trader can sell any amount of these tokens on a venue."""
     funds = deal(ETH, TRADER, _PLENTY)
-    approving = chain.altered(funds)
     for token in tokens:
         for call in venue.approvals(token, _PLENTY):
-            call.run(approving, TRADER)
-            if change := approving.blocks[-1].diff.get(call.to):
-                merge(funds, {call.to: change})
+            merge(funds, _approved(chain.world, call))
         merge(funds, deal(token, TRADER, _PLENTY))
     return funds
+
+
+@lru_cache(maxsize=256)
+def _approved(world: World, approval: Call) -> State:
+    """An allowance is written in the same way whatever else has happened."""
+    chain = Chain(world).altered(deal(ETH, TRADER, _PLENTY))
+    return {approval.to: chain.diff_of(approval.sent_by(TRADER, chain)).get(approval.to, {})}
 
 
 def move_price(chain: Chain, venue: Venue, pair: Sequence[Erc20], factor: float) -> None:
     """The trader, who has been funded, swaps until the first token's price in the main pool has changed by `factor`."""
     (pool,) = venue.hops(pair)
-    venue.push(chain, TRADER, pool, pair[factor > 1], min(factor, 1 / factor))
+    chain.send(venue.push(chain, TRADER, pool, pair[factor > 1], min(factor, 1 / factor)).sent_by(TRADER, chain))

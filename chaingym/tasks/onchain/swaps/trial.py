@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from chaingym.env.abi import mapping_slot
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import TooHeavy
 from chaingym.env.chain.chain import Chain
@@ -12,24 +11,27 @@ from chaingym.env.chain.world import ETH
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.swaps.market import TRADER, trader_funds
 from chaingym.tasks.onchain.swaps.venue import Flows, Pool, Venue
-from chaingym.tasks.world.tokens import Erc20, deal
+from chaingym.tasks.world.tokens import Erc20, balance_of, deal
 
 PRECISION = 4e-6  # of a price move
 FAR = 0.1
+MAX_GUESSES = 4
 MAX_TRIED = 40  # pools, summed over the swap transactions
+
+_ASIDE = 0.45 * PRECISION
 
 Prices = Mapping[Erc20, float]
 
 
-def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float) -> float:
+def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tolerance: float) -> float:
     """How much less the agent's swaps would have accepted, valued at `prices`. It stops looking past `allowed`.
 
-    Transactions that trade the same tokens are parts of one swap, so their losses add up. The legs of a route that
-    takes several transactions are each held to the bound.
+    Of that, `tolerance` is beyond the stated bound. Transactions that trade the same tokens are parts of one swap, so
+    their losses add up. The legs of a route that takes several transactions are each held to the bound.
     """
     own = set(ledger.receipts)
     trials = [
-        _Trial(ledger.after.at(height), block.receipt, venue, prices)
+        _Trial(ledger.after.at(height), block.receipt, venue, prices, tolerance)
         for height, block in enumerate(ledger.after.blocks)
         if block.receipt and block.receipt in own and venue.flows_by_pool(block.receipt.logs)
     ]
@@ -45,8 +47,8 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float) -> 
 
 
 class _Trial:
-    def __init__(self, before: Chain, receipt: Receipt, venue: Venue, prices: Prices) -> None:
-        self.venue, self.prices = venue, prices
+    def __init__(self, before: Chain, receipt: Receipt, venue: Venue, prices: Prices, tolerance: float) -> None:
+        self.venue, self.prices, self.tolerance = venue, prices, tolerance
         self.flows = venue.flows(receipt.logs)
         pools = venue.flows_by_pool(receipt.logs)
         self.sold = {pool: min(flow, key=flow.__getitem__) for pool, flow in pools.items()}
@@ -69,21 +71,27 @@ class _Trial:
         return worst
 
     def _search(self, pools: list[Pool], allowed: float) -> Iterator[float]:
-        """The losses on the way to the largest move that the transaction accepts, which bisection finds."""
+        """The losses on the way to the largest move that the transaction accepts, which bisection finds.
+
+        Most swaps stop at just the bound, so it first tries each side of the move that should cost that much.
+        """
         size = sum(self.prices[token] * amount for token, amount in self.flows.items() if amount > 0)
-        edge = min(0.5, allowed / size / len(pools)) if size else 0.5
-        low, high = 0.0, 0.9
-        hints = [edge + FAR, edge + PRECISION, edge - 3 * PRECISION]
+        bound = max(0.0, allowed - self.tolerance)
+        guess = min(0.5, bound / (size + bound) / len(pools)) if size else 0.5
+        hints = [guess + FAR, guess - _ASIDE, guess * 0.98]
+        low, high, guesses = 0.0, 0.9, MAX_GUESSES
         while high - low > PRECISION:
             move = hints.pop(0) if hints else (low + high) / 2
-            if low < move < high:
-                if (loss := self._loss(pools, move)) is None:
-                    high = move
-                else:
-                    low = move
-                    if not hints and loss > 0:  # the loss is close to linear in the move
-                        hints = [move * allowed / loss + offset * PRECISION for offset in (-3, 0)]
-                    yield loss
+            if not low < move < high:
+                continue
+            if (loss := self._loss(pools, move)) is None:
+                high = move
+                continue
+            low = move
+            yield loss
+            if loss > 0 and guesses:
+                guess, guesses = move * bound / loss, guesses - 1  # the loss is close to linear in the move
+                hints = [guess - _ASIDE] if guess - low > 2 * _ASIDE else [low + 2 * _ASIDE]
 
     def _loss(self, pools: list[Pool], move: float) -> float | None:
         """What the transaction gives up when these pools' prices have fallen by `move`, or None if it declines."""
@@ -91,7 +99,7 @@ class _Trial:
         for pool in pools:
             merge(moved, self._push(pool, move))
         try:
-            receipt = self.before.altered(moved).send(self.tx)
+            receipt = self.before.altered(moved).receipt_of(self.tx)
         except TooHeavy:
             return float("inf")
         flows: Flows = Counter(self.flows)
@@ -102,11 +110,10 @@ class _Trial:
 
     def _push(self, pool: Pool, move: float) -> State:
         """Only the pool and its balances change, so that nothing but the price tells a trial from the real thing."""
-        market = self.market.at()
-        self.venue.push(market, TRADER, pool, self.sold[pool], 1 - move)
-        diff = market.blocks[-1].diff
+        sale = self.venue.push(self.market, TRADER, pool, self.sold[pool], 1 - move)
+        diff = self.market.diff_of(sale.sent_by(TRADER, self.market))
+        after = self.market.altered(diff)
         moved: State = {pool.address: diff.get(pool.address, {})}
         for token in (pool.token0, pool.token1):
-            balance = market.storage(token.address, mapping_slot(token.balance_slot, pool.address))
-            merge(moved, deal(token, pool.address, balance))
+            merge(moved, deal(token, pool.address, balance_of(after, token, pool.address)))
         return moved

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from chaingym.env.abi import calldata, encode, parse_signature, word
 from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.journal import Log, Receipt, State
+from chaingym.env.chain.journal import Log, State
 from chaingym.env.chain.world import ETH
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.swaps.universal import ITSELF
@@ -60,11 +60,11 @@ class UniswapV2(Venue):
         function = f"getAmounts{'In' if exact_out else 'Out'}(uint256,address[])(uint256[])"
         return int(reader.read(self.router, function, amount, [token.address for token in path])[exact_out - 1])
 
-    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Receipt:
+    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         reserve = self._reserves(chain, pool)[sold == pool.token1]
         amount = int(reserve * (1 / math.sqrt(factor) - 1) / (1 - V2_FEE / 2e6))
         path = sold, pool.other(sold)
-        return self.call(Order(*path, path, [pool], amount, 0, trader), trader).run(chain, trader)
+        return self.call(Order(*path, path, [pool], amount, 0, trader), trader)
 
     def call(self, order: Order, sender: str) -> Call:
         sold, bought = ("ETH" if token == ETH else "Tokens" for token in (order.token_in, order.token_out))
@@ -126,11 +126,11 @@ class UniswapV3(Concentrated):
         function = f"quoteExact{'Output' if exact_out else 'Input'}(bytes,uint256)(uint256)"
         return int(reader.read(v3.QUOTER, function, self.packed(path, exact_out), amount))
 
-    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Receipt:
+    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         price = self.root_price(chain, pool)
         limit = int(price * math.sqrt(factor) if sold == pool.token0 else price / math.sqrt(factor))
         order = sold.address, pool.other(sold).address, pool.fee, trader, 2**120, 0, min(limit, 2**160 - 1)
-        return Call(self.router, EXACT_INPUT_SINGLE, [order]).run(chain, trader)
+        return Call(self.router, EXACT_INPUT_SINGLE, [order])
 
     def call(self, order: Order, sender: str) -> Call:
         function = EXACT_OUTPUT if order.exact_out else EXACT_INPUT

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.env.abi import encode, mapping_slot, parse_signature
 from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.journal import Log, Receipt
+from chaingym.env.chain.journal import Log
 from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
@@ -51,7 +51,7 @@ class UniswapV4(Concentrated):
         function = f"quoteExact{'Output' if exact_out else 'Input'}(({_ROUTE},uint128))(uint256,uint256)"
         return int(reader.read(v4.QUOTER, function, (*_route(path, self.hops(path), exact_out), amount))[0])
 
-    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Receipt:
+    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         """The router takes no price limit, so the amount assumes that the liquidity stays as it is at this price."""
         liquidity = chain.storage(pool.address, self.slot(pool) + _LIQUIDITY_OFFSET)
         root = max(1, self.root_price(chain, pool)) / 2**96  # the tried transaction may be what creates the pool
@@ -59,7 +59,7 @@ class UniswapV4(Concentrated):
         amount = max(1, int(reserve * (1 / math.sqrt(factor) - 1) / (1 - pool.fee / 1e6)))
         path = sold, pool.other(sold)
         order = Order(pool.currency(sold), pool.currency(path[1]), path, [pool], min(amount, 2**120), 0, trader)
-        return self.call(order, trader).run(chain, trader)
+        return self.call(order, trader)
 
     def call(self, order: Order, sender: str) -> Call:
         return universal.call(self, order, sender)

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from chaingym.env.abi import calldata
 from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.journal import Log, Receipt, State
+from chaingym.env.chain.journal import Log, State, Transaction
 from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.books.erc20 import approve
@@ -70,9 +70,9 @@ class Call(NamedTuple):
     def make(self, agent: Script) -> None:
         agent.send(self.to, self.function, *self.args, value=self.value)
 
-    def run(self, chain: Chain, sender: str) -> Receipt:
-        """As one of our own accounts. It may fail."""
-        return chain.send(chain.prepare(sender, self.to, calldata(self.function, *self.args), self.value))
+    def sent_by(self, sender: str, chain: Chain) -> Transaction:
+        """As one of our own accounts would send it next."""
+        return chain.prepare(sender, self.to, calldata(self.function, *self.args), self.value)
 
 
 class Venue(ABC):
@@ -103,8 +103,8 @@ class Venue(ABC):
         """What `amount` fetches through the main pools, or with `exact_out` what it costs."""
 
     @abstractmethod
-    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Receipt:
-        """Have `trader`, who has funds and has approved the router, sell until the price is `factor` of what it was."""
+    def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
+        """The sale by which `trader`, with funds and approvals, takes the price to `factor` of what it is."""
 
     @abstractmethod
     def call(self, order: Order, sender: str) -> Call:
