@@ -1,8 +1,9 @@
 """SIGKILL each part at random points. Every episode must get its right reward or be unscored, and nothing may be left.
 
-    uv run python soak/kills.py [anvil] [compiler] [sandbox] [runner] [engine] [--rounds N] [--seed N]
+    uv run python soak/kills.py [anvil] [compiler] [cairo] [sandbox] [aptos] [runner] [engine] [--rounds N] [--seed N]
 
 Only this script's own descendants are killed. `engine` needs root, and starts Docker engines of its own.
+`aptos` needs CHAINGYM_ACCEPT_LICENCES=initia.
 """
 
 import argparse
@@ -148,7 +149,9 @@ def in_engine(rng):
 PARTS = {
     "anvil": anvil,
     "compiler": partial(under_fire, "--serve", CODE[:1]),
+    "cairo": partial(under_fire, "/opt/cairo/main.mjs", ["build-stablecoin-pause-cairo"]),
     "sandbox": partial(under_fire, "bwrap", CODE, shell=True),
+    "aptos": partial(under_fire, "bwrap", ["build-stablecoin-pause-aptos-move"], shell=True),
     "runner": runner,
     "engine": engine,
 }
