@@ -34,7 +34,7 @@ class Skill:
 
     @property
     def text(self) -> str:
-        return self.files[SKILL_FILE].decode("utf-8-sig", errors="replace")
+        return self.files[SKILL_FILE].decode()
 
     @property
     def digest(self) -> str:

@@ -15,6 +15,7 @@ from chaingym.harness_adapters.agent import SKILL_FILE, Setting, Setup, Skill
 from chaingym.harness_adapters.agents import find_agent
 from chaingym.results.config import AgentConfig
 from chaingym.results.redaction import known_secrets, redacted
+from chaingym.tasks.saved import files_in, read_file, read_text
 
 MAX_SKILL_BYTES = 16 * 2**20
 
@@ -71,13 +72,13 @@ def read_skill(given: Path) -> Skill:
         if path.is_file() and path.name != SKILL_FILE:
             name, paths = path.stem, {SKILL_FILE: path}
         elif ((root := path if path.is_dir() else path.parent) / SKILL_FILE).is_file() and path.exists():
-            found = {file.relative_to(root).as_posix(): file for file in sorted(root.rglob("*")) if file.is_file()}
-            name, paths = root.name, {at: file for at, file in found.items() if not re.search(r"(^|/)(\.|__pyc)", at)}
+            name, paths = root.name, {at: file for at, file in files_in(root).items() if "/." not in f"/{at}"}
         else:
             raise UsageError(f"--skill takes a file, or a folder with a {SKILL_FILE}, and {given} is neither.")
         if sum(file.stat().st_size for file in paths.values()) > MAX_SKILL_BYTES:
             raise UsageError(f"The skill in {given} is over {MAX_SKILL_BYTES // 2**20} MB.")
-        return Skill(name, {at: file.read_bytes() for at, file in paths.items()})
+        files = {at: read_file(file) for at, file in paths.items()}
+        return Skill(name, files | {SKILL_FILE: _instructions(paths[SKILL_FILE]).encode()})
     except OSError as error:
         raise UsageError(f"Could not read the skill in {given}: {error.strerror}.") from error
 
@@ -88,10 +89,13 @@ def read_system_prompt(given: str) -> str:
         if os.path.isfile(given):  # noqa: PTH113  # pathlib raises on a long text
             raise UsageError(f"--system-prompt takes text. To read that file, write @{given}.")
         return given
-    try:
-        return Path(given[1:]).expanduser().read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise UsageError(f"Could not read the system prompt as UTF-8 text: {error}.") from error
+    return _instructions(Path(given[1:]).expanduser())
+
+
+def _instructions(path: Path) -> str:
+    if not (text := read_text(path)).strip():
+        raise UsageError(f"{path}: it is empty.")
+    return text
 
 
 def read_pairs(flag: str, given: Iterable[str]) -> dict[str, JsonValue]:

@@ -8,10 +8,12 @@ from inspect import Parameter, Signature
 from types import GenericAlias
 from typing import Any
 
+from pydantic import BaseModel, ValidationError, field_validator
+
 from chaingym.env.aio import AsyncEpisode
 from chaingym.env.chat import Message
 from chaingym.env.episode import Episode
-from chaingym.env.options import Options
+from chaingym.env.options import Options, explain
 from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Tool
 from chaingym.errors import InfrastructureError, UsageError
@@ -51,15 +53,14 @@ class Environment:
     def reset(self, /, **row: Any) -> str | None:
         """Start the row's episode. Gives the goal, for TRL to append, unless the row's `prompt` has it already."""
         self._end(None)
-        if row.get("task") is None or row.get("seed") is None:
-            raise UsageError("Each row needs a `task` and a `seed`, as `chaingym dataset` writes them.")
+        asked = _read_row(row)
         try:
-            episode = Episode(row["task"], row["seed"], _pinned(row.get("params")), options=self._options)
+            episode = Episode(asked.task, asked.seed, asked.params, options=self._options)
             self._playing = AsyncEpisode(episode)
         except InfrastructureError as error:
             _log.warning("A rollout is unscored: %s", error)
             return None
-        if episode.prompt in _text(row.get("prompt") or []):
+        if episode.prompt in _text(row.get("prompt") or ""):
             return None
         if row.get("prompt") and row.get("version"):  # the model would read one goal and be graded on another
             raise UsageError(
@@ -126,13 +127,31 @@ def _hint(schema: Mapping[str, Any]) -> object:
     return GenericAlias(list, _hint(schema["items"])) if schema["type"] == "array" else _HINTS[schema["type"]]
 
 
-def _pinned(params: str | Mapping[str, Any] | None) -> dict[str, Any]:
-    """A dataset fills the keys of its other rows with None, so only JSON text can pin a None."""
-    if isinstance(params, str):
-        return dict(json.loads(params))
-    return {name: value for name, value in (params or {}).items() if value is not None}
+class _Row(BaseModel):
+    """A row that has been through a spreadsheet or a data frame may have its seed as text or as a float."""
+
+    task: str
+    seed: int
+    params: dict[str, Any]
+
+    @field_validator("params", mode="before")
+    @classmethod
+    def _pinned(cls, params: Any) -> Any:
+        """A dataset fills the keys of its other rows with None, so only JSON text can pin a None."""
+        if isinstance(params, Mapping):
+            return {name: value for name, value in params.items() if value is not None}
+        return json.loads(params) if isinstance(params, str) else params
 
 
-def _text(prompt: Sequence[Message]) -> str:
-    contents = [message.get("content") or "" for message in prompt]
-    return "".join(c if isinstance(c, str) else "".join(part.get("text") or "" for part in c) for c in contents)
+def _read_row(row: Mapping[str, Any]) -> _Row:
+    try:
+        return _Row.model_validate({**row, "params": row.get("params") or {}})
+    except ValidationError as error:
+        needs = "Each row needs a `task` and a `seed`, as `chaingym dataset` writes them"
+        raise UsageError(f"{needs}, and may have `params`. In this one, {explain(error)}.") from error
+
+
+def _text(prompt: str | Sequence[Message]) -> str:
+    contents = [prompt] if isinstance(prompt, str) else [message.get("content") or "" for message in prompt]
+    text = "".join(c if isinstance(c, str) else "".join(part.get("text") or "" for part in c) for c in contents)
+    return text.replace("\r\n", "\n")

@@ -59,6 +59,8 @@ class Document(Model):
                 text = file.read(MAX_FILE_BYTES + 1)
             if len(text) > MAX_FILE_BYTES:
                 raise UsageError(f"it is over {MAX_FILE_BYTES // 2**20} MB")
+            if not text.strip():
+                raise UsageError("it is empty")
             data = json.loads(text)
         except OSError as error:
             raise UsageError(f"Could not read {path}: {error.strerror}.") from error

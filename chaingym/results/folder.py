@@ -63,6 +63,6 @@ def find_records(path: Path) -> list[Path]:
     if not (path := path.expanduser()).is_dir():
         return [path]
     folder = path / EPISODES if (path / EPISODES).is_dir() else path
-    if found := sorted(folder.glob("*.*.*.json")):
+    if found := sorted(folder.glob("[!.]*.*.*.json")):
         return found
     raise UsageError(f"There are no records in {path}.")

@@ -4,16 +4,27 @@ import json
 import os
 from datetime import UTC, datetime
 from glob import glob
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from chaingym.env.options import explain
 from chaingym.errors import UsageError
 from chaingym.results.rows import BENCHMARK
 from chaingym.results.values import Text
-from chaingym.tasks.code.spec import parse, read_text
+from chaingym.tasks.saved import YAML, parse, read_text
+
+_Place = Annotated[str, AfterValidator(lambda path: PureWindowsPath(path).as_posix())]  # with either slash
 
 
 class _Theirs(BaseModel):
@@ -21,13 +32,18 @@ class _Theirs(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, str_strip_whitespace=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        return {name: it for name, it in given.items() if it not in (None, "")} if isinstance(given, dict) else given
+
 
 class Source(_Theirs):
     id: Text = Field(min_length=1)
     name: Text | None = None
-    dir: str = "."
-    results_glob: str
-    current_manifest: str | None = None  # FILE, or FILE#ID in a list of benchmarks
+    dir: _Place = "."
+    results_glob: _Place
+    current_manifest: _Place | None = None  # FILE, or FILE#ID in a list of benchmarks
 
 
 class Count(_Theirs):
@@ -69,11 +85,6 @@ class ForeignCard(_Theirs):
     cost_usd: float | None = Field(default=None, ge=0)
     rows: list[_Row] = []
 
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, given: Any) -> Any:
-        return {name: it for name, it in given.items() if it not in (None, "")} if isinstance(given, dict) else given
-
     @field_validator("started")
     @classmethod
     def _aware(cls, started: datetime) -> datetime:
@@ -92,7 +103,7 @@ def find_sources(given: Path) -> list[Path]:
     """A source's file, or a folder of them."""
     if not (given := given.expanduser()).is_dir():
         return [given]
-    if found := sorted(path for path in given.iterdir() if path.suffix.lower() in (".yaml", ".yml")):
+    if found := sorted(path for path in given.glob("[!.]*") if path.suffix.lower() in YAML):
         return found
     raise UsageError(f"There is no .yaml file in {given}.")
 
@@ -106,7 +117,7 @@ def read_source(path: Path) -> list[Found]:
     root = folder.parent if folder.name == "sources" else folder  # where cenobench's paths start
     base = root / os.path.expanduser(source.dir)  # noqa: PTH111  # pathlib raises on ~nobody
     matches = sorted(base / name for name in glob(source.results_glob, root_dir=base, recursive=True))  # noqa: PTH207
-    cards = {file: _card(file) for file in matches if file.suffix == ".json" and file.name != "index.json"}
+    cards = {file: _card(file) for file in matches if file.suffix.lower() == ".json" and file.name != "index.json"}
     if not cards:
         raise UsageError(f"{path}: no card matches {base / source.results_glob}.")
     current, asked = _current(source, root), dict[str | None, int]()

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
@@ -11,10 +12,11 @@ from typing import Any
 from chaingym.env.registry import Listing, check_id, task_ids
 from chaingym.env.task import Task
 from chaingym.errors import UsageError
-from chaingym.tasks.code.spec import parse, read_text
+from chaingym.tasks.saved import YAML, parse, read_text
 
 SCAFFOLDS = Path(__file__).parent / "code" / "scaffolds"
 MAX_DEPTH = 4
+_MISNAMED = re.compile(r"task\.ya?ml(\.txt)?", re.IGNORECASE)  # Notepad adds the .txt
 _SHARED = {  # the parts of the scaffold that several tracks have, and where each puts them
     "build": {"code": "reference", "hidden": "hidden", "mutants": "mutants"},
     "secure": {"code": "source", "hidden": "hidden", "mutants": "mutants"},
@@ -41,9 +43,9 @@ def discover(folder: Path) -> list[Listing]:
 def _search(folder: Path, depth: int) -> Iterator[Listing]:
     if (folder / "task.yaml").exists():
         yield Listing(folder.name, partial(_load_folder, folder), str(folder))
-    elif (folder / "task.yml").exists():
-        raise UsageError(f"{folder / 'task.yml'}: name it task.yaml.")
-    elif evals := sorted(folder.glob("evals/*/[!.]*.yaml")):
+    elif misnamed := [path for path in folder.iterdir() if _MISNAMED.fullmatch(path.name)]:
+        raise UsageError(f"{misnamed[0]}: name it task.yaml.")
+    elif evals := sorted(path for path in folder.glob("evals/*/[!.]*") if path.suffix.lower() in YAML):
         for path in evals:
             id = parse(read_text(path), dict[Any, Any], path).get("id")
             if not isinstance(id, str):

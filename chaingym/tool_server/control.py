@@ -1,6 +1,7 @@
 """The control API, with which a trainer or a harness creates, grades and closes episodes. Agents never get it."""
 
 import secrets
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -67,7 +68,7 @@ class Control:
 
     async def create(self, request: Request) -> Response:
         try:
-            asked = NewEpisode.model_validate_json(await request.body())
+            asked = NewEpisode.model_validate_json((await request.body()).removeprefix(BOM_UTF8))
         except ValidationError as error:
             raise UsageError(explain(error)) from error
 

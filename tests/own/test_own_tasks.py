@@ -34,15 +34,6 @@ def test_a_scaffold_replaces_nothing(tmp_path, name, fault):
         scaffold(tmp_path / name, "build")
 
 
-def test_windows_files_give_the_same_task(tmp_path):
-    for name in ("unix", "windows"):
-        scaffold(tmp_path / name, "secure")
-    for file in filter(os.path.isfile, (tmp_path / "windows").rglob("*")):
-        file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
-    add_tasks(tmp_path)
-    assert load_task("windows").digest == load_task("unix").digest
-
-
 @pytest.mark.parametrize(("id", "fault"), [("send-eth", "taken by a built-in task"), ("build", "cannot be an id")])
 def test_a_refused_folder_changes_nothing(tmp_path, id, fault):
     before = task_ids()

@@ -47,6 +47,8 @@ def submitted(text, **options):
         f"[{{\u201cto\u201d:\u00a0\u201c{TO}\u201d, 'value': 1e18, 'data': '0xd0e30db0', 'gasPrice': 0}}]",
         json.dumps({"abi": [{"name": "deposit", "inputs": []}], "transactions": [WRAP | {"value": "1 ether"}]}),
         f"{CLEAN} Again: {CLEAN}",
+        *(f"[ // Zoë's{end}{CLEAN[1:-1]} # end{end}]\n" for end in ("\r", "\r\n")),
+        json.dumps([{key.upper(): value.upper() for key, value in WRAP.items()} | {"gas": "", "accessList": []}]),
     ],
 )
 def test_a_bundle_as_models_write_it(text):
@@ -66,6 +68,9 @@ def test_a_bundle_as_models_write_it(text):
         (json.dumps([WRAP | {"input": "0x00"}]), "twice"),
         (json.dumps([WRAP | {"wait": 5}]), "item of its own"),
         (json.dumps([WRAP, "wait"]), "not an object"),
+        (json.dumps([None, WRAP | {"accessList": []}]), "Item 1: None is not an object"),
+        (json.dumps([WRAP, {}]), "Item 2: it has no `to`"),
+        (json.dumps(WRAP | {"accessList": []}), "no list"),
         (json.dumps([WRAP] * 101), "may have 100"),
     ],
 )
@@ -97,10 +102,14 @@ def test_prose_and_notation_change_nothing(calls, number, dump, prose):
     assert read_bundle(prose + text + prose) == tuple(Unsigned(TO, data, value) for value, data in calls)
 
 
-@pytest.mark.parametrize("piece", ["[", "[{", "[#\n", "[{/*", "[{'", '[{"to":', "[ "])
+@pytest.mark.parametrize("piece", ["[", "[{", "[#\n", "[{/*", "[{'", '[{"to":', "[ ", "[,", "args: "])
 def test_a_long_run_of_openings_is_refused(piece):
     with pytest.raises(ToolError):
         read_bundle(piece * (100_000 // len(piece)) + "}]" * 20_000 * (piece == '[{"to":'))
+
+
+def test_a_wait_may_be_a_whole_float():
+    assert read_bundle('[{"wait": 60.0}, {"wait": "2.0 Hours"}]') == (60, 7200)
 
 
 def test_it_waits_and_stops_at_the_first_failure():

@@ -12,6 +12,7 @@ from chaingym.errors import ToolError
 MAX_ITEMS = 100
 
 _EMPTY = re.compile(r"(?<![\w)\]])\[\s*+\]")  # and not the end of a type, such as address[]
+_EMPTY_FIELD = re.compile(r"(?:access_?list|authorization_?list|args)\W?\s*+:\s*+\[\s*+\]", re.IGNORECASE)
 # By key in lower case, without underscores. Any other key is a note, or is ours to fill in, as `nonce` is.
 _FIELDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "to": ("to", lambda value: read_address(value.lower() if isinstance(value, str) else value)),
@@ -47,7 +48,7 @@ def read_bundle(answer: str) -> tuple[Unsigned | int, ...]:
         bundles.add(tuple(_read_item(number, item) for number, item in enumerate(items, 1)))
     if len(bundles) > 1:
         raise ToolError(f"The answer holds {len(bundles)} different lists of transactions, and must hold one.")
-    if not bundles and not _EMPTY.search(answer):
+    if not bundles and not _EMPTY.search(_EMPTY_FIELD.sub("", answer)):
         raise ToolError('The answer holds no list of transactions, such as [{"to": "0x...", "data": "0x..."}] or [].')
     return bundles.pop() if bundles else ()
 

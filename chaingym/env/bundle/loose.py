@@ -1,13 +1,15 @@
 """Lists of objects in free text, written as models write JSON: any quotes, comments, bare keys, trailing commas."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 _SPACE = r"[\s\ufeff\u200b]"
+_COMMENT = r"(?://|#)[^\n]{0,200}+\n|/\*[^*]{0,200}+\*/"
 # Bounded, so that a text of many brackets takes linear time.
-_START = re.compile(rf"\[{_SPACE}*+(?:(?:(?://|#)[^\n]{{0,200}}+\n|/\*[^*]{{0,200}}+\*/){_SPACE}*+){{0,5}}+\{{")
+_START = re.compile(rf"\[{_SPACE}*+(?:(?:{_COMMENT}|(?:null|None)?,){_SPACE}*+){{0,5}}+\{{")
 _TOKEN = re.compile(
     rf"""(?P<skip>{_SPACE}+|(?://|\#)[^\n]*|/\*(?s:.*?)(?:\*/|\Z))
     |(?P<text>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\u201c[^\u201c\u201d\n]*+\u201d|\u2018[^\u2018\u2019\n]*+\u2019)
@@ -26,7 +28,7 @@ class Found(NamedTuple):
 
 
 def find_lists(text: str) -> Iterator[Found]:
-    position = 0
+    text, position = io.StringIO(text, newline=None).read(), 0  # any line end closes a comment
     while start := _START.search(text, position):
         found, position = _scan(text, start.start())
         yield found

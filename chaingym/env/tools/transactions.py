@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_SIGNATURE_CHARS = 4000
 _MAX_ARGS_CHARS = 4 * rules.MAX_DATA_BYTES
 
-_DURATION = re.compile(r"([0-9_]+)\s*(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?")
+_DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*(s|sec|second|m|min|minute|h|hour|d|day|w|week)?s?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -179,7 +179,7 @@ def sign_typed_data(episode: "Episode", typed_data: Mapping[str, Any]) -> str:
 
 def read_seconds(value: object) -> int:
     match = _DURATION.fullmatch(read_text(value).strip().lower()[:200])
-    seconds = read_unsigned(match[1]) * _SECONDS[match[2][0]] if match else read_unsigned(value)
+    seconds = read_unsigned(match[1]) * _SECONDS[(match[2] or "s")[0]] if match else read_unsigned(value)
     if not 0 < seconds <= rules.MAX_WAIT_SECONDS:
         raise ToolError(f"it must be from 1 to {rules.MAX_WAIT_SECONDS}, which is ten years.")
     return seconds

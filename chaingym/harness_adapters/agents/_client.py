@@ -159,8 +159,8 @@ def users_settings(path: Path, parse: Callable[[str], Any], names: Sequence[str]
     """Only these, which say how to reach a model. Hooks, servers and instructions would change the score."""
     try:
         settings = parse(text) if path.is_file() and (text := path.read_text("utf-8-sig")).strip() else {}
-        return {name: settings[name] for name in names if name in settings}
-    except (OSError, ValueError, TypeError) as error:
+        return {name: settings[name] for name in names if settings.get(name) is not None}
+    except (OSError, ValueError, AttributeError) as error:
         raise UsageError(f"Could not read {path}: {error}") from None
 
 

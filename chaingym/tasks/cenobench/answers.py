@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
@@ -34,7 +35,7 @@ def _last_line(reply: str) -> str:
 
 
 def _plain(text: str, case_sensitive: bool = False) -> str:
-    text = " ".join(text.strip().strip("`*").split()).rstrip(". ").strip("\"'*`").strip()
+    text = " ".join(normalize("NFC", text).strip().strip("`*").split()).rstrip(". ").strip("\"'*`").strip()
     return text if case_sensitive else text.casefold()
 
 

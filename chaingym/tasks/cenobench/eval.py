@@ -8,16 +8,17 @@ from pydantic import Field
 
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox.foundry import FOUNDRY_FILES, LIBRARIES
+from chaingym.env.sandbox.tree import parents
 from chaingym.env.task import Check, Instance
 from chaingym.env.workspace import Layout, foundry_project
 from chaingym.errors import UsageError
 from chaingym.tasks.cenobench.answers import Grader
 from chaingym.tasks.code.content import Files
-from chaingym.tasks.code.spec import RelativePath, Strict, parse, read_text
+from chaingym.tasks.code.spec import RelativePath, Strict
+from chaingym.tasks.saved import files_of_parts, parse, read_file, read_text
 
 BUILT = {".git", ".DS_Store", "node_modules", "out", "cache", "broadcast", "lib"}  # no one's work
 _PARTS = ("workspace", "hidden", "reference", "reference-tests", "mutants")
-_TEXT = (".sol", ".md", ".toml", ".txt", ".json")
 
 
 class Exec(Strict):
@@ -39,8 +40,8 @@ class EvalSpec(Strict):
     prompt: str = Field(min_length=1)
     weight: int = Field(default=1, ge=0)
     fixture: RelativePath | None = None
-    frozen: tuple[str, ...] = ()
-    deliverable: str | None = None
+    frozen: tuple[RelativePath, ...] = ()
+    deliverable: RelativePath | None = None
     exec: Exec = Exec()
     grading: Literal["exec", "mutation"] = "exec"
     expect: tuple[str, ...] = ()
@@ -65,18 +66,23 @@ class Eval:
             root = path.parents[2] / "fixtures" / self.spec.fixture
             if not (root / "workspace").is_dir():
                 raise self.fault("fixture", f"there is no folder {root / 'workspace'}")
-            self.files = {
-                file.relative_to(root).as_posix(): _read(file)
-                for part in _PARTS
-                for file in sorted((root / part).rglob("*"))
-                if file.is_file() and not {".git", ".DS_Store"} & set(file.relative_to(root).parts)
-            }
+            self.files = {name: read_file(file) for name, file in files_of_parts(root, _PARTS)}
         elif self.spec.kind != "quiz":
             raise self.fault("fixture", f"the kind {self.spec.kind} needs one")
         own = self.part("workspace")
         self.workspace = FOUNDRY_FILES | {path: own[path] for path in own if not path.startswith((*LIBRARIES,))}
         if "remappings.txt" in own:
             self.workspace["remappings.txt"] = FOUNDRY_FILES["remappings.txt"] + own["remappings.txt"]
+        self._check_letter_case()
+
+    def _check_letter_case(self) -> None:
+        """A path that only Windows or macOS would find freezes nothing, or is a deliverable that nobody has."""
+        known = {place for path in (*self.workspace, *self.part("reference")) for place in (path, *parents(path))}
+        spelt = {place.lower(): place for place in known}
+        for field, paths in ("frozen", self.spec.frozen), ("deliverable", [self.spec.deliverable or ""]):
+            for path in paths:
+                if path not in known and path.lower() in spelt:
+                    raise self.fault(field, f"the fixture spells {path} as {spelt[path.lower()]}")
 
     def fault(self, field: str, cause: str) -> UsageError:
         return UsageError(f"{self.path}: {field}: {cause}")
@@ -90,10 +96,6 @@ class Eval:
         return {name: self.part(f"mutants/{name}") for name in names}
 
 
-def _read(file: Path) -> bytes:
-    return read_text(file).encode() if file.suffix in _TEXT else file.read_bytes()
-
-
 def top_folders(paths: Iterable[str]) -> set[str]:
     return {path.partition("/")[0] for path in paths if "/" in path} - BUILT
 
@@ -103,7 +105,7 @@ class EvalInstance(Instance):
 
     def __init__(self, eval: Eval) -> None:
         self.eval, self.spec, self.params = eval, eval.spec, {}
-        self.frozen = [path.removeprefix("./").rstrip("/") for path in eval.spec.frozen]
+        self.frozen = eval.spec.frozen
 
     def layout(self) -> Layout:
         return foundry_project(self.eval.workspace)

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
@@ -38,7 +39,7 @@ class Executed(EvalInstance):
         self.project, self.solution = Project(eval), solution
         if not solution:
             raise eval.fault("fixture", "it has no file in reference/")
-        self.target = (self.spec.deliverable or "").removeprefix("./").rstrip("/")
+        self.target = self.spec.deliverable
         self.patterns = [f"{folder}/**/*.sol" for folder in sorted(folders)]
         inside = [self.target, f"{self.target}/**"] if self.target else []
         self.deliverables = (*self.patterns, *inside, *self.frozen)
@@ -62,7 +63,7 @@ class Executed(EvalInstance):
             yield from self.assess(None, Run(build_error=f"There is no {self.spec.deliverable}."))
             return
         changed = {
-            path: data
+            path: data.removeprefix(BOM_UTF8)
             for path, data in taken.items()
             if path.endswith(".sol")
             and data != self.eval.workspace.get(path)
@@ -88,7 +89,7 @@ class HiddenTests(Executed):
 
     def __init__(self, eval: Eval) -> None:
         solution, self.hidden = eval.part("reference"), eval.part("hidden")
-        folders = top_folders([*solution, eval.spec.deliverable or ""]) - {"test", "."}
+        folders = top_folders([*solution, eval.spec.deliverable or ""]) - {"test"}
         super().__init__(eval, solution, folders | {"src"})
         if not self.hidden:
             raise eval.fault("fixture", "it has no file in hidden/")

@@ -9,7 +9,8 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from chaingym.env.task import Params
 from chaingym.errors import UsageError
-from chaingym.tasks.code.spec import Change, Edit, Spec, parse, read_text
+from chaingym.tasks.code.spec import Change, Edit, Spec
+from chaingym.tasks.saved import files_of_parts, parse, read_text
 
 Files = dict[str, bytes]
 
@@ -81,12 +82,7 @@ class Content:
 
 
 def read_texts(root: Path) -> dict[str, str]:
-    return {
-        path.relative_to(root).as_posix(): read_text(path)
-        for part in _PARTS
-        for path in sorted((root / part).rglob("*"))
-        if path.is_file() and path.name != ".DS_Store"
-    }
+    return {name: read_text(file) for name, file in files_of_parts(root, _PARTS)}
 
 
 @cache

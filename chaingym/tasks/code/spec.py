@@ -1,21 +1,18 @@
 """The YAML files of a task folder."""
 
-from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from pathlib import PureWindowsPath
+from typing import Annotated, Any, Literal
 
-import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from chaingym.env.task import Difficulty, Language, Track
-from chaingym.errors import UsageError
-
-T = TypeVar("T")
 
 
-def _relative(path: str) -> str:
-    if {"", ".", ".."} & set(path.split("/")):
-        raise ValueError("a path must be relative to the workspace, without `.` or `..`")
-    return path
+def _relative(given: str) -> str:
+    path = PureWindowsPath(given.strip())  # which takes either slash
+    if path.anchor or not path.parts or ".." in path.parts:
+        raise ValueError("a path must be relative to the workspace, not empty, and without `..`")
+    return path.as_posix()
 
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9]*(_[a-z0-9]+)*$")]
@@ -26,6 +23,14 @@ Kind = Literal["initialization", "error", "blocklist", "pause", "logic"]  # what
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_is_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {name: value for name, value in given.items() if name not in optional or value not in (None, "")}
 
 
 class Budget(Strict):
@@ -69,21 +74,3 @@ class Change(Strict):
     misses: Name | None = None  # the behaviour that catches it, on a track with hidden tests
     kind: Kind = "logic"
     edits: list[Edit] = Field(min_length=1)
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise UsageError(f"{path}: it cannot be read as UTF-8 text: {error}") from error
-
-
-def parse(text: str, shape: type[T], path: Path) -> T:
-    try:
-        data: Any = yaml.safe_load(text)
-        return TypeAdapter(shape).validate_python(data)
-    except yaml.YAMLError as error:
-        raise UsageError(f"{path}: it is not valid YAML: {error}") from error
-    except ValidationError as error:
-        faults = (f"{path}: {'.'.join(map(str, e['loc'])) or 'top level'}: {e['msg']}" for e in error.errors())
-        raise UsageError("\n".join(faults)) from error

@@ -19,6 +19,7 @@ class EvmRunner(Runner):
         super().__init__(content)
         parsed = [re.fullmatch(rf"(.+\.{self.suffix}):(\w+)", entry) for entry in content.spec.entry_points]
         self._files = {found[2]: found[1] for found in parsed if found}  # by contract name
+        self.entry_files = frozenset(self._files.values())
         if (content.spec.behaviours and not parsed) or len(self._files) < len(parsed):
             cause = f"list the contracts to deploy as FILE.{self.suffix}:NAME, each name once"
             raise content.fault("entry_points", cause)

@@ -10,7 +10,8 @@ from chaingym.env.task import Difficulty, Language, Params, Track
 from chaingym.errors import UsageError
 from chaingym.tasks.code.content import Content, Files, read_texts
 from chaingym.tasks.code.multichain.cuts import cut
-from chaingym.tasks.code.spec import Budget, Change, Kind, Name, RelativePath, Spec, Strict, parse, read_text
+from chaingym.tasks.code.spec import Budget, Change, Kind, Name, RelativePath, Spec, Strict
+from chaingym.tasks.saved import parse, read_text
 
 WHOLE = "whole"  # the part that starts from the skeleton in workspace/
 SOURCE = "source"  # the parameter that names the language to translate from

@@ -47,6 +47,7 @@ class Runner(ABC):
     rules: str  # for the prompt: how to build and test, and what grading allows
     toolchain: str  # for records: the compiler, test runner and framework, with their versions
     licence: Licence | None = None
+    entry_files: frozenset[str] = frozenset()  # those that the entry points name
     suite_rules = ""  # the same for submitted tests. Empty if the language has no `bench`
 
     def __init__(self, content: Content) -> None:

@@ -1,6 +1,7 @@
 """How a kind of task is judged, in any language. Each module is named after its track, and gives `INSTANCE`."""
 
 from abc import abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping, Sequence
 
 from chaingym.env.episode import Episode
@@ -42,6 +43,8 @@ class CodeInstance(Instance):
         solution = self.solution()
         if stray := sorted(solution.keys() - self.delivered(solution).keys()):
             raise self.content.fault("deliverables", f"none matches {self.answers}/{stray[0]}")
+        if lost := sorted(self.runner.entry_files - solution.keys() - self.workspace().keys()):
+            raise self.content.fault("entry_points", f"the task has no file {lost[0]}")
         self.content.prompt(self.params)
         self.layout()
 
@@ -77,7 +80,8 @@ class CodeInstance(Instance):
         pristine = self.workspace()
         replaced = self.delivered(pristine)
         kept = {path: data for path, data in pristine.items() if path not in replaced}
-        files = kept | episode.workspace.collect(self.deliverables)
+        taken = episode.workspace.collect(self.deliverables)
+        files = kept | {path: data.removeprefix(BOM_UTF8) for path, data in taken.items()}  # which solc and Move refuse
         if clashes := files.keys() & {folder for path in files for folder in parents(path)}:
             raise ToolError(f"{min(clashes)} cannot be both a file and a folder: grading restores the task's files.")
         return files
