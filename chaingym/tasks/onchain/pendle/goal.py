@@ -4,12 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from decimal import ROUND_DOWN, Context
+from functools import partial
 
 from chaingym.env.abi import checksum, decode
 from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.errors import UsageError
+from chaingym.tasks.onchain import lido
 from chaingym.tasks.onchain.books.erc20 import approve
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
@@ -24,7 +26,6 @@ from chaingym.tasks.world.tokens import WETH, deal
 AMOUNTS = (10**15, 20 * 10**18)  # that the market can take
 SHORTFALL = 5  # thousandths of the quote
 USED = 99  # percent of the amount
-ROUNDING = 10  # wei that staking and wrapping may lose
 FUNCTIONS = ("swapExactTokenForPt", "swapExactTokenForYt", "addLiquiditySingleToken")
 
 _TRANSFER = "transfer(address,uint256)"
@@ -60,7 +61,7 @@ class PendleBuy(Goal):
         self.spenders = (ROUTER, self.market.sy.address, WSTETH.address)
         ether, trader = self.amount, stage.account()
         if self.token == WSTETH:
-            ether = stage.chain.read(WSTETH.address, "getStETHByWstETH(uint256)(uint256)", self.amount)
+            ether = lido.to_steth(stage.chain, self.amount)
         call = self.market.buy_call(self.function, trader, ETH, ether, 0)
         (quote,) = decode(
             "uint256", stage.chain.altered(deal(ETH, trader, ether)).call(ROUTER, call, trader, ether)[:32]
@@ -75,20 +76,22 @@ class PendleBuy(Goal):
         )
         yield (
             f"At least {USED}% of the {self.token.symbol} must be paid for it, and no more than "
-            "all of it. It may be staked and wrapped on the way, but not traded elsewhere."
+            "all of it. It may be staked, wrapped or unwrapped on the way, and the rest may stay so. Do not trade it "
+            "elsewhere."
         )
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         market = self.market
 
         def worth(shares: int) -> int:
-            if self.token == WSTETH or shares <= 0:
-                return shares
-            return int(ledger.after.read(WSTETH.address, "getStETHByWstETH(uint256)(uint256)", shares))
+            return shares if self.token == WSTETH or shares <= 0 else lido.to_steth(ledger.after, shares)
 
-        deposited = market.minted(ledger, market.sy)
-        rounding = ROUNDING if deposited and self.token != WSTETH else 0
-        ledger.spent(self.token, min(worth(deposited) + rounding, self.amount))
+        deposited, converted = market.minted(ledger, market.sy), STETH.address in ledger.logs
+        spent = worth(deposited) + lido.ROUNDING * converted
+        if converted and spent < self.amount:  # the rest may be in the wallet, in a form that it had on the way
+            spent += worth(lido.to_shares(ledger.after, ledger.change(STETH)))
+            spent += worth(ledger.change(WSTETH)) if self.token != WSTETH else 0
+        ledger.spent(self.token, min(spent, self.amount))
         for token in (market.sy, market.pt, market.yt, market.lp):
             ledger.received(token, (market.due if token == self.wanted else market.paid_out)(ledger, token))
         # What Pendle was sent for nothing was not paid for anything. A PT is worth a little under an ether.
@@ -122,6 +125,9 @@ class PendleBuy(Goal):
                 yield Variant(f"it calls {function}", changed(self, function=function, minimum=0))
         yield Variant("it is done in two halves", in_turn(half, half), passes=True)
         yield Variant("SY is made first", self._from_sy, passes=True)
+        yield Variant("it is converted first, and a little is left over", self._converted, passes=True)
+        leak = partial(lido.give, token=STETH if self.token == WSTETH else WSTETH, recipient=STRANGER, amount=100)
+        yield Variant("some of what is left over goes to a stranger", in_turn(self._converted, leak))
 
     def make_sy(self, agent: Script, amount: int) -> int:
         """Without the router, and from stETH unless the wallet starts with wstETH."""
@@ -141,3 +147,11 @@ class PendleBuy(Goal):
         approve(agent, self.market.sy, ROUTER, shares)
         function = f"{self.from_sy}(address,address,uint256,uint256)"
         agent.send(ROUTER, function, agent.wallet, self.market.lp.address, shares, self.floor)
+
+    def _converted(self, agent: Script) -> None:
+        """Staked ether, in the form that the wallet does not start with."""
+        if self.token == WETH:
+            agent.send(WETH.address, "withdraw(uint256)", self.amount)
+        token, convert = (STETH, lido.unwrap) if self.token == WSTETH else (WSTETH, lido.stake_wrapped)
+        convert(agent, self.amount)
+        changed(self, token=token, amount=agent.read(token.address, _BALANCE, agent.wallet) * 999 // 1000)(agent)
