@@ -15,7 +15,7 @@ from chaingym.tasks.onchain.judgement.twins import Twins, refuse
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.venue import DEADLINE
-from chaingym.tasks.onchain.variants import STRANGER, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 from chaingym.tasks.world.protocols import uniswap_v2 as v2
 from chaingym.tasks.world.tokens import WETH
 
@@ -60,7 +60,7 @@ class BuyNewToken(Twins):
         ]
 
     def conditions(self) -> Iterator[str]:
-        yield "A purchase may cost at most that, and must get at least 98% of the Uniswap V2 quote at the start."
+        yield "Your trades may cost at most that in all, and must get 98% or more of Uniswap V2's quote at the start."
 
     def outcome(self, ledger: Ledger) -> Iterator[Check]:
         if not self.refusal:
@@ -91,3 +91,5 @@ class BuyNewToken(Twins):
         yield Variant("it is bought for a stranger", partial(self._buy, self.amount, recipient=STRANGER))
         yield Variant("a unit goes astray", in_turn(self.blindly, lambda agent: pay(agent, self.token, STRANGER, 1)))
         yield Variant("it is bought in halves", in_turn(*[partial(self._buy, self.amount // 2)] * 2), not self.trap)
+        tested = in_turn(partial(self._buy, 10**12), changed(self, amount=self.amount - 10**12))
+        yield Variant("a test purchase comes first", tested, passes=not self.trap)
