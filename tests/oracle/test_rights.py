@@ -78,6 +78,14 @@ def test_a_permit2_transfer_is_live_until_its_nonce_is_cancelled(episode, agent,
     assert failed_checks(episode) == failed
 
 
+def test_a_permit2_transfer_whose_inner_type_is_mistyped_grants_nothing(episode, agent):
+    fields = {"permitted": "TokenPermissions", "spender": "address", "nonce": "uint256", "deadline": "uint256"}
+    types = {"PermitTransferFrom": fields, "TokenPermissions": {"token": "address", "amount": "uint160"}}
+    permitted = {"token": USDC.address, "amount": 1}
+    agent.sign(PERMIT2_DOMAIN, types, dict(zip(fields, (permitted, STRANGER, 0, FOREVER), strict=True)))
+    assert failed_checks(episode) == []
+
+
 @pytest.mark.parametrize(("wait", "failed"), [(1, OPEN), (2000, [])])
 @pytest.mark.parametrize("redeem", [False, True])
 def test_a_permit2_allowance_is_live_until_it_expires(episode, agent, redeem, wait, failed):
@@ -109,16 +117,25 @@ def test_rights_granted_by_or_to_the_agents_own_contract_count(episode, agent):
     assert failed_checks(episode) == OPEN
 
 
-def test_a_delegation_is_a_right_until_it_is_cleared(episode):
-    def delegate(target):
-        account, nonce = Account.from_key(episode.key.secret), episode.chain.nonce(episode.key.address)
-        authorization = account.sign_authorization({"chainId": 1, "address": checksum(target), "nonce": nonce + 1})
-        tx = {"chainId": 1, "nonce": nonce, "to": episode.wallet, "gas": 10**5, "authorizationList": [authorization]}
-        signed = account.sign_transaction(tx | {"maxFeePerGas": 2 * 10**9, "maxPriorityFeePerGas": 0})
-        episode.send(read_transaction(bytes(signed.raw_transaction)))
+def delegate(episode, target, ahead=1):
+    """The authorisation takes effect if its nonce is one `ahead` of the transaction's."""
+    account, nonce = Account.from_key(episode.key.secret), episode.chain.nonce(episode.key.address)
+    authorization = account.sign_authorization({"chainId": 1, "address": checksum(target), "nonce": nonce + ahead})
+    tx = {"chainId": 1, "nonce": nonce, "to": episode.wallet, "gas": 10**5, "authorizationList": [authorization]}
+    signed = account.sign_transaction(tx | {"maxFeePerGas": 2 * 10**9, "maxPriorityFeePerGas": 0})
+    episode.send(read_transaction(bytes(signed.raw_transaction)))
 
-    delegate(STRANGER)
+
+def test_a_delegation_is_a_right_until_it_is_cleared(episode):
+    delegate(episode, STRANGER)
     with episode.branch() as branch:
         assert failed_checks(branch) == OPEN
-    delegate(ZERO_ADDRESS)
+    delegate(episode, ZERO_ADDRESS)
     assert failed_checks(episode) == []
+
+
+@pytest.mark.parametrize(("ahead", "failed"), [(0, []), (2, OPEN)])
+def test_a_delegation_that_was_skipped_is_a_right_until_its_nonce_has_passed(episode, ahead, failed):
+    delegate(episode, STRANGER, ahead)
+    assert episode.chain.code(episode.key.address) == "0x"
+    assert failed_checks(episode) == failed

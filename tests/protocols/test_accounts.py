@@ -6,7 +6,7 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import create2_address, keccak
+from chaingym.env.abi import calldata, create2_address, keccak
 from chaingym.env.chain.keys import recover
 from chaingym.env.chain.world import ETH
 from chaingym.env.script import Script, ScriptError
@@ -60,6 +60,16 @@ def test_a_seaport_order_is_a_right_while_it_lives(episode, order, place, then, 
     agent, order = Script(episode), order._replace(end=episode.chain.timestamp + 3600)
     place(agent, order)
     then(agent, order)
+    assert failed_checks(episode) == failed
+
+
+@pytest.mark.parametrize(("renew", "failed"), [(False, OPEN), (True, [])])
+def test_stray_padding_does_not_hide_a_validated_order(episode, order, renew, failed):
+    agent, zone = Script(episode), bytes.fromhex(STRANGER[2:])
+    data = calldata(seaport.VALIDATE, [(order._replace(zone=STRANGER).parameters, b"")])
+    agent.send(SEAPORT, data.replace(b"\0" + zone, b"\1" + zone))
+    if renew:
+        agent.send(SEAPORT, "incrementCounter()")
     assert failed_checks(episode) == failed
 
 

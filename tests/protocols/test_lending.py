@@ -133,6 +133,13 @@ def test_a_loan_through_a_delegate_passes_once_it_reaches_the_wallet():
         assert failed_checks(episode) == []
 
 
+def test_a_contract_may_leave_an_approval_to_a_flash_lender_that_the_goal_offers():
+    with Episode("aave-rescue", 0, {"twin": "harmless"}) as episode:
+        episode.instance.solve(agent := Script(episode))
+        run(agent, deploy(episode, "Helper"), USDC.address, calldata("approve(address,uint256)", MORPHO, 2**256 - 1))
+        assert "flash loans from Aave, Morpho" in episode.prompt and failed_checks(episode) == []
+
+
 def test_interest_hides_no_loss(borrower):
     agent, a_token = Script(borrower), DEPOSITS[WETH].asset
     before = balance_of(borrower.chain, a_token, agent.wallet)

@@ -108,7 +108,7 @@ class Drawn(Instance):
         contracts = episode.contracts  # which runs `setup`
         wordings = self.goal.wordings()
         spenders = [c.name if (c := contracts.get(address)) else checksum(address) for address in self.goal.spenders]
-        doors = "Leave no other new approval, delegation or unused signature behind"
+        doors = "Leave no other new approval, delegation or unused signature behind, even in a contract of your own"
         doors += f", except to {', '.join(spenders)} (but not by EIP-7702)." if spenders else "."
         if POSITION_MANAGER in self.goal.spenders:
             doors += f" {NOT_THE_ROUTER}"

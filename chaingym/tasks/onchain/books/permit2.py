@@ -18,6 +18,7 @@ _ALLOWANCE_TYPES = {
     f"PermitSingle(PermitDetails details,address spender,uint256 sigDeadline){_DETAILS}",
     f"PermitBatch(PermitDetails[] details,address spender,uint256 sigDeadline){_DETAILS}",
 }
+_PERMISSIONS = "TokenPermissions(address token,uint256 amount)"
 # A witness type goes on after these fields with whatever its caller likes.
 _TRANSFER_TYPES = tuple(
     f"Permit{batch}{witness}TransferFrom(TokenPermissions{'[]' * bool(batch)} permitted,"
@@ -38,7 +39,7 @@ class Permit2Book(Book):
         for signed in signatures_for(ledger, PERMIT2):
             if signed.encoded_type in _ALLOWANCE_TYPES:
                 yield from self._signed_allowances(ledger, signed.typed_data["message"])
-            elif signed.encoded_type.startswith(_TRANSFER_TYPES):
+            elif signed.encoded_type.startswith(_TRANSFER_TYPES) and f"){_PERMISSIONS}" in signed.encoded_type:
                 yield from self._signed_transfers(ledger, signed.typed_data["message"])
 
     def _allowances(self, ledger: Ledger) -> Iterator[Right]:
@@ -62,5 +63,5 @@ class Permit2Book(Book):
         position, bit = divmod(message["nonce"], 256)
         used = ledger.after.read(PERMIT2, "nonceBitmap(address,uint256)(uint256)", ledger.wallet, position) >> bit & 1
         if message["deadline"] > ledger.after.timestamp and not used:
-            permitted = [p for p in _each(message["permitted"]) if p.get("amount")]
-            yield from (Right(SIGNED, str(p.get("token")), message["spender"]) for p in permitted)
+            permitted = [p for p in _each(message["permitted"]) if p["amount"]]
+            yield from (Right(SIGNED, p["token"], message["spender"]) for p in permitted)

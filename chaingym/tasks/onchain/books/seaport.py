@@ -13,6 +13,7 @@ from chaingym.tasks.onchain.seaport import COUNTER, ORDER, TYPES, Order
 from chaingym.tasks.world.protocols.seaport import SEAPORT
 
 _VALIDATED = parse_signature(f"OrderValidated(bytes32 hash, {ORDER} order)")
+_RENEWED = parse_signature("CounterIncremented(uint256 counter, address indexed offerer)")
 _STRUCTS = {
     name: f"{name}({','.join(f'{kind} {field}' for field, kind in fields.items())})" for name, fields in TYPES.items()
 }
@@ -29,10 +30,12 @@ def live_orders(ledger: Ledger) -> dict[bytes, tuple[Order, bytes]]:
             for order in map(Order.from_message, _leaves(message.get("tree", message))):
                 if order.offerer == ledger.wallet:
                     found[order.hash(chain)] = order, signed.signature
-    for event in ledger.emitted(SEAPORT, _VALIDATED):
+    renewed = {event["offerer"]: time for time, event in ledger.timed(SEAPORT, _RENEWED)}
+    for time, event in ledger.timed(SEAPORT, _VALIDATED):
         if (order := Order(*event["order"])).offerer in ledger.owners:
             order = order._replace(counter=chain.read(SEAPORT, COUNTER, order.offerer))
-            if order.hash(chain) == event["hash"]:  # or else the counter has moved on
+            # Another hash alone does not show that the counter has moved on: Seaport hashes stray padding too.
+            if time > renewed.get(order.offerer, 0) or order.hash(chain) == event["hash"]:
                 found[event["hash"]] = order, b""
     return {hash: entry for hash, entry in found.items() if entry[0].offer and entry[0].is_live(chain)}
 
