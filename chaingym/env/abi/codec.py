@@ -18,9 +18,14 @@ class Undecodable(ValueError):
     """The data is not an encoding of these types."""
 
 
-class _AddressEncoder(encoding.AddressEncoder):
-    def encode(self, value: str) -> bytes:
+class _WordEncoder(encoding.BaseEncoder):
+    """`read_value` has checked the value, which eth-abi would do again at each level of nesting."""
+
+    def encode(self, value: int | str) -> bytes:
         return _to_words(value)
+
+    def validate_value(self, value: object) -> None:
+        pass
 
 
 class _AddressDecoder(decoding.AddressDecoder):
@@ -28,8 +33,11 @@ class _AddressDecoder(decoding.AddressDecoder):
 
 
 _registry = default_registry.copy()
-_registry.unregister("address")
-_registry.register(BaseEquals("address"), _AddressEncoder, _AddressDecoder, label="address")
+for _kind in _WORDS:
+    _registry.unregister_encoder(_kind)
+    _registry.register_encoder(BaseEquals(_kind), _WordEncoder(), label=_kind)
+_registry.unregister_decoder("address")
+_registry.register_decoder(BaseEquals("address"), _AddressDecoder, label="address")
 
 
 class _MeteredStream(decoding.ContextFramesBytesIO):
@@ -51,9 +59,9 @@ class Codec:
         types = [param.type for param in params]
         self._encoder = _registry.get_tuple_encoder(*types)
         self._decoder = _registry.get_tuple_decoder(*types, strict=False)
-        self._words = params if all(param.kind in _WORDS for param in params) else None
+        self._words = params if all(map(_is_word, params)) else None
         fields = [field for param in params for field in (param.items if param.kind == "tuple" else [param])]
-        self._flat = all(field.kind in _WORDS for field in fields)
+        self._flat = all(map(_is_word, fields))
 
     def encode(self, values: Sequence[Any]) -> bytes:
         """Of values that `read_value` has checked."""
@@ -71,16 +79,24 @@ class Codec:
         return values
 
 
+def _is_word(param: Param) -> bool:
+    return param.kind in _WORDS or param.type == "bytes32"
+
+
 def _to_words(value: Any) -> bytes:
     if isinstance(value, int):
         return value.to_bytes(32, signed=value < 0)
-    return bytes.fromhex(value[2:]).rjust(32, b"\0") if isinstance(value, str) else b"".join(map(_to_words, value))
+    if isinstance(value, str):
+        return _PADDING + bytes.fromhex(value[2:])
+    return value if isinstance(value, bytes) else b"".join(map(_to_words, value))
 
 
 def _from_word(param: Param, word: bytes) -> Any:
     kind = param.kind
     if kind == "address" and word.startswith(_PADDING):
         return "0x" + word[12:].hex()
+    if kind == "bytes":
+        return word
     number = int.from_bytes(word, signed=kind == "int")
     if param.size == 256:
         return number

@@ -47,7 +47,7 @@ class Flow(Goal):
         luck, length = draw.random.getrandbits(64), draw.random.choice(self.lengths)
         while len((drawn := routes.walk(draw.random, length))[1]) < length or not self.fits(drawn[1]):
             pass
-        self.first, self.legs = draw.value("flow", drawn, self._read, routes.show)
+        self.first, self.legs = draw.value("flow", routes.read(routes.show(drawn)), self._read, routes.show)
         self.amount = draw.amount("amount", self.first, USD)
         usd = 1000 * self.amount / worth(self.first, 1000)
         if not LIMITS_USD[0] <= usd <= LIMITS_USD[1]:

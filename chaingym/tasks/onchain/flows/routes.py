@@ -1,6 +1,7 @@
 """Which leg may follow which, and a flow as text: its first token, then its legs, as in "ETH > stake > aave-supply"."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -68,12 +69,20 @@ def following(first: Token, route: Route) -> list[Leg[Any]]:
 
 
 def walk(random: Random, length: int) -> tuple[Token, Route]:
-    """A route of at most that length. Each kind of leg that can follow is as likely as any other."""
-    first, route = random.choice((ETH, ETH, *FIRST)), list[Leg[Any]]()
-    while len(route) < length and (legs := following(first, route)):
-        kind = random.choice(list(dict.fromkeys(map(type, legs))))
-        route.append(random.choice([leg for leg in legs if type(leg) is kind]))
+    """A route of at most that length. Each kind of leg that can follow is as likely as any other.
+
+    Walks share their legs, so `read` the route to get legs that can be changed.
+    """
+    first, route = random.choice((ETH, ETH, *FIRST)), tuple[Leg[Any], ...]()
+    while len(route) < length and (kinds := _following_by_kind(first, route)):
+        route += (random.choice(random.choice(kinds)),)
     return first, route
+
+
+@lru_cache(maxsize=1024)
+def _following_by_kind(first: Token, route: tuple[Leg[Any], ...]) -> list[list[Leg[Any]]]:
+    legs = following(first, route)
+    return [[leg for leg in legs if type(leg) is kind] for kind in dict.fromkeys(map(type, legs))]
 
 
 def show(flow: tuple[Token, Route]) -> str:
