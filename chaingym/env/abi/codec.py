@@ -35,7 +35,7 @@ class _AddressDecoder(decoding.AddressDecoder):
 _registry = default_registry.copy()
 for _kind in _WORDS:
     _registry.unregister_encoder(_kind)
-    _registry.register_encoder(BaseEquals(_kind), _WordEncoder(), label=_kind)
+    _registry.register_encoder(BaseEquals(_kind), _WordEncoder(), label=_kind)  # type: ignore[no-untyped-call]
 _registry.unregister_decoder("address")
 _registry.register_decoder(BaseEquals("address"), _AddressDecoder, label="address")
 
