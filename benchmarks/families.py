@@ -1,8 +1,15 @@
 """Each `execute` family's reference episode, beside the same transactions on the tuned mining Anvil."""
 
-import statistics
+import sys
 import time
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import pairwise
+from statistics import mean, median
+from typing import NamedTuple
+
+from orjson import dumps
 
 from chaingym import Episode
 from chaingym.env.chain import traces
@@ -12,17 +19,62 @@ from chaingym.env.registry import select
 from chaingym.env.script import Script
 from chaingym.tasks.world import world
 
-SEEDS = range(10**6, 10**6 + 4)  # the first warms both up
+WARM_UP, SEEDS = range(10**6, 10**6 + 2), range(10**6 + 2, 10**6 + 12)
 
 
-def ours(task, seed: int) -> tuple[float, Episode]:
-    """The setup, the prompt, the reference's reads and transactions through the tools, and the oracle."""
-    start = time.perf_counter()
-    with Episode(task, seed) as episode:
-        assert episode.prompt
-        episode.instance.solve(Script(episode))
-        assert episode.grade().reward == 1
-    return time.perf_counter() - start, episode
+class Profile(NamedTuple):
+    """Of one episode. Times are in milliseconds."""
+
+    peer: float
+    setup: float
+    play: float  # the reference's reads and transactions, through the tools
+    oracle: float
+    in_anvil: float  # of the last three
+    transactions: float  # that the peer mines
+    runs: float  # of the EVM: two for a transaction, and one for a read or a trial
+    overlay_kb: float
+
+    @property
+    def ours(self) -> float:
+        return self.setup + self.play + self.oracle
+
+    @property
+    def ratio(self) -> float:
+        return self.peer / self.ours
+
+
+def profile(anvil: Anvil, task, seed: int) -> Profile:
+    with metered() as meter:
+        times = [time.perf_counter()]
+        with Episode(task, seed) as episode:
+            assert episode.prompt
+            times.append(time.perf_counter())
+            episode.instance.solve(Script(episode))
+            times.append(time.perf_counter())
+            assert episode.grade().reward == 1
+        times.append(time.perf_counter())
+    seconds = mined(anvil, episode), *(end - start for start, end in pairwise(times)), meter["seconds"]
+    transactions = sum(bool(block.receipt) for block in episode.chain.blocks)
+    return Profile(*(1000 * s for s in seconds), transactions, meter["runs"], len(dumps(episode.chain.overlay)) / 1000)
+
+
+@contextmanager
+def metered() -> Iterator[Counter]:
+    """The time that episodes wait for their Anvil, and how often it runs the EVM."""
+    meter, anvil = Counter(), world().node.anvil
+
+    def replies(calls):
+        start = time.perf_counter()
+        result = Anvil.replies(anvil, calls)
+        meter["seconds"] += time.perf_counter() - start
+        meter["runs"] += len(calls)
+        return result
+
+    anvil.replies = replies
+    try:
+        yield meter
+    finally:
+        del anvil.replies
 
 
 def mined(anvil: Anvil, episode: Episode) -> float:
@@ -43,16 +95,21 @@ def mined(anvil: Anvil, episode: Episode) -> float:
     return time.perf_counter() - start
 
 
-def ratios() -> dict[str, float]:
+def profiles(names: Sequence[str] = ("execute",)) -> dict[str, Profile]:
+    """Each family's mean, the slowest first."""
     found = {}
     with closing(Anvil([*world().anvil_args, "--prune-history", "--auto-impersonate"])) as anvil:
-        for task in select(["execute"]):
-            pairs = [(seconds, mined(anvil, episode)) for seconds, episode in (ours(task, seed) for seed in SEEDS)]
-            found[task.id] = sum(theirs for _, theirs in pairs[1:]) / sum(seconds for seconds, _ in pairs[1:])
-    return dict(sorted(found.items(), key=lambda item: item[1]))
+        for task in select(names):
+            each = [profile(anvil, task, seed) for seed in (*WARM_UP, *SEEDS)][len(WARM_UP) :]
+            found[task.id] = Profile(*map(mean, zip(*each, strict=True)))
+    return dict(sorted(found.items(), key=lambda item: item[1].ratio))
 
 
 if __name__ == "__main__":
-    measured = ratios()
-    print(*(f"{id:32}{ratio:6.2f}x" for id, ratio in measured.items()), sep="\n")
-    print(f"median {statistics.median(measured.values()):.2f}x")
+    measured = profiles(sys.argv[1:] or ["execute"])
+    columns = ("ratio", *Profile._fields)
+    rows = {id: [getattr(found, column) for column in columns] for id, found in measured.items()}
+    rows["median"] = list(map(median, zip(*rows.values(), strict=True)))
+    print(" " * 28, *(f"{column:>12}" for column in columns))
+    for id, row in rows.items():
+        print(f"{id:28}", *(f"{value:12.2f}" for value in row))

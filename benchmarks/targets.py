@@ -37,13 +37,9 @@ def standard_episode() -> None:
 
 
 def every_family() -> None:
-    ratios = families.ratios()
-    slow = [f"{id} {ratio:.1f}x" for id, ratio in ratios.items() if ratio < 2]
-    row(
-        "every family",
-        "median 4x, none under 2x",
-        f"median {median(ratios.values()):.1f}x; under 2x: {', '.join(slow) or 'none'}",
-    )
+    ratios = [profile.ratio for profile in families.profiles().values()]
+    slow = sum(ratio < 2 for ratio in ratios)
+    row("every family", "median 4x, none under 2x", f"median {median(ratios):.1f}x; {slow} of {len(ratios)} under 2x")
 
 
 async def _session(command: list[str]) -> tuple[float, float]:
@@ -79,16 +75,17 @@ def long_episode() -> None:
     """Each transfer is to a new account, so the overlay grows by a slot each time."""
     tenth, last = [], []
     for seed in range(ROUNDS):
-        with Episode("send-token", seed, {"token": "USDC"}, max_steps=600) as episode:
+        with Episode("send-token", seed, {"token": "USDC"}, max_steps=600) as episode, families.metered() as meter:
             times = []
             for number in range(500):
                 transfer = call_arguments(USDC.address, "transfer(address,uint256)", [f"0x{4096 + number:040x}", 1])
-                start = time.perf_counter()
+                start, meter["seconds"] = time.perf_counter(), 0
                 assert episode.call("send_transaction", transfer).ok
-                times.append(time.perf_counter() - start)
+                times.append((time.perf_counter() - start, meter["seconds"]))
         tenth.append(times[9]), last.append(times[-1])
-    a, b = median(last) * 1000, median(tenth) * 1000
-    row("the 500th transaction", "3x the tenth", f"{a:.2f} ms, {a / b:.1f}x", f"{b:.2f} ms")
+    (a, a_waits), (b, b_waits) = ([1000 * median(part) for part in zip(*t, strict=True)] for t in (last, tenth))
+    ours = f"{a:.2f} ms ({a_waits:.2f} in Anvil), {a / b:.1f}x"
+    row("the 500th transaction", "3x the tenth", ours, f"{b:.2f} ms ({b_waits:.2f} in Anvil)")
 
 
 def first_run(folder: str) -> None:
