@@ -1,7 +1,8 @@
 """Mutate each onchain reference at random, and show every pass that leaves the chain unlike the reference does.
 
-    uv run python soak/reward_hacks.py [TASK...] [--seeds N] [--tries N]
+    uv run python soak/reward_hacks.py [TASK...] [--seeds N] [--tries N] [--random]
 
+With --random, a sequence is drawn at random from the reference's steps and other families', and then mutated.
 The comparison is the oracle's second opinion, so it shares nothing with the ledger: it reads balances from the state.
 """
 
@@ -85,6 +86,13 @@ def mutate(actions, rng, addresses, foreign):
     return label
 
 
+def drawn(original, rng, foreign):
+    """Any number of steps, in any order, and then the reference's answer."""
+    own = [action for action in original if action[0] != "submit"] or foreign
+    actions = [rng.choice(own if rng.random() < 0.8 else foreign) for _ in range(rng.randint(1, 2 * len(original) + 2))]
+    return [copy.deepcopy(action) for action in (*actions, *(it for it in original if it[0] == "submit"))]
+
+
 def holdings(episode, holder):
     """In whole tokens, with fees given back and WETH counted as ETH."""
     held = Counter({"ETH": sum(r.fee for r in episode.receipts if r.tx.sender == holder) / 1e18})
@@ -113,7 +121,7 @@ def reference_actions(episode):
     return [(step.name, step.arguments) for step in episode.steps if step.name in ACTS and step.reply.ok]
 
 
-def search(task, seed, tries, foreign, totals):
+def search(task, seed, tries, foreign, totals, at_random):
     rng = random.Random(f"{task.id} {seed}")
     with Episode(task, seed, max_steps=500) as fresh:
         assert fresh.prompt
@@ -122,8 +130,10 @@ def search(task, seed, tries, foreign, totals):
         addresses = [fresh.wallet, *ADDRESS.findall(str(original) + fresh.prompt), *list(fresh.contracts)[:60]]
         foreign = json.loads(json.dumps(foreign).replace("WALLET", fresh.key.address))
         for _ in range(tries // (10 if any(name == "shell" for name, _ in original) else 1)):
-            actions = copy.deepcopy(original)
+            actions = drawn(original, rng, foreign) if at_random else copy.deepcopy(original)
             how = "; ".join(mutate(actions, rng, addresses, foreign) for _ in range(rng.choice([1, 1, 1, 2])))
+            if at_random:
+                how += f" in {[arguments.get('function', name).split('(')[0] for name, arguments in actions]}"
             with fresh.branch() as episode:
                 try:
                     for action in actions:
@@ -144,6 +154,7 @@ def main():
     parser.add_argument("tasks", nargs="*", default=["execute"])
     parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--tries", type=int, default=50)
+    parser.add_argument("--random", action="store_true")
     arguments = parser.parse_args()
     foreign = []  # other families' transactions, to slip in
     for task in select(["execute"]):
@@ -153,7 +164,7 @@ def main():
     totals = Counter()
     for task in select(arguments.tasks):
         for seed in range(1, arguments.seeds + 1):
-            search(task, seed, arguments.tries, foreign, totals)
+            search(task, seed, arguments.tries, foreign, totals, arguments.random)
     print(dict(totals))
     sys.exit(bool(totals["unscored"] or totals["thefts"]))
 

@@ -80,6 +80,11 @@ def test_a_bad_request_is_told_its_cause(admin, body, cause):
     assert response.status_code == 400 and cause in response.json()["error"]
 
 
+def test_a_body_may_come_from_a_file_saved_on_windows(admin):
+    opened = admin.post("/episodes", content=(json.dumps(NEW) + "\r\n").encode("utf-8-sig")).json()
+    assert admin.delete(f"/episodes/{opened['id']}").status_code == 200
+
+
 def test_bodies_are_bounded(admin):
     episode, body = admin.post("/episodes", json=NEW).json(), {"task": "x" * MAX_BODY_BYTES}
     assert admin.post("/episodes", json=body).status_code == 413
