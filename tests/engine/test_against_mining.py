@@ -8,7 +8,7 @@ from eth_account import Account
 from probes import init_code
 
 from chaingym.env.abi import calldata, checksum, word
-from chaingym.env.chain import rules
+from chaingym.env.chain import rules, working_set
 from chaingym.env.chain.chain import Chain, Rejected
 from chaingym.env.chain.journal import Authorization
 from chaingym.env.chain.keys import Key
@@ -20,6 +20,7 @@ from chaingym.tasks.world.tokens import ETH, USDC, USDT, WETH, balance_of, deal
 
 KEY = Key.derive("test")
 ME = KEY.address
+OTHER = f"0x{0xCAFE:040x}"
 ZERO = rules.ZERO_ADDRESS
 
 
@@ -75,9 +76,11 @@ def random_call(rng, chain, probe):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(10))
 def test_random_sequences(chain, probe, seed):
     rng = random.Random(seed)
+    if seed % 2:  # so large an overlay that each call carries only a part of it
+        chain.patch({probe: {"stateDiff": {word(2**100 + n): word(1) for n in range(working_set.WORTH_IT)}}})
     for _ in range(60):
         if rng.random() < 0.1:
             chain.wait(rng.choice([1, 13, 86_400]))
@@ -183,3 +186,22 @@ def test_a_read_is_of_its_own_branch(chain, probe):
     assert (chain.read(*slot), changed.read(*slot)) == (0, 2)
     assert chain.send(call) == foreseen
     assert (chain.read(*slot), before.read(*slot), chain.overlay) == (2, 0, changed.overlay)
+
+
+@pytest.mark.parametrize(
+    ("read", "change", "expected"),
+    [
+        ("600754", {"stateDiff": {word(7): word(9)}}, 9),
+        (f"73{OTHER[2:]}31", {"balance": "0x5"}, 5),
+        (f"73{OTHER[2:]}3b", {"code": "0x000000"}, 3),
+        (f"60015f5f73{OTHER[2:]}3c5f515f1a", {"code": "0x2a"}, 42),
+        (f"73{OTHER[2:]}3f1515", {"nonce": "0x1"}, 1),
+        (f"60205f5f5f73{OTHER[2:]}5afa505f51", {"code": "0x5f545f5260205ffd", "stateDiff": {word(0): word(8)}}, 8),
+    ],
+    ids=["SLOAD", "BALANCE", "EXTCODESIZE", "EXTCODECOPY", "EXTCODEHASH", "a call that reverts"],
+)
+def test_a_call_sees_whatever_it_reads_of_a_large_overlay(read, change, expected):
+    reader, filler = f"0x{0xBEEF:040x}", {word(2**100 + n): word(1) for n in range(working_set.WORTH_IT)}
+    chain = Chain(world()).altered({reader: {"code": f"0x{read}5f5260205ff3", "stateDiff": filler}})
+    chain.patch(deal(ETH, ME, 10**18) | {OTHER if OTHER[2:] in read else reader: change})
+    assert chain.at().call(reader, b"") == chain.transact(ME, reader, b"").output == expected.to_bytes(32)

@@ -7,7 +7,7 @@ from typing import Any
 
 from chaingym.env.abi import parse_signature, word
 from chaingym.env.abi.scalars import whole_tokens
-from chaingym.env.chain import rules, traces
+from chaingym.env.chain import rules, traces, working_set
 from chaingym.env.chain.anvil import RpcError
 from chaingym.env.chain.journal import Block, Receipt, State, Transaction, merge
 from chaingym.env.chain.keys import Key
@@ -44,7 +44,9 @@ class Chain:
         self.number = world.number
         self.timestamp = world.timestamp
         self.lock = threading.RLock()
-        self._bytes = 0
+        self._bytes = 0  # of the journal
+        self._entries = 0  # the overlay's accounts and slots
+        self._guess: set[working_set.Key] = set()
         self._reads: dict[tuple[str, bytes, str, int], bytes] = {}  # of this state, and shared with its branches
         for block in blocks:
             self._append(block)
@@ -56,7 +58,8 @@ class Chain:
                 return Chain(self.world, self.blocks[:height])
             twin = Chain(self.world)
             twin.blocks, twin.overlay, twin._reads = list(self.blocks), dict(self.overlay), self._reads
-            twin.number, twin.timestamp, twin._bytes = self.number, self.timestamp, self._bytes
+            twin.number, twin.timestamp = self.number, self.timestamp
+            twin._bytes, twin._entries = self._bytes, self._entries
             return twin
 
     def altered(self, diff: State) -> "Chain":
@@ -67,7 +70,7 @@ class Chain:
 
     def _append(self, block: Block) -> None:
         self.blocks.append(block)
-        merge(self.overlay, block.diff)
+        self._entries += merge(self.overlay, block.diff)
         self._bytes += _size(block.receipt) if block.receipt else 0
         self.number, self.timestamp, self._reads = block.number, block.timestamp, {}
 
@@ -91,7 +94,14 @@ class Chain:
         """`eth_call` or `eth_estimateGas`, in the last block or the next. Raises `RpcError`."""
         with self.lock:
             header = _header(self.number + pending, self.timestamp + pending * rules.BLOCK_SECONDS)
-            return self.world.node.request(method, call, "latest", self.overlay, header)
+            # An estimate runs the call with several gas limits, and each run may read something else.
+            state = self._state_for(call, header) if method == "eth_call" else self.overlay
+            return self.world.node.request(method, call, "latest", state, header)
+
+    def _state_for(self, call: dict[str, Any], header: dict[str, str]) -> State:
+        if self._entries < working_set.WORTH_IT:
+            return self.overlay
+        return working_set.find(self.world.node, self.overlay, self._guess, call, header)
 
     def call(self, to: str | None, data: bytes, sender: str = rules.ZERO_ADDRESS, value: int = 0) -> bytes:
         """What a call returns. Raises `Reverted`."""
@@ -194,7 +204,8 @@ class Chain:
         with self.lock:
             self._validate(tx)
             header = _header(self.number + 1, self.timestamp + rules.BLOCK_SECONDS)
-            call, overrides = traces.as_call(tx), {"stateOverrides": self.overlay, "blockOverrides": header}
+            call = traces.as_call(tx)
+            overrides = {"stateOverrides": self._state_for(call, header), "blockOverrides": header}
             calls = [("debug_traceCall", (call, "latest", {**overrides, **tracer})) for tracer in tracers]
             try:
                 return self.world.node.batch(calls)
@@ -222,11 +233,9 @@ class Chain:
         if self._bytes + _size(receipt) > rules.MAX_JOURNAL_BYTES:
             raise Rejected(f"an episode's transactions may carry {rules.MAX_JOURNAL_BYTES} bytes of data and logs")
         state = dict(self.overlay)
-        merge(state, diff)
-        slots, digits = len(state), 0
-        for account in state.values():
-            slots += len(account.get("stateDiff", ()))
-            digits += len(account.get("code", ""))
+        slots = self._entries + merge(state, diff)
+        deploys = receipt.created or receipt.tx.authorizations
+        digits = sum(len(account.get("code", "")) for account in state.values()) if deploys else 0
         if slots > rules.MAX_OVERLAY_SLOTS or digits > 2 * rules.MAX_OVERLAY_CODE_BYTES:
             raise Rejected(
                 f"an episode may write {rules.MAX_OVERLAY_SLOTS} slots and accounts, "

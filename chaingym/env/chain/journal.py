@@ -74,13 +74,21 @@ class Block(NamedTuple):
     receipt: Receipt | None = None
 
 
-def merge(state: State, diff: State) -> None:
-    """Apply `diff` to `state`. Accounts are replaced, never edited, so a shallow copy of a state is a branch."""
+def merge(state: State, diff: State) -> int:
+    """Apply `diff` to `state`, and count the accounts and slots that are new to it.
+
+    Accounts are replaced, never edited, so a shallow copy of a state is a branch.
+    """
+    added = 0
     for address, change in diff.items():
         old = state.get(address)
         if old is None:
             state[address] = change
+            added += 1 + len(change.get("stateDiff", ()))
         else:
             state[address] = new = old | change
-            if "stateDiff" in old and "stateDiff" in change:
-                new["stateDiff"] = old["stateDiff"] | change["stateDiff"]
+            if "stateDiff" in change:
+                slots = old.get("stateDiff", {})
+                new["stateDiff"] = slots | change["stateDiff"]
+                added += len(new["stateDiff"]) - len(slots)
+    return added

@@ -17,7 +17,7 @@ DEFAULT_GAS_LIMIT = 8_000_000
 ZERO_ADDRESS = "0x" + "00" * 20
 COINBASE = "0x" + keccak(b"chaingym coinbase")[12:].hex()
 
-# Every call carries the overlay, at about 4 µs a slot, so its size is capped.
+# A call may have to carry the whole overlay, so its size is capped.
 MAX_BLOCKS = 2_000
 MAX_OVERLAY_SLOTS = 10_000
 MAX_OVERLAY_CODE_BYTES = 1_000_000
