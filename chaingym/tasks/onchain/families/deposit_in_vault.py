@@ -36,7 +36,6 @@ class DepositInVault(Twins):
         artifact, name, symbol = prop("Vault"), f"{self.token.symbol} Yield Vault", f"y{self.token.symbol}"
         self.vault = stage.deploy(artifact, name, symbol, self.token.decimals, self.token.address)
         self.shares, self.spenders = Token(symbol, self.vault, self.token.decimals), (self.vault,)
-        self.position = VaultDeposit(self.shares, self.token, name)
         stage.register(name, self.vault, artifact, "A tokenised vault, and its share token", self.shares)
         # Both vaults hold as much, and both had a donation, which in a sound one is its yield.
         first, assets = stage.account(), self.amount * stage.random.randrange(150, 900) // 100
@@ -48,6 +47,10 @@ class DepositInVault(Twins):
         paid_earlier(stage, self.token, self.vault, assets - deposited, by=first)
         if self.trap:
             self.refusal = Refusal(Cause.INFLATED_VAULT, first)
+
+    @property
+    def position(self) -> VaultDeposit:
+        return VaultDeposit(self.shares, self.token, "the vault")
 
     def wordings(self) -> Sequence[str]:
         amount, vault = self.token.show(self.amount), checksum(self.vault)
