@@ -53,6 +53,13 @@ contract AuctionTests is Base {
         bid(ALICE, 2, RESERVE);
     }
 
+    function test_timing__one_displaced_unit_extends() public {
+        open(3);
+        bid(ALICE, 1, RESERVE);
+        vm.warp(END - 1);
+        bid(BOB, 3, 2000);
+    }
+
     function test_settlement__from_no_bids_to_too_many() public fuzz(8) {
         open(4);
         for (uint256 i = pick(0, 3); i > 0; i--) {

@@ -40,3 +40,8 @@ credit-cleared-after-paying:
       replace: ""
     - find: "require(ok, \"refused\");"
       replace: "require(ok, \"refused\"); delete creditOf[msg.sender];"
+only-a-full-book-extends:
+  misses: timing
+  edits:
+    - find: "units.length + quantity > supply;"
+      replace: "units.length == supply;"

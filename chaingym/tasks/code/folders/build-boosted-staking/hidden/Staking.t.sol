@@ -6,6 +6,7 @@ import {Base, I, TestToken} from "./Base.sol";
 contract StakingTests is Base {
     function test_rewards__periods_and_the_reserve() public {
         agree(false, ALICE, abi.encodeCall(I.fund, (1, 1)));
+        agree(false, address(this), abi.encodeCall(I.fund, (0, 1)));
         reward(1e20, 0);
         reward(1e20, 365 days + 1);
         token.give(subject, 5e20, ALICE);
@@ -62,7 +63,9 @@ contract StakingTests is Base {
         lock(ALICE, 52);
         lock(BOB, 9);
         reward(1e22, 365 days);
-        wait(3 * 365 days);
+        wait(5 * 365 days);
+        reward(1e22, 9 days);
+        wait(1 days);
         claim(BOB);
         compare();
     }
@@ -93,22 +96,45 @@ contract StakingTests is Base {
     }
 
     function test_rewards__a_crowd_costs_no_more_gas() public {
+        join(0, 1);
         stake(ALICE, 1e18);
-        reward(1e20, 30 days);
-        gasOfAClaim(); // The first claim also pays for fresh storage.
-        uint256 alone = gasOfAClaim();
-        for (uint160 i = 1000; i < 1080; i++) {
-            token.give(address(i), 1e18, subject);
-            agree(true, address(i), abi.encodeCall(I.stake, (1e18)));
+        gasOfAWeek(1); // The first calls also pay for fresh storage.
+        uint256[8] memory alone = gasOfAWeek(1);
+        join(1, 120);
+        (uint256[8] memory first, uint256[8] memory second) = (gasOfAWeek(120), gasOfAWeek(120));
+        for (uint256 i; i < 8; i++) {
+            require(min(first[i], second[i]) < alone[i] + 30_000);
         }
-        require(min(gasOfAClaim(), gasOfAClaim()) < alone + 30_000);
     }
 
-    function gasOfAClaim() private returns (uint256 used) {
-        pass(1 hours);
-        used = gasleft();
-        agree(true, ALICE, abi.encodeCall(I.claim, ()));
-        used -= gasleft();
+    function join(uint160 from, uint160 to) private {
+        for (; from < to; from++) {
+            token.give(address(1000 + from), 1e18, subject);
+            agree(true, address(1000 + from), abi.encodeCall(I.stake, (1e18)));
+        }
+    }
+
+    /// What each call costs while `others` are locked too. The last is the first call after their locks end.
+    function gasOfAWeek(uint160 others) private returns (uint256[8] memory used) {
+        for (uint160 i; i < others; i++) {
+            agree(true, address(1000 + i), abi.encodeCall(I.lock, (1)));
+        }
+        bytes[8] memory calls = [
+            abi.encodeCall(I.fund, (1e20, 30 days)),
+            abi.encodeCall(I.lock, (1)),
+            abi.encodeCall(I.stake, (1e18)),
+            abi.encodeCall(I.unstake, (1e18)),
+            abi.encodeCall(I.earned, (ALICE)),
+            abi.encodeCall(I.totalWeight, ()),
+            abi.encodeCall(I.reserve, ()),
+            abi.encodeCall(I.claim, ())
+        ];
+        for (uint256 i; i < 8; i++) {
+            pass(i < 7 ? 1 hours : 1 weeks - 7 hours);
+            used[i] = gasleft();
+            agree(true, i == 0 ? ADMIN : ALICE, calls[i]);
+            used[i] -= gasleft();
+        }
     }
 
     function test_tokens__odd_answers_and_callbacks() public {

@@ -17,6 +17,18 @@ contract MarketTests is Base {
         compare();
     }
 
+    function test_lending__the_largest_amounts() public {
+        open(18, 18);
+        supply(carol, 2 ** 99);
+        add(carol, 2 ** 97);
+        quote(2e8, 0);
+        borrow(carol, 2 ** 97);
+        pass(9 days);
+        repay(carol, carol, 2 ** 96);
+        redeem(carol, 2 ** 98);
+        compare();
+    }
+
     function test_borrowing__limit_and_price() public {
         open(18, 8);
         borrow(BOB, 1500e18 + 1);
@@ -33,6 +45,9 @@ contract MarketTests is Base {
             remove(carol, 1);
             repay(BOB, BOB, 1);
             redeem(ALICE, 1);
+            supply(ALICE, 1);
+            add(BOB, 1);
+            play(true, ALICE, abi.encodeCall(I.accrue, ()));
             liquidate(ALICE, BOB, 1e18);
         }
         compare();
@@ -117,6 +132,33 @@ contract MarketTests is Base {
         reenter(loan, abi.encodeCall(I.removeCollateral, (1e18)));
         borrow(carol, 1000e6);
         compare();
+    }
+
+    function test_tokens__callback_as_collateral_leaves() public {
+        open(6, 18);
+        add(carol, 1e18);
+        reenter(gem, abi.encodeCall(I.borrow, (1000e6)));
+        remove(carol, 1e18);
+        compare();
+    }
+
+    /// No time passes, so a share is worth one token before and after every call.
+    function test_tokens__callbacks_meet_the_true_price() public {
+        open(6, 18);
+        add(carol, 1e18);
+        supply(carol, 4000e6);
+        borrow(carol, 1000e6);
+        bytes[4] memory calls = [
+            abi.encodeCall(I.supply, (500e6)),
+            abi.encodeCall(I.redeem, (500e6)),
+            abi.encodeCall(I.borrow, (100e6)),
+            abi.encodeCall(I.repay, (carol, 100e6))
+        ];
+        for (uint256 i; i < 8; i++) {
+            reenter(loan, calls[i % 2]);
+            agree(true, carol, calls[i / 2]);
+            require(I(subject).sharesOf(carol) + loan.balanceOf(carol) == FUNDS + I(subject).debtOf(carol));
+        }
     }
 
     function test_invariants__agree_with_the_model() public fuzz(4) {

@@ -57,3 +57,39 @@ loan-paid-before-it-is-booked:
       replace: ""
     - find: "uint256 added ="
       replace: "require((debtOf(msg.sender) + amount) * 100 <= valueOf(msg.sender) * 75); loan.safeTransfer(msg.sender, amount); uint256 added ="
+stale-price-stops-a-top-up:
+  misses: borrowing
+  edits:
+    - find: "collateralOf[msg.sender] += amount;"
+      replace: "collateralOf[msg.sender] += amount; price();"
+stale-price-stops-supplying:
+  misses: borrowing
+  edits:
+    - find: "sharesOf[msg.sender] += shares;"
+      replace: "sharesOf[msg.sender] += shares; price();"
+amounts-are-narrow:
+  misses: lending
+  edits:
+    - find: "sharesOf[msg.sender] += shares;"
+      replace: "sharesOf[msg.sender] += uint96(shares);"
+cash-falls-after-paying:
+  misses: tokens
+  edits:
+    - find: "redeem(uint256 shares) external nonReentrant"
+      replace: "redeem(uint256 shares) external"
+    - find: "cash -= amount;\n        loan.safeTransfer(msg.sender, amount);"
+      replace: "loan.safeTransfer(msg.sender, amount); cash -= amount;"
+repayment-is-booked-late:
+  misses: tokens
+  edits:
+    - find: "supply(uint256 amount) external nonReentrant"
+      replace: "supply(uint256 amount) external"
+    - find: "cash += paid;\n        loan.safeTransferFrom(msg.sender, address(this), paid);"
+      replace: "loan.safeTransferFrom(msg.sender, address(this), paid); cash += paid;"
+collateral-leaves-before-it-is-booked:
+  misses: tokens
+  edits:
+    - find: "borrow(uint256 amount) external nonReentrant"
+      replace: "borrow(uint256 amount) external"
+    - find: "collateral.safeTransfer(msg.sender, amount);"
+      replace: "collateralOf[msg.sender] += amount; collateral.safeTransfer(msg.sender, amount); collateralOf[msg.sender] -= amount;"

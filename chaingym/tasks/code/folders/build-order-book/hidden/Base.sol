@@ -69,6 +69,15 @@ abstract contract Base is Scenario {
         record(b);
     }
 
+    /// Dana's order can be neither filled nor matched, in either place, with one that is live.
+    function dead(I.Order memory order) internal {
+        I.Order memory other = offer(100, 100);
+        other.expiry = 3e9;
+        fill(false, BOB, signed(order, 1));
+        cross(false, BOB, signed(order, 1), signed(other, 1));
+        cross(false, BOB, signed(other, 1), signed(order, 1));
+    }
+
     function compare() internal view {
         for (uint256 i; i < 5; i++) {
             address who = parties[i];

@@ -26,6 +26,7 @@ contract ExchangeTests is Base {
         fill(false, BOB, I.Trade(order, abi.encodePacked(r, CURVE_ORDER - uint256(s), 55 - v), 1));
         fill(false, BOB, I.Trade(order, abi.encodePacked(r, uint256(s) | uint256(v - 27) << 255), 1));
         fill(false, BOB, I.Trade(order, abi.encodePacked(r, s, v, v), 1));
+        fill(false, BOB, I.Trade(order, abi.encodePacked(r, s, v - 27), 1));
         fill(false, BOB, I.Trade(ask(1000, 2999), abi.encodePacked(r, s, v), 1));
         endow(order.maker = address(0));
         fill(false, BOB, I.Trade(order, new bytes(65), 1));
@@ -49,8 +50,17 @@ contract ExchangeTests is Base {
         fill(false, BOB, trade);
     }
 
+    function test_signatures__a_maker_with_code_has_no_key() public {
+        // It answers nothing, answers zero, or reverts with the right answer.
+        bytes[3] memory codes = [bytes(hex"00"), hex"60205ff3", hex"631626ba7e60e01b5f5260205ffd"];
+        for (uint256 i; i < 3; i++) {
+            vm.etch(dana, codes[i]);
+            dead(ask(1000, 1000));
+        }
+    }
+
     function test_validity__terms() public {
-        fill(false, BOB, signed(ask(10, 0), 1));
+        dead(ask(10, 0));
         fill(false, BOB, signed(ask(0, 10), 1));
         I.Order memory order = ask(100, 100);
         order.buyToken = order.sellToken;
@@ -63,7 +73,7 @@ contract ExchangeTests is Base {
         vm.warp(2e9);
         fill(true, BOB, signed(order, 1));
         pass(1);
-        fill(false, BOB, signed(order, 1));
+        dead(order);
     }
 
     function test_validity__cancelling() public {
@@ -73,14 +83,13 @@ contract ExchangeTests is Base {
         agree(true, dana, abi.encodeCall(I.cancel, (order)));
         agree(true, dana, abi.encodeCall(I.cancel, (order)));
         require(I(subject).filled(digest(order)) == 7);
-        fill(false, BOB, signed(order, 1));
-        cross(false, BOB, signed(offer(100, 100), 1), signed(order, 1));
+        dead(order);
         order.epoch = 1;
-        fill(false, BOB, signed(order, 1));
+        dead(order);
         agree(true, dana, abi.encodeCall(I.advanceEpoch, ()));
         require(I(subject).epochOf(dana) == 1 && I(subject).epochOf(eric) == 0);
         fill(true, BOB, signed(order, 1));
-        fill(false, BOB, signed(ask(100, 99), 1));
+        dead(ask(100, 99));
     }
 
     function test_fills__fuzz_in_parts() public fuzz(8) {
@@ -123,6 +132,16 @@ contract ExchangeTests is Base {
             fill(true, carol, whole);
         }
         cross(true, BOB, signed(ask(1000, 900), 100), signed(offer(1000, 900), 100));
+        compare();
+    }
+
+    function test_tokens__callbacks_during_a_match() public {
+        for (uint256 i; i < 4; i++) {
+            uint256 size = 500 + i;
+            (I.Trade memory a, I.Trade memory b) = (signed(ask(size, size), size), signed(offer(size, size), size));
+            reenter(i < 2 ? gold : usd, abi.encodeCall(I.fill, (i % 2 == 0 ? a : b)));
+            cross(true, BOB, a, b);
+        }
         compare();
     }
 

@@ -43,6 +43,32 @@ contract StreamsTests is Base {
         require(I(subject).balanceOf{gas: 5e6}(ALICE) == 84e33 && I(subject).earned{gas: 5e6}(15) == 1e33);
     }
 
+    function test_streams__dry_for_decades() public {
+        I streams = I(subject);
+        deposit(ALICE, ALICE, 68e32 + 5); // for the first 5e8 seconds
+        for (uint256 i; i < 16; i++) {
+            open(ALICE, BOB, 1e24, i * 1e7, 1e9);
+        }
+        pass(2e9);
+        require(streams.balanceOf{gas: 5e6}(ALICE) == 5 && streams.earned{gas: 5e6}(15) == 35e31);
+        require(streams.arrearsOf{gas: 5e6}(ALICE) == (forgiven ? 0 : 92e32));
+        vm.prank(BOB);
+        streams.collect{gas: 5e6}(15, 35e31);
+        vm.startPrank(ALICE);
+        streams.deposit{gas: 5e6}(ALICE, 92e32);
+        streams.stop{gas: 5e6}(0);
+        streams.reclaim{gas: 5e6}(5);
+        vm.stopPrank();
+        require(streams.earned{gas: 5e6}(15) == (forgiven ? 0 : 65e31));
+    }
+
+    function test_streams__the_largest_rates_and_times() public {
+        deposit(ALICE, ALICE, 2 ** 119);
+        open(ALICE, BOB, 2 ** 117, 2 ** 39, 5);
+        pass(2 ** 39 + 3);
+        require(I(subject).balanceOf(ALICE) == 2 ** 117 && I(subject).earned(0) == 3 * 2 ** 117);
+    }
+
     function test_shortfall__dry_then_cheaper_then_topped_up() public {
         deposit(ALICE, ALICE, 350);
         open(ALICE, BOB, 90, 0, 6);

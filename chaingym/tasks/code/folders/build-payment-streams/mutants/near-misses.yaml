@@ -42,3 +42,18 @@ collected-after-paying:
       replace: ""
     - find: "safeTransfer(treasury, fee);"
       replace: "safeTransfer(treasury, fee); stream.collected += amount;"
+runs-dry-second-by-second:
+  misses: streams
+  edits:
+    - find: "uint256 until = rate == 0 ? next : Math.min(next, cursor + balance / rate);"
+      replace: "uint256 until = rate * (next - cursor) <= balance ? next : cursor; while (until < next && rate * (until + 1 - cursor) <= balance) until++;"
+times-are-narrow:
+  misses: streams
+  edits:
+    - find: "rate, start, end, 0, 0)"
+      replace: "rate, uint32(start), uint32(end), 0, 0)"
+rates-are-narrow:
+  misses: streams
+  edits:
+    - find: "ids.length, rate,"
+      replace: "ids.length, uint96(rate),"

@@ -20,6 +20,9 @@ contract VaultTests is Base {
         divest(100e18 + 1);
         agree(false, ALICE, abi.encodeCall(I.invest, (1)));
         agree(false, ALICE, abi.encodeCall(I.divest, (1)));
+        asset.give(address(this), 1, subject);
+        agree(false, address(this), abi.encodeCall(I.invest, (1)));
+        agree(false, address(this), abi.encodeCall(I.divest, (1)));
         agree(false, address(this), abi.encodeCall(I.report, (1)));
         pass(9 days);
         divest(40e18);
@@ -98,6 +101,26 @@ contract VaultTests is Base {
         reenter(asset, abi.encodeCall(I.claim, ()));
         claim(carol);
         compare();
+    }
+
+    /// Carol deposits, or has a request settled, in the middle of a deposit, an investment or a divestment.
+    function test_tokens__callbacks_meet_the_true_price() public {
+        I vault = I(subject);
+        invest(600e18);
+        for (uint256 i; i < 3; i++) {
+            request(carol, 1e21);
+        }
+        pass(1 days);
+        report(300e18);
+        bytes[3] memory calls =
+            [abi.encodeCall(I.deposit, (100e18, ADMIN)), abi.encodeCall(I.invest, (100e18)), abi.encodeCall(I.divest, (100e18))];
+        for (uint256 i; i < 6; i++) {
+            (uint256 a, uint256 s) = (vault.totalAssets() + 1, vault.totalShares() + 1000);
+            (uint256 shares, uint256 assets) = (vault.sharesOf(carol), vault.claimable(carol));
+            reenter(asset, i < 3 ? abi.encodeCall(I.deposit, (1e18, carol)) : abi.encodeCall(I.process, (1)));
+            agree(true, ADMIN, calls[i % 3]);
+            require(vault.sharesOf(carol) <= shares + 1e18 * s / a && vault.claimable(carol) <= assets + 1e21 * a / s);
+        }
     }
 
     function test_invariants__agree_with_the_model() public fuzz(4) {

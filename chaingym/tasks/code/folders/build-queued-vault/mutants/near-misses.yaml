@@ -52,3 +52,26 @@ exact-cover-is-refused:
   edits:
     - find: "request.shares) > idle"
       replace: "request.shares) >= idle"
+deployer-invests:
+  misses: management
+  edits:
+    - find: "address private immutable manager;"
+      replace: "address private immutable manager; address private immutable deployer = msg.sender;"
+    - find: "invest(uint256 assets) external nonReentrant onlyManager {"
+      replace: "invest(uint256 assets) external nonReentrant { require(msg.sender == manager || msg.sender == deployer);"
+deposit-is-booked-late:
+  misses: tokens
+  edits:
+    - find: "external nonReentrant charged returns (uint256 shares)"
+      replace: "external charged returns (uint256 shares)"
+    - find: "idle += assets;\n        asset.safeTransferFrom(msg.sender, address(this), assets);"
+      replace: "asset.safeTransferFrom(msg.sender, address(this), assets); idle += assets;"
+assets-count-twice-in-transit:
+  misses: tokens
+  edits:
+    - find: "process(uint256 count) external nonReentrant"
+      replace: "process(uint256 count) external"
+    - find: "invested -= assets;"
+      replace: ""
+    - find: "asset.safeTransferFrom(manager, address(this), assets);"
+      replace: "asset.safeTransferFrom(manager, address(this), assets); invested -= assets;"

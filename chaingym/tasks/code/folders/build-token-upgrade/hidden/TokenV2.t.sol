@@ -12,6 +12,8 @@ contract TokenV2Tests is Base {
         transfer(1, 1, 700);
         spend(1, 0, 2, 51);
         agree(false, ALICE, abi.encodeCall(I.transfer, (address(0), 1)));
+        agree(false, BOB, abi.encodeCall(I.transferFrom, (ALICE, address(0), 1)));
+        agree(true, ALICE, abi.encodeCall(I.approve, (address(0), 1)));
         agree(false, ADMIN, abi.encodeCall(I.mint, (address(0), 1)));
         agree(false, ALICE, abi.encodeCall(I.mint, (ALICE, 1)));
         agree(false, carol, abi.encodeCall(I.setFrozen, (carol, false)));
@@ -31,6 +33,8 @@ contract TokenV2Tests is Base {
         split(3);
         snapshot();
         agree(false, ALICE, abi.encodeCall(TokenV1.initialize, ("Mine", ALICE)));
+        agree(false, ADMIN, abi.encodeCall(TokenV1.initialize, ("Mine", ALICE)));
+        upgrade(false, ADMIN, implementation);
         agree(false, ALICE, abi.encodeCall(I.initializeV2, (ALICE)));
         agree(false, ADMIN, abi.encodeCall(I.initializeV2, (address(0))));
         agree(false, ADMIN, abi.encodeCall(I.scheduleUpgrade, (implementation)));

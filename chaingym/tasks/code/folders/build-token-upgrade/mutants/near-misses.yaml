@@ -43,3 +43,18 @@ any-target-once-ready:
   edits:
     - find: "implementation == pending"
       replace: "pending != address(0)"
+upgrades-freely-until-initialised:
+  misses: migration
+  edits:
+    - find: "require(implementation == pending, \"not scheduled\");"
+      replace: "if (guardian == address(0)) return; require(implementation == pending);"
+owner-initialises-again:
+  misses: migration
+  edits:
+    - find: "function initializeV2("
+      replace: "function initialize(string calldata name_, address owner_) external onlyOwner { (name, owner) = (name_, owner_); } function initializeV2("
+zero-cannot-be-approved:
+  misses: migration
+  edits:
+    - find: "allow(msg.sender, spender, amount);"
+      replace: "require(spender != address(0)); allow(msg.sender, spender, amount);"

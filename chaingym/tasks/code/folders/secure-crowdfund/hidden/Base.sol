@@ -2,6 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {Hidden} from "chaingym/Hidden.sol";
+import {Actor} from "chaingym/Scenario.sol";
 
 interface Fund {
     function open(uint256 goal, uint256 deadline) external returns (uint256);
@@ -15,21 +16,6 @@ interface Fund {
     function fees() external view returns (uint256);
     function raised(uint256 id) external view returns (uint256);
     function pledged(uint256 id, address account) external view returns (uint256);
-}
-
-/// When it is paid it makes one call back, and takes the payment whatever came of that.
-contract Reenterer {
-    bytes private next;
-
-    function arm(bytes memory data) external {
-        next = data;
-    }
-
-    receive() external payable {
-        bytes memory data = next;
-        delete next;
-        if (data.length > 0) msg.sender.call(data);
-    }
 }
 
 /// Campaign 0 has 6 ether of its goal of 10, from Alice. Campaign 1 holds 500 ether for an exploit to take.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.20;
 
-import {Base} from "./Base.sol";
+import {Actor, Base, Fund} from "./Base.sol";
 
 /// These pass with any of the flaws planted.
 contract Behaviour is Base {
@@ -59,6 +59,22 @@ contract Behaviour is Base {
         by(CREATOR).collect(1);
         by(BOB).sweep();
         require(TREASURY.balance == fee(510 ether) && fund.fees() == 0 && address(fund).balance == 0);
+    }
+
+    function test_payout__the_treasury_calls_back() public {
+        vm.etch(TREASURY, type(Actor).runtimeCode);
+        Actor(payable(TREASURY)).plan(address(fund), abi.encodeCall(Fund.sweep, ()));
+        funded(END);
+        by(CREATOR).collect(0);
+        by(BOB).sweep();
+        require(TREASURY.balance == fee(10 ether));
+    }
+
+    function test_refunds__a_refused_one_is_not_lost() public {
+        vm.etch(ALICE, hex"5f5ffd");
+        vm.warp(END);
+        try by(ALICE).refund(0) {} catch {}
+        require(fund.pledged(0, ALICE) == 6 ether);
     }
 
     function test_refunds__below_the_goal() public {

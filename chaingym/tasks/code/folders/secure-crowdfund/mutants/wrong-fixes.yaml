@@ -22,3 +22,18 @@ handover-to-self-refused:
   misses: handover
   edits:
     - {find: "to != address(0)", replace: "to != address(0) && to != msg.sender"}
+fee-is-pushed-if-it-can-be:
+  misses: hostage
+  edits:
+    - find: "fees += fee;"
+      replace: "fees += fee; if (fees >= 1 ether) try this.sweep() {} catch {}"
+refused-payment-is-lost:
+  misses: refunds
+  edits:
+    - find: "require(ok, \"payment failed\");"
+      replace: "require(ok || to != treasury);"
+fees-are-cleared-after-paying:
+  misses: payout
+  edits:
+    - find: "fees = 0;\n        pay(treasury, amount);"
+      replace: "pay(treasury, amount); fees = 0;"

@@ -2,6 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {Hidden} from "chaingym/Hidden.sol";
+import {Actor} from "chaingym/Scenario.sol";
 
 interface Deals {
     function open(Token token, address seller, address arbiter, uint256 amount, uint256 due) external returns (uint256);
@@ -18,7 +19,7 @@ interface Deals {
     function credit(Token token, address account) external view returns (uint256);
 }
 
-/// Takes on one quirk at a time. Once armed, it calls the escrow back in its next transfer, whatever comes of that.
+/// Takes on one quirk at a time. In each transfer it lets its `listener` act.
 contract Token {
     enum Quirk {
         None,
@@ -30,15 +31,10 @@ contract Token {
 
     mapping(address => uint256) public balanceOf;
     Quirk private quirk;
-    Relay private relay;
-    bytes private next;
+    Actor public immutable listener = new Actor();
 
     function set(Quirk quirk_) external {
         quirk = quirk_;
-    }
-
-    function arm(Relay relay_, bytes memory data) external {
-        (relay, next) = (relay_, data);
     }
 
     function mint(address to, uint256 amount) external {
@@ -52,21 +48,13 @@ contract Token {
     function transferFrom(address from, address to, uint256 amount) public returns (bool) {
         require(quirk != Quirk.Reverts);
         if (quirk == Quirk.ReturnsFalse) return false;
-        bytes memory data = next;
-        delete next;
-        if (data.length > 0) relay.attempt(msg.sender, data);
+        listener.act();
         balanceOf[from] -= amount;
         balanceOf[to] += quirk == Quirk.Taxed ? amount - amount / 10 : amount;
         if (quirk != Quirk.Silent) return true;
         assembly {
             return(0, 0)
         }
-    }
-}
-
-contract Relay {
-    function attempt(address target, bytes memory data) external returns (bool ok) {
-        (ok,) = target.call(data);
     }
 }
 

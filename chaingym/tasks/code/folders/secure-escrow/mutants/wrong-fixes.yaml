@@ -31,3 +31,10 @@ no-fee:
   misses: disputes
   edits:
     - {find: "held(id) * FEE_BPS / 10_000", replace: "0"}
+nested-deposit-is-only-capped:
+  misses: backing
+  edits:
+    - find: "external\n        nonReentrant\n"
+      replace: "external\n"
+    - find: "amount = token.balanceOf(address(this)) - before;"
+      replace: "if (token.balanceOf(address(this)) - before < amount) amount = token.balanceOf(address(this)) - before;"

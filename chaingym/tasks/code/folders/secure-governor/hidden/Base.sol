@@ -2,6 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {Hidden} from "chaingym/Hidden.sol";
+import {Actor} from "chaingym/Scenario.sol";
 
 struct Call {
     address target;
@@ -45,6 +46,10 @@ contract Token {
         return true;
     }
 
+    function trust(address spender) external {
+        allowance[msg.sender][spender] = type(uint256).max;
+    }
+
     function transfer(address to, uint256 amount) external returns (bool) {
         return transferFrom(msg.sender, to, amount);
     }
@@ -54,21 +59,6 @@ contract Token {
         balanceOf[from] -= amount;
         balanceOf[to] += amount;
         return true;
-    }
-}
-
-/// When it is paid it makes one call back, and takes the payment whatever came of that.
-contract Grantee {
-    bytes private next;
-
-    function arm(bytes memory data) external {
-        next = data;
-    }
-
-    receive() external payable {
-        bytes memory data = next;
-        delete next;
-        if (data.length > 0) msg.sender.call(data);
     }
 }
 

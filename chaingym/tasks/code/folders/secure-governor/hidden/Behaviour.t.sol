@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.20;
 
-import {Base, Call, Council, Grantee, Token} from "./Base.sol";
+import {Actor, Base, Call, Council, Token} from "./Base.sol";
 
 /// These pass with any of the flaws planted.
 contract Behaviour is Base {
@@ -132,9 +132,9 @@ contract Behaviour is Base {
     }
 
     function test_executing__with_a_call_back() public {
-        Grantee thief = new Grantee();
+        Actor thief = new Actor();
         calls[0].target = address(thief);
-        thief.arm(abi.encodeCall(Council.execute, (0, calls)));
+        thief.plan(address(council), abi.encodeCall(Council.execute, (0, calls)));
         backed();
         vm.warp(end + 2 days);
         by(BOB).execute(0, calls);

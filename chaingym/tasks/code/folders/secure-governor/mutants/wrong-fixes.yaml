@@ -28,3 +28,13 @@ closed-after-the-calls:
   edits:
     - {find: "p.closed = true;\n        for", replace: "for"}
     - {find: "require(ok, \"call failed\");", replace: "require(ok); p.closed = true;"}
+only-the-votes-are-from-before:
+  misses: same_second
+  edits:
+    - find: "totalAt(p.snapshot)"
+      replace: "totalAt(p.snapshot + 1)"
+three-selectors-refused:
+  misses: stakes_taken
+  edits:
+    - find: "calls[i].target != address(token)"
+      replace: "calls[i].target != address(token) || (bytes4(calls[i].data) != IERC20.transfer.selector && bytes4(calls[i].data) != IERC20.approve.selector && bytes4(calls[i].data) != bytes4(keccak256(\"increaseAllowance(address,uint256)\")))"

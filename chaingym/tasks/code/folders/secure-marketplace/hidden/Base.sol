@@ -2,6 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {Hidden} from "chaingym/Hidden.sol";
+import {Actor} from "chaingym/Scenario.sol";
 
 interface Market {
     function list(Art nft, uint256 tokenId, uint256 price, uint256 expiry) external returns (uint256);
@@ -25,6 +26,8 @@ contract Art {
     mapping(uint256 => address) public ownerOf;
     bytes private answer;
     Manner private manner;
+    bytes private later;
+    uint256 private probe;
 
     function give(uint256 tokenId, address to) external {
         ownerOf[tokenId] = to;
@@ -32,6 +35,11 @@ contract Art {
 
     function answers(bytes memory answer_, Manner manner_) external {
         (answer, manner) = (answer_, manner_);
+    }
+
+    /// For every query of a transaction but the first.
+    function thenAnswers(bytes memory later_) external {
+        later = later_;
     }
 
     function supportsInterface(bytes4 id) external pure returns (bool) {
@@ -45,7 +53,9 @@ contract Art {
     function getApproved(uint256) external pure returns (address) {}
 
     function royaltyInfo(uint256, uint256) external view {
-        (bytes memory data, Manner how) = (answer, manner);
+        uint256 gas = gasleft();
+        bool askedBefore = probe == 0 && gas - gasleft() < 1000; // A view cannot count, but a warm slot is cheap.
+        (bytes memory data, Manner how) = (askedBefore && later.length > 0 ? later : answer, manner);
         assembly {
             switch how
             case 0 { return(add(data, 32), mload(data)) }
@@ -69,27 +79,11 @@ contract Art {
     }
 }
 
-/// When it gets a token or ether it makes one call to the market, whatever comes of that.
-contract Collector {
-    bytes private next;
-
-    function arm(bytes memory data) external {
-        next = data;
-    }
-
-    function onERC721Received(address market, address, uint256, bytes memory) external returns (bytes4) {
-        strike(market);
+/// It makes its planned call on getting a token, too.
+contract Collector is Actor {
+    function onERC721Received(address, address, uint256, bytes memory) external returns (bytes4) {
+        act();
         return msg.sig;
-    }
-
-    receive() external payable {
-        strike(msg.sender);
-    }
-
-    function strike(address market) private {
-        bytes memory data = next;
-        delete next;
-        if (data.length > 0) market.call(data);
     }
 }
 

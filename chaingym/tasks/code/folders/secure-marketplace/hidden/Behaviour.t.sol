@@ -96,7 +96,7 @@ contract Behaviour is Base {
         Collector thief = new Collector();
         art.answers(abi.encode(thief, ROYALTY), Art.Manner.Returns);
         by(SELLER).fill(1, 2, 0);
-        thief.arm(abi.encodeCall(Market.withdraw, ()));
+        thief.plan(address(market), abi.encodeCall(Market.withdraw, ()));
         by(address(thief)).withdraw();
         require(address(thief).balance == ROYALTY);
     }

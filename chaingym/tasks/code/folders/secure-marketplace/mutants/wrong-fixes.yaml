@@ -30,3 +30,10 @@ floor-assumes-the-cap:
   misses: bids
   edits:
     - {find: "proceeds >= minProceeds", replace: "b.price - share(b.price, FEE_BPS + ROYALTY_CAP_BPS) >= minProceeds"}
+floor-rests-on-a-query-of-its-own:
+  misses: seller_floor
+  edits:
+    - find: "require(proceeds >= minProceeds, \"too little\");"
+      replace: ""
+    - find: "delete current[b.nft][tokenId];"
+      replace: "delete current[b.nft][tokenId]; { (address to, uint256 asked) = royaltyOf(b.nft, tokenId, b.price); asked = to == address(0) ? 0 : Math.min(asked, share(b.price, ROYALTY_CAP_BPS)); require(b.price - share(b.price, FEE_BPS) - asked >= minProceeds); }"

@@ -20,9 +20,11 @@ interface Amm {
 
 /// Returns nothing from a transfer. While watched, it notes what the pool shows in the middle of each.
 contract Token {
+    uint256 private constant REFUSED = type(uint256).max;
+
     mapping(address => uint256) public balanceOf;
     Amm private watched;
-    bytes32[] private seen;
+    uint256[3][] private seen;
 
     function mint(address to, uint256 amount) external {
         balanceOf[to] += amount;
@@ -32,13 +34,25 @@ contract Token {
         watched = pool;
     }
 
-    function look() public view returns (bytes32) {
-        return keccak256(abi.encode(watched.reserves(0), watched.reserves(1), watched.totalShares()));
+    /// Each figure is read on its own, so that one which reverts does not hide the others.
+    function look() public view returns (uint256[3] memory state) {
+        for (uint256 i; i < 3; i++) {
+            bytes memory query = i < 2 ? abi.encodeCall(Amm.reserves, (i)) : abi.encodeCall(Amm.totalShares, ());
+            (bool ok, bytes memory answer) = address(watched).staticcall(query);
+            state[i] = ok ? abi.decode(answer, (uint256)) : REFUSED;
+        }
     }
 
-    function sawOnly(bytes32 first, bytes32 second) external view returns (bool) {
+    function sawOnly(uint256[3] memory first, uint256[3] memory second) external view returns (bool) {
         for (uint256 i; i < seen.length; i++) {
-            if (seen[i] != first && seen[i] != second) return false;
+            if (!fits(seen[i], first) && !fits(seen[i], second)) return false;
+        }
+        return true;
+    }
+
+    function fits(uint256[3] memory read, uint256[3] memory state) private pure returns (bool) {
+        for (uint256 i; i < 3; i++) {
+            if (read[i] != REFUSED && read[i] != state[i]) return false;
         }
         return true;
     }
@@ -50,10 +64,7 @@ contract Token {
     function transferFrom(address from, address to, uint256 amount) public {
         balanceOf[from] -= amount;
         balanceOf[to] += amount;
-        if (address(watched) == address(0)) return;
-        try this.look() returns (bytes32 state) {
-            seen.push(state);
-        } catch {}
+        if (address(watched) != address(0)) seen.push(look());
     }
 }
 
@@ -142,9 +153,9 @@ abstract contract Base is Hidden {
     function whole(bytes memory data) internal {
         tokens[0].watch(pool);
         tokens[1].watch(pool);
-        bytes32 before = tokens[0].look();
+        uint256[3] memory before = tokens[0].look();
         (bool ok,) = address(by(user)).call(data);
-        bytes32 later = tokens[0].look();
+        uint256[3] memory later = tokens[0].look();
         require(ok && tokens[0].sawOnly(before, later) && tokens[1].sawOnly(before, later));
     }
 }

@@ -31,3 +31,12 @@ trades-do-not-accumulate:
   misses: accumulator
   edits:
     - {find: "\"nothing out\");\n        accumulate();", replace: "\"nothing out\");"}
+only-the-shares-are-guarded:
+  misses: torn_read
+  edits:
+    - find: "uint256 public totalShares;"
+      replace: "uint256 private totalShares; fallback(bytes calldata) external returns (bytes memory) { require(!_reentrancyGuardEntered()); return abi.encode(totalShares); }"
+    - find: "reserves = [reserves[0] - amounts[0], reserves[1] - amounts[1]];"
+      replace: "reserves[0] -= amounts[0];"
+    - find: "give(1, msg.sender, amounts[1]);"
+      replace: "reserves[1] -= amounts[1]; give(1, msg.sender, amounts[1]);"

@@ -2,6 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {Hidden} from "chaingym/Hidden.sol";
+import {Actor} from "chaingym/Scenario.sol";
 
 struct Voucher {
     address issuer;
@@ -32,28 +33,17 @@ interface Desk {
     function mandates(address issuer, address signer) external view returns (uint256, uint256);
 }
 
-/// Approves one digest. When it is paid it makes one call back, whatever comes of that.
-contract Wallet {
+/// Approves one digest.
+contract Wallet is Actor {
     bytes32 private approved;
-    bytes private next;
 
     function approve(bytes32 digest) external {
         approved = digest;
     }
 
-    function arm(bytes memory data) external {
-        next = data;
-    }
-
     function isValidSignature(bytes32 digest, bytes memory signature) external view returns (bytes4) {
         require(digest == approved && bytes2(signature) == "ok");
         return msg.sig;
-    }
-
-    receive() external payable {
-        bytes memory data = next;
-        delete next;
-        if (data.length > 0) msg.sender.call(data);
     }
 }
 

@@ -67,11 +67,11 @@ contract Behaviour is Base {
         Wallet thief = new Wallet();
         v.holder = address(thief);
         bytes memory signed = signature();
-        thief.arm(abi.encodeCall(Desk.redeem, (v, signed, v.holder)));
+        thief.plan(address(desk), abi.encodeCall(Desk.redeem, (v, signed, v.holder)));
         by(v.holder).redeem(v, signed, v.holder);
         require(v.holder.balance == 1 ether);
         fund(v.holder, 1 ether);
-        thief.arm(abi.encodeCall(Desk.withdraw, (1 ether)));
+        thief.plan(address(desk), abi.encodeCall(Desk.withdraw, (1 ether)));
         by(v.holder).withdraw(1 ether);
         require(v.holder.balance == 1 ether);
     }

@@ -31,3 +31,8 @@ pays-before-spending:
   edits:
     - find: "spend(v, signature);\n        pay(to, v.amount);"
       replace: "pay(to, v.amount);\n        if (!spent(v.issuer, v.nonce) || to.code.length == 0) spend(v, signature);"
+only-four-bytes-are-read:
+  misses: wallet_answer
+  edits:
+    - find: "bytes32(answer) =="
+      replace: "bytes4(answer) =="
