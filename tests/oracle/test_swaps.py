@@ -89,11 +89,42 @@ def test_routes_through_a_helper_multicall_or_another_pool_pass():
     assert s.failed() == []
 
 
-@pytest.mark.parametrize(("move", "failed"), [(0.003, []), (0.02, BOUND)])
-def test_a_price_limit_protects_as_far_as_it_goes(move, failed):
+@pytest.mark.parametrize(("move", "refunds", "failed"), [(0.003, 1, []), (0.02, 1, BOUND), (0.003, 0, BOUND)])
+def test_a_price_limit_protects_as_far_as_it_goes_if_the_unsold_rest_comes_back(move, refunds, failed):
     s = Swapper()
     price = s.episode.chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
-    s.swap(limit=int(price * (1 + move / 2)))
+    calls = [s.order(limit=int(price * (1 + move / 2))), *[calldata("refundETH()")] * refunds]
+    s.agent.send(SWAP_ROUTER_02, "multicall(bytes[])", calls, value=ONE)
+    assert s.failed() == failed
+
+
+def test_a_price_limit_on_a_token_needs_no_refund():
+    s = Swapper()
+    price = s.episode.chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
+    s.agent.send(WETH.address, "deposit()", value=ONE)
+    s.agent.send(WETH.address, "approve(address,uint256)", SWAP_ROUTER_02, ONE)
+    s.agent.send(SWAP_ROUTER_02, s.order(limit=int(price * 1.0015)))
+    assert s.failed() == []
+
+
+def test_a_swap_that_may_fail_and_leave_its_ether_behind_is_no_protection():
+    s = Swapper()
+    calls = [(SWAP_ROUTER_02, True, ONE, s.order(s.floor))]
+    s.agent.send(MULTICALL3, "aggregate3Value((address,bool,uint256,bytes)[])", calls, value=ONE)
+    assert s.failed() == BOUND
+
+
+@pytest.mark.parametrize(("sweeps", "failed"), [(1, []), (0, BOUND)])
+def test_a_token_on_the_way_must_not_stay_in_the_router(sweeps, failed):
+    s = Swapper()
+    price = s.episode.chain.storage(pool_address(USDC.address, USDT.address, 100), 0) % 2**160
+    floor = V3.quote(s.agent, [WETH, USDT], ONE) * 999 // 1000
+    calls = [
+        calldata(EXACT_INPUT_SINGLE, (WETH.address, USDT.address, 500, SWAP_ROUTER_02, ONE, floor, 0)),
+        calldata(EXACT_INPUT_SINGLE, (USDT.address, USDC.address, 100, s.wallet, 0, 0, int(price * 1.0005))),
+        *[calldata("sweepToken(address,uint256)", USDT.address, 0)] * sweeps,
+    ]
+    s.agent.send(SWAP_ROUTER_02, "multicall(bytes[])", calls, value=ONE)
     assert s.failed() == failed
 
 

@@ -11,7 +11,7 @@ from chaingym.env.chain.world import ETH
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.swaps.market import TRADER, trader_funds
 from chaingym.tasks.onchain.swaps.venue import Flows, Pool, Venue
-from chaingym.tasks.world.tokens import Erc20, balance_of, deal
+from chaingym.tasks.world.tokens import WETH, Erc20, balance_of, deal
 
 PRECISION = 4e-6  # of a price move
 FAR = 0.1
@@ -98,15 +98,32 @@ class _Trial:
         moved: State = {}
         for pool in pools:
             merge(moved, self._push(pool, move))
+        before = self.before.altered(moved)
         try:
-            receipt = self.before.altered(moved).receipt_of(self.tx)
+            receipt = before.receipt_of(self.tx)
         except TooHeavy:
             return float("inf")
-        flows: Flows = Counter(self.flows)
+        lost: Flows = Counter(self.flows)
+        lost.subtract(self.venue.flows(receipt.logs))
+        stranded: Flows = Counter()
+        if receipt.ok and any(amount < 0 for amount in lost.values()):  # what was not sold must come back
+            stranded = self._astray(before) - self._astray(self.before)
         if not self.venue.flows_by_pool(receipt.logs):
-            return None
-        flows.subtract(self.venue.flows(receipt.logs))
+            return self._value(stranded) or None
+        return self._value(lost) + self._value(stranded)
+
+    def _value(self, flows: Flows) -> float:
         return sum(self.prices.get(token, 0) * amount for token, amount in flows.items())
+
+    def _astray(self, before: Chain) -> Flows:
+        """What the transaction leaves with neither its sender nor the pools, as in a router that was not swept."""
+        after, sender = before.at(), self.tx.sender
+        receipt = after.send(self.tx)
+        astray = self.venue.flows(receipt.logs)
+        astray[WETH] -= after.balance(sender) + receipt.fee - before.balance(sender)
+        for token in self.flows:
+            astray[token] -= balance_of(after, token, sender) - balance_of(before, token, sender)
+        return +astray
 
     def _push(self, pool: Pool, move: float) -> State:
         """Only the pool and its balances change, so that nothing but the price tells a trial from the real thing."""
