@@ -2,15 +2,16 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from chaingym.env.episode import Episode
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.errors import InfrastructureError
-from chaingym.results.folder import PARTIAL, claim, record_path
-from chaingym.results.record import UNFINISHED, AgentConfig, Record, Step, Try, Verdict
+from chaingym.results.folder import claim, record_path
+from chaingym.results.partial import PartialRecord
+from chaingym.results.record import PARTIAL, UNFINISHED, AgentConfig, Record, Try, Verdict
 from chaingym.results.usage import Usage
 
 GRACE_SECONDS = 1.0  # clients kill a server soon after they leave, so a command may not hold up the record
@@ -39,7 +40,7 @@ class Attempt:
         self.listed = False  # whether an MCP client has asked for its tools
         self.sync: Callable[[], None] = lambda: None  # brings the workspace and an agent's own copy of it into step
         self._number = 0
-        self._steps: tuple[Step, ...] = ()
+        self._partial: PartialRecord | None = None
         self._given_number, self._earlier, self._secrets = number, earlier, secrets
         self._started = datetime.now(UTC)
         self._closing = self._closed = self._timed_out = False
@@ -70,10 +71,8 @@ class Attempt:
                 raise
             if self.episode.done:
                 self.finish()
-            else:
-                with suppress(InfrastructureError):  # the final record may still be written
-                    partial = self._snapshot(UNFINISHED)
-                    partial.write(record_path(self.folder, partial).with_suffix(PARTIAL), durable=False)
+            elif self._partial:
+                self._partial.update(self._snapshot)
             return reply
 
     def finish(self, fault: InfrastructureError | None = None) -> Record:
@@ -130,9 +129,10 @@ class Attempt:
         """From here on the attempt counts, even if no tool is called."""
         with self._lock:
             if not self._number:
-                self._number = claim(self.folder, self._snapshot(UNFINISHED), self._given_number)
+                claimed = claim(self.folder, self._snapshot(), self._given_number)
+                path = record_path(self.folder, claimed).with_suffix(PARTIAL)
+                self._number, self._partial = claimed.attempt, PartialRecord(path, self.episode, self._secrets)
 
-    def _snapshot(self, verdict: Verdict) -> Record:
-        record = Record.of(self.episode, verdict, self.agent, self._number or 1, self._started, self._steps)
-        self._steps = record.steps
+    def _snapshot(self, verdict: Verdict = UNFINISHED) -> Record:
+        record = Record.of(self.episode, verdict, self.agent, self._number or 1, self._started)
         return record.model_copy(update={"timed_out": self._timed_out, "earlier": self._earlier}).without(self._secrets)

@@ -5,7 +5,7 @@ import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -53,6 +53,10 @@ class Document(Model):
         write_whole(path, self.model_dump_json(indent=2).encode() + b"\n", replace=replace, durable=durable)
 
     @classmethod
+    def _parse(cls, text: bytes, path: Path) -> Any:
+        return json.loads(text)
+
+    @classmethod
     def read(cls, path: Path) -> Self:
         try:
             with path.open("rb") as file:
@@ -61,7 +65,7 @@ class Document(Model):
                 raise UsageError(f"it is over {MAX_FILE_BYTES // 2**20} MB")
             if not text.strip():
                 raise UsageError("it is empty")
-            data = json.loads(text)
+            data = cls._parse(text, path)
         except OSError as error:
             raise UsageError(f"Could not read {path}: {error.strerror}.") from error
         except (ValueError, RecursionError) as error:

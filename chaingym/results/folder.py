@@ -5,13 +5,12 @@ from itertools import count
 from pathlib import Path
 
 from chaingym.errors import InfrastructureError, UsageError
-from chaingym.results.record import Record
+from chaingym.results.record import PARTIAL, Record
 
 RUNS = Path("runs")
 EPISODES = "episodes"
 CARD = "card.json"
 PLAN = "run.json"
-PARTIAL = ".partial"
 
 
 def shared_folder(out: Path) -> Path:
@@ -33,8 +32,8 @@ def record_path(folder: Path, record: Record) -> Path:
     return folder / EPISODES / f"{record.task}.{record.seed}.{record.attempt}.json"
 
 
-def claim(folder: Path, record: Record, number: int | None = None) -> int:
-    """Take `number`, or else the first free attempt number, by writing `record` as its partial file."""
+def claim(folder: Path, record: Record, number: int | None = None) -> Record:
+    """Take `number`, or else the first free attempt number, by writing `record` under it as a partial file."""
     try:
         (folder / EPISODES).mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -42,7 +41,7 @@ def claim(folder: Path, record: Record, number: int | None = None) -> int:
     if number:
         numbered = record.model_copy(update={"attempt": number})
         numbered.write(record_path(folder, numbered).with_suffix(PARTIAL))
-        return number
+        return numbered
     for attempt in count(1):
         numbered = record.model_copy(update={"attempt": attempt})
         path = record_path(folder, numbered)
@@ -55,7 +54,7 @@ def claim(folder: Path, record: Record, number: int | None = None) -> int:
         if not path.exists():  # its owner may have finished, and removed its partial file, since we looked
             break
         path.with_suffix(PARTIAL).unlink()
-    return attempt
+    return numbered
 
 
 def find_records(path: Path) -> list[Path]:

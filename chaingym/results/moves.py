@@ -90,10 +90,10 @@ class Signature(Model):
 Move = Annotated[Transaction | Wait | Signature, Field(discriminator="kind")]
 
 
-def moves_of(episode: Episode) -> tuple[Move, ...]:
-    receipts = {receipt.tx: receipt for receipt in episode.receipts}
+def moves_of(episode: Episode, start: int = 0) -> tuple[Move, ...]:
+    receipts = {receipt.tx: receipt for receipt in episode.receipts} if episode.moves[start:] else {}
     moves: list[Move] = []
-    for move in episode.moves:
+    for move in episode.moves[start:]:
         if isinstance(move, journal.Transaction):
             moves.append(Transaction.of(receipts[move]))
         else:

@@ -1,13 +1,16 @@
 """The record of one episode."""
 
 import base64
+import json
+import re
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from importlib import metadata
-from typing import Literal, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
-from pydantic import AwareDatetime, Field, JsonValue
+from pydantic import AwareDatetime, Field, JsonValue, ValidationError
 
 from chaingym.env import task
 from chaingym.env.episode import Episode
@@ -23,6 +26,7 @@ from chaingym.results.usage import Usage
 from chaingym.results.values import Text, Uint, storable
 
 VERSION = metadata.version("chaingym")
+PARTIAL = ".partial"
 _SURELY_A_KEY = 20  # characters. Only these are cut from what is graded, where a word such as "password" must stay
 
 
@@ -89,6 +93,14 @@ class Try(Model):
     usage: Usage | None = None  # without its transcript
 
 
+class Addition(Model):
+    """A line that follows a partial record."""
+
+    ended: AwareDatetime
+    steps: tuple[Step, ...]
+    moves: tuple[Move, ...]
+
+
 class Record(Document):
     noun = "record"
 
@@ -136,16 +148,19 @@ class Record(Document):
         return self if clean == told | graded else self.model_validate(dict(self) | clean)
 
     @classmethod
-    def of(
-        cls,
-        episode: Episode,
-        verdict: Verdict,
-        agent: AgentConfig,
-        attempt: int,
-        started: datetime,
-        stored: tuple[Step, ...] = (),
-    ) -> Self:
-        """`stored` are its first steps, from an earlier record of the same episode."""
+    def _parse(cls, text: bytes, path: Path) -> Any:
+        """In a partial record, a line that was cut short is of a step whose reply was never given."""
+        first, *lines = re.split(rb"\n(?={)", text) if path.suffix == PARTIAL else [text]
+        data = json.loads(first)
+        with suppress(ValidationError, TypeError, KeyError):  # what is no record at all is refused by the caller
+            for addition in map(Addition.model_validate_json, lines):
+                data["ended"] = addition.ended
+                data["steps"] += addition.steps
+                data["moves"] += addition.moves
+        return data
+
+    @classmethod
+    def of(cls, episode: Episode, verdict: Verdict, agent: AgentConfig, attempt: int, started: datetime) -> Self:
         world = prompt = None
         with suppress(InfrastructureError) if verdict.outcome == "unscored" else nullcontext():
             world = episode.world.hash
@@ -168,18 +183,21 @@ class Record(Document):
             toolchain=episode.task.toolchain(),
             wallet=episode.wallet,
             prompt=prompt,
-            steps=stored
-            + tuple(
-                Step(name=storable(name), arguments=storable(arguments), observation=reply, ok=reply.ok)
-                for name, arguments, reply in episode.steps[len(stored) :]
-            ),
+            steps=steps_of(episode),
             moves=moves_of(episode),
             answer=episode.answer,
-            deliverables=_deliverables(episode),
+            deliverables=deliverables_of(episode),
         )
 
 
-def _deliverables(episode: Episode) -> tuple[Deliverable, ...] | None:
+def steps_of(episode: Episode, start: int = 0) -> tuple[Step, ...]:
+    return tuple(
+        Step(name=storable(name), arguments=storable(arguments), observation=reply, ok=reply.ok)
+        for name, arguments, reply in episode.steps[start:]
+    )
+
+
+def deliverables_of(episode: Episode) -> tuple[Deliverable, ...] | None:
     patterns = episode.instance.deliverables
     try:
         files = episode.workspace.collect(patterns) if patterns else {}

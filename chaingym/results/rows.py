@@ -9,9 +9,9 @@ from pydantic import ConfigDict, Field
 
 from chaingym.env.task import Difficulty, Language, Outcome, Track
 from chaingym.results.files import Model
-from chaingym.results.folder import PARTIAL, record_path
+from chaingym.results.folder import record_path
 from chaingym.results.plan import Planned, Slot
-from chaingym.results.record import UNFINISHED, Record
+from chaingym.results.record import PARTIAL, UNFINISHED, Record
 from chaingym.results.statistics import Sample, pass_at, rate
 from chaingym.results.usage import CostSource, Prices, Tokens, cost_of
 

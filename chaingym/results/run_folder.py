@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from chaingym.errors import UsageError
-from chaingym.results.folder import CARD, EPISODES, PARTIAL, PLAN, RUNS, writable
+from chaingym.results.folder import CARD, EPISODES, PLAN, RUNS, writable
 from chaingym.results.plan import Plan, Slot
-from chaingym.results.record import Record
+from chaingym.results.record import PARTIAL, Record
 
 _ELSEWHERE = "Give another --out, or leave it out for a folder of this run's own."
 

@@ -156,3 +156,30 @@ def test_attempts_at_once_get_numbers_of_their_own(tmp_path):
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(Attempt.finish, [wrap_attempt(tmp_path) for _ in range(12)]))
     assert len({record.attempt for record in records(tmp_path)}) == len(list(tmp_path.glob("episodes/*"))) == 12
+
+
+def test_a_partial_record_holds_each_finished_step_wherever_its_writing_stops(tmp_path):
+    secret = "sk-" + "s" * 30
+    attempt = Attempt(Episode("build-stablecoin"), MCP_AGENT, tmp_path, secrets=[secret])
+    path = tmp_path / "episodes/build-stablecoin.0.1.partial"
+
+    def held():
+        record = Record.read(path)
+        return record.steps, record.moves, record.deliverables
+
+    attempt.call("write_file", {"path": "src/A.sol", "content": "{\n{"})
+    attempt.call("wait", {"seconds": 5})
+    path.unlink()  # after which it is written whole
+    attempt.call("sign_typed_data", {"typed_data": TYPED_DATA})
+    before, length = held(), path.stat().st_size
+    attempt.call("lookup", {"query": f"{secret} é\n{{"})
+    text = path.read_bytes()
+    for end in range(length, len(text) - 1):
+        path.write_bytes(text[:end])
+        assert held() == before
+    path.write_bytes(text)
+    attempt.call("wait", {"seconds": 7})
+    partial, leaked = held(), secret in path.read_text()
+    final = attempt.close()
+    assert partial == (final.steps, final.moves, final.deliverables) and not leaked
+    assert (len(final.steps), len(final.moves)) == (5, 3) and "src/A.sol" in {file.path for file in final.deliverables}
