@@ -32,10 +32,10 @@ def score(
     from chaingym.harness_adapters.setup import config_of
     from chaingym.results.config import MCP_AGENT
     from chaingym.results.run_folder import open_run
-    from chaingym.tool_server.stdio import serve_session
+    from chaingym.tool_server.stdio import serve_stdio
 
     own, setup = read_folders(folders), read_setup(MCP_AGENT.name, model, effort, skill)
     config = config_of(setup, harness.strip(), harness_version)
     plan = read_plan(config, names or own, seeds, suite, attempts, time_limit, DEFAULTS)
     with open_run(plan, out) as folder:
-        serve_session(Sitting(Runner(setup, plan, folder, retries=retries)))
+        serve_stdio(Sitting(Runner(setup, plan, folder, retries=retries)))

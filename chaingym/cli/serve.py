@@ -56,6 +56,7 @@ def serve(
     from chaingym.results.attempt import Attempt
     from chaingym.results.folder import shared_folder
     from chaingym.results.record import MCP_AGENT
+    from chaingym.tool_server.session import Session
     from chaingym.tool_server.stdio import serve_stdio
 
     if task is None and (seed or pins or not http):
@@ -65,7 +66,7 @@ def serve(
     episode = None if task is None else Episode(task, seed, read_pins(pins), options=options)
     attempt = Attempt(episode, MCP_AGENT, folder) if episode else None
     if attempt and not http:
-        serve_stdio(attempt)
+        serve_stdio(Session(attempt))
         return
 
     from chaingym.tool_server.http import HttpServer

@@ -17,8 +17,6 @@ from chaingym.env.tools import tool_schemas
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.errors import ToolError, UsageError
 
-_PLAIN = {"name", "arguments"}
-
 
 class ChainEnv(gymnasium.Env[str, Action]):
     """The step budget is the episode's own: Gymnasium's `TimeLimit` would end it without running the oracle."""

@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import JsonValue
@@ -39,11 +38,6 @@ class Skill:
     @property
     def digest(self) -> str:
         return digest({path: data.hex() for path, data in self.files.items()})
-
-    def install(self, folder: Path) -> None:
-        for path, data in self.files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,13 @@ from typing import Any, NoReturn
 import anyio
 
 from chaingym.errors import InfrastructureError
-from chaingym.results.attempt import Attempt
 from chaingym.tool_server.session import Session, apart
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 LINGER_SECONDS = 0.5
 
 
-def serve_stdio(attempt: Attempt) -> None:
-    serve_session(Session(attempt))
-
-
-def serve_session(session: Session) -> None:
+def serve_stdio(session: Session) -> None:
     """Serve until the client leaves or a signal comes, and then end the process."""
     anyio.run(_serve, session)
 

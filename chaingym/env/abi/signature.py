@@ -89,11 +89,6 @@ def parse_signature(text: str) -> Signature:
     return _Parser(text).signature()
 
 
-def parse_types(text: str) -> tuple[Param, ...]:
-    """The parameters of `address,uint256` and the like."""
-    return parse_signature(f"f({text})").inputs
-
-
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
