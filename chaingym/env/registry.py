@@ -4,7 +4,6 @@ A `chaingym.tasks` entry point is a function that maps ids to loaders. A `chaing
 The folders are kept in the environment, so that every process started from this one has the same tasks.
 """
 
-import hashlib
 import json
 import os
 import pkgutil
@@ -20,7 +19,7 @@ import gymnasium
 
 from chaingym.env.task import Task, Track
 from chaingym.errors import UsageError
-from chaingym.toolchain.cache import cached
+from chaingym.toolchain.cache import cached, key_of
 
 TASKS = "CHAINGYM_TASKS"
 _GROUPS = ("all", *get_args(Track))
@@ -159,7 +158,7 @@ def _built_in() -> dict[str, Summary]:
         rows = [_summarised(listing.id) for listing in _installed() if listing.origin == _BUILT_IN]
         (folder / "tasks.json").write_text(json.dumps(rows))
 
-    folder = cached(f"catalogue/{hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]}", build)
+    folder = cached(f"catalogue/{key_of(stamps, 16)}", build)
     return {row[0]: Summary(*row) for row in json.loads((folder / "tasks.json").read_text())}
 
 

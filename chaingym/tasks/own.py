@@ -1,6 +1,5 @@
 """Users' own tasks: finding them in a folder, in our format or cenobench's, and starting a new one."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -13,6 +12,7 @@ from chaingym.env.registry import Listing, check_id, task_ids
 from chaingym.env.task import Task
 from chaingym.errors import UsageError
 from chaingym.tasks.saved import YAML, parse, read_text
+from chaingym.toolchain.cache import key_of
 
 SCAFFOLDS = Path(__file__).parent / "code" / "scaffolds"
 MAX_DEPTH = 4
@@ -62,7 +62,7 @@ def _load_folder(path: Path) -> Task:
     from chaingym.tasks.code.folder import FolderTask
 
     task = FolderTask(Content(path))
-    task.digest = _digest(read_text(path / "task.yaml"), read_texts(path))
+    task.digest = key_of((read_text(path / "task.yaml"), read_texts(path)), 16)
     return task
 
 
@@ -70,12 +70,8 @@ def _load_eval(path: Path) -> Task:
     from chaingym.tasks.cenobench.task import EvalTask
 
     task = EvalTask(path)
-    task.digest = _digest(read_text(path), task.eval.files)
+    task.digest = key_of((read_text(path), task.eval.files), 16)
     return task
-
-
-def _digest(*contents: object) -> str:
-    return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]
 
 
 def scaffold(folder: Path, track: str) -> Path:

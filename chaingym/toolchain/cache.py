@@ -97,9 +97,13 @@ def _damage(folder: Path) -> str | None:
     return damage
 
 
+def key_of(inputs: object, digits: int = 12) -> str:
+    """A name that changes whenever the `repr` of `inputs` does."""
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:digits]
+
+
 def fingerprint(files: Mapping[str, bytes]) -> str:
-    digests = {name: hashlib.sha256(content).digest() for name, content in files.items()}
-    return hashlib.sha256(repr(digests).encode()).hexdigest()[:12]
+    return key_of({name: hashlib.sha256(content).digest() for name, content in files.items()})
 
 
 def cached_files(name: str, files: Mapping[str, bytes]) -> Path:

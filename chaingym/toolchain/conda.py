@@ -4,7 +4,6 @@ To write or refresh a lock for this platform: `python -m chaingym.toolchain.cond
 """
 
 import asyncio
-import hashlib
 import json
 import pkgutil
 import shutil
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.cache import cache_dir, cached, progress
+from chaingym.toolchain.cache import cache_dir, cached, key_of, progress
 from chaingym.toolchain.machine import is_linux, processor
 
 CHANNEL = "conda-forge"
@@ -45,7 +44,7 @@ class CondaEnv:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self, self._locks)).encode()).hexdigest()[:12]
+        return key_of((self, self._locks))
 
     def path(self) -> Path:
         """The installed prefix."""

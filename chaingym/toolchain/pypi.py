@@ -1,11 +1,10 @@
 """Wheels from PyPI for the sandboxes' Python, installed from a lock of versions and SHA-256 hashes."""
 
-import hashlib
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from chaingym.toolchain.cache import cached, progress
+from chaingym.toolchain.cache import cached, key_of, progress
 from chaingym.toolchain.machine import is_linux, processor
 from chaingym.toolchain.process import run
 from chaingym.toolchain.userland import PYTHON, USERLAND
@@ -18,7 +17,7 @@ class Wheels:
 
     def path(self) -> Path:
         """The folder to import them from."""
-        digest = hashlib.sha256(repr((self, PYTHON, self._lock.read_bytes())).encode()).hexdigest()[:12]
+        digest = key_of((self, PYTHON, self._lock.read_bytes()))
         return cached(f"pypi/{self.name}-{digest}", self._build)
 
     @property

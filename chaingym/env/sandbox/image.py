@@ -1,6 +1,5 @@
 """The image of a Docker sandbox: a C library and little else. The programs are mounted, as under bubblewrap."""
 
-import hashlib
 import io
 import tarfile
 from typing import Any
@@ -10,7 +9,7 @@ from filelock import FileLock
 
 from chaingym.env.sandbox.system import NOBODY, c_library, etc
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.cache import cache_dir
+from chaingym.toolchain.cache import cache_dir, key_of
 from chaingym.toolchain.machine import processor
 from chaingym.toolchain.userland import GLIBC
 
@@ -18,7 +17,7 @@ LABEL = "chaingym"
 _REPOSITORY = "chaingym-sandbox"
 _LINKS = {"bin": "usr/bin", "lib64": "lib", "var/tmp": "/tmp"}
 _FILES = {f"etc/{name}": content for name, content in etc(NOBODY).items()}
-_TAG = hashlib.sha256(repr((GLIBC.digest, processor(), _LINKS, _FILES)).encode()).hexdigest()[:12]
+_TAG = key_of((GLIBC.digest, processor(), _LINKS, _FILES))
 OWN_IMAGE = f"{_REPOSITORY}:{_TAG}"
 
 

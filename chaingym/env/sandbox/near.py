@@ -1,6 +1,5 @@
 """Rust and near-sdk inside a sandbox, with the commands `near-build` and `near-test`."""
 
-import hashlib
 import io
 import os
 import shutil
@@ -12,7 +11,7 @@ from chaingym.env.sandbox.start import start_sandbox
 from chaingym.env.sandbox.system import share
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain import rust
-from chaingym.toolchain.cache import cached, cached_files, progress
+from chaingym.toolchain.cache import cached, cached_files, key_of, progress
 from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.machine import processor
 from chaingym.toolchain.npm import NpmPackage
@@ -56,7 +55,7 @@ _SCRIPTS = Path(rust.__file__).with_name("near")
 
 def _sdk() -> Path:
     """The compiled libraries and macros."""
-    digest = hashlib.sha256(repr((rust.RUST.digest, CRATES, CRATES.lock, _BUILD_SDK)).encode()).hexdigest()[:12]
+    digest = key_of((rust.RUST.digest, CRATES, CRATES.lock, _BUILD_SDK))
     return cached(f"near/sdk-{digest}", _build_sdk) / "sdk"
 
 

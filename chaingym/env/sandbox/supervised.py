@@ -1,6 +1,5 @@
 """The host's side of a sandbox whose process 1 is the supervisor in `guest`. A back end only has to launch that."""
 
-import hashlib
 import marshal
 import math
 import os
@@ -32,7 +31,7 @@ from chaingym.env.sandbox.interface import (
     Toolchain,
 )
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.cache import cached
+from chaingym.toolchain.cache import cached, key_of
 from chaingym.toolchain.machine import is_linux
 from chaingym.toolchain.process import run
 from chaingym.toolchain.userland import USERLAND
@@ -64,7 +63,7 @@ def _guest_sources() -> dict[str, bytes]:
 
 @cache
 def _guest_entry() -> str:
-    return "supervisor/" + hashlib.sha256(repr((USERLAND.digest, _guest_sources())).encode()).hexdigest()[:12]
+    return "supervisor/" + key_of((USERLAND.digest, _guest_sources()))
 
 
 def _build_guest(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """A hidden suite: compiled once, then run by Forge on any number of submissions."""
 
-import hashlib
 import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -29,7 +28,7 @@ from chaingym.tasks.code.evm.compiler import BuildError, Contracts, compile_file
 from chaingym.tasks.code.evm.linking import deployable
 from chaingym.tasks.code.runners import Run, spell
 from chaingym.tasks.code.spec import Budget
-from chaingym.toolchain.cache import cached
+from chaingym.toolchain.cache import cached, key_of
 from chaingym.toolchain.solc import SOLC
 
 Project = dict[str, bytes | Entry]
@@ -169,7 +168,7 @@ def compile_ours(files: Files, roots: list[str], outputs: list[str]) -> Contract
         (folder / "contracts.json").write_bytes(orjson.dumps(contracts))
 
     inputs = sorted(files.items()), roots, SOLC, OPENZEPPELIN, FORGE_STD_CARRIER, EVM_VERSION, REMAPPINGS, outputs
-    folder = cached(f"suites/{hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]}", build)
+    folder = cached(f"suites/{key_of(inputs, 24)}", build)
     compiled: Contracts = orjson.loads((folder / "contracts.json").read_bytes())
     return compiled
 
