@@ -43,7 +43,8 @@ def check_id(id: str, origin: object) -> None:
         )
 
 
-def _call(function: str, *arguments: object) -> Task:
+def lazily_load(function: str, *arguments: object) -> Task:
+    """`function` is `MODULE:NAME`, and is imported only now."""
     task: Task = pkgutil.resolve_name(function)(*arguments)
     return task
 
@@ -55,7 +56,7 @@ def _installed() -> list[Listing]:
         origin = _BUILT_IN if entry.name == "chaingym" else f"the entry point {entry.value}"
         found += [Listing(id, load, origin) for id, load in entry.load()().items()]
     for entry in entries.select(group="chaingym.families"):
-        load = partial(_call, "chaingym.tasks.onchain.family:load_entry", entry)
+        load = partial(lazily_load, "chaingym.tasks.onchain.family:load_entry", entry)
         found.append(Listing(entry.name, load, f"the entry point {entry.value}"))
     return found
 
@@ -88,12 +89,16 @@ def _listings() -> dict[str, Listing]:
     return _merged(os.environ.get(TASKS, ""))
 
 
+def task_folders() -> list[Path]:
+    return [_resolved(name) for name in os.environ.get(TASKS, "").split(os.pathsep) if name]
+
+
 def add_tasks(folder: str | os.PathLike[str]) -> list[str]:
     """Make the tasks in a folder known, to Gymnasium too, here and in processes started from now on. Gives the ids."""
     path = _resolved(folder)
     if os.pathsep in str(path):
         raise UsageError(f"{path}: the path of a task folder may not have {os.pathsep!r} in it.")
-    known = [str(_resolved(name)) for name in os.environ.get(TASKS, "").split(os.pathsep) if name]
+    known = map(str, task_folders())
     folders = os.pathsep.join(dict.fromkeys([*known, str(path)]))
     _merged(folders)  # so that a folder which is refused changes nothing
     os.environ[TASKS] = folders

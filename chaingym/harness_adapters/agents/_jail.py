@@ -9,7 +9,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 import chaingym
-from chaingym.env.registry import TASKS
+from chaingym.env.registry import task_folders
 from chaingym.env.sandbox import Mount
 from chaingym.env.sandbox.tree import is_within
 from chaingym.toolchain.cache import cache_dir
@@ -28,7 +28,7 @@ def jail(work: Path, mounts: Iterable[Mount], hidden: Iterable[Path]) -> list[st
     for option, paths in (("--bind", (Path.home(), temporary)), ("--ro-bind", (Path(sys.prefix), package.parent))):
         for path in (path.resolve() for path in paths if path.is_dir()):
             command += [option, path, path] if path.parent != path else []
-    own = [Path(name) for name in os.environ.get(TASKS, "").split(os.pathsep) if name]
+    own = task_folders()
     secret = [package, cache_dir(), scratch(), *temporary.glob("chaingym-*"), *own, *hidden, *_installers_caches()]
     secret += [history for source in (package, *own) for history in _histories(source)]
     if (package.parent / "pyproject.toml").exists():
