@@ -24,14 +24,18 @@ class ForkUrl(SecretStr):
         return self
 
 
-def read_fork_url(given: object) -> ForkUrl:
-    url = str(given.get_secret_value() if isinstance(given, SecretStr) else given).strip().strip("'\"")
+def is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and len(url.split()) == 1:
-            return ForkUrl(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
-        pass
+        return False
+
+
+def read_fork_url(given: object) -> ForkUrl:
+    url = str(given.get_secret_value() if isinstance(given, SecretStr) else given).strip().strip("'\"")
+    if is_web_address(url) and len(url.split()) == 1:
+        return ForkUrl(url)
     raise UsageError("The fork's URL must start with http:// or https://, and name a host.")
 
 

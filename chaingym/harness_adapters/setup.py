@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
+from chaingym.env.options import is_web_address
 from chaingym.errors import UsageError
 from chaingym.harness_adapters.agent import SKILL_FILE, Setting, Setup, Skill
 from chaingym.harness_adapters.agents import find_agent
@@ -56,13 +57,10 @@ def secrets_of(setup: Setup) -> list[str]:
 
 
 def _public(endpoint: str) -> str:
-    try:
-        parts = urlsplit(endpoint)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
-    except ValueError:
-        pass
-    raise UsageError("--endpoint must start with http:// or https://, and name a host.")
+    if not is_web_address(endpoint):
+        raise UsageError("--endpoint must start with http:// or https://, and name a host.")
+    parts = urlsplit(endpoint)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
 def read_skill(given: Path) -> Skill:
