@@ -54,8 +54,8 @@ def serve(
     """Serve one episode over stdio MCP, or many over HTTP."""
     from chaingym.env.episode import Episode
     from chaingym.results.attempt import Attempt
+    from chaingym.results.config import MCP_AGENT
     from chaingym.results.folder import shared_folder
-    from chaingym.results.record import MCP_AGENT
     from chaingym.tool_server.session import Session
     from chaingym.tool_server.stdio import serve_stdio
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from chaingym.env.tools import tools_for
+from chaingym.env.chat import chat_tools
+from chaingym.env.tools import tool_schemas
 from chaingym.results.record import Record
 from chaingym.results.usage import Message, Tokens, ToolCall, Usage
 
@@ -21,10 +22,6 @@ def trajectory(record: Record) -> dict[str, Any]:
         after = next((at for at, message in enumerate(messages) if message.source != "system"), len(messages))
         messages.insert(after, Message(source="user", text=record.prompt or ""))
     totals = {f"total_{name}": count for name, count in _metrics(usage.tokens).items()}
-    tools = [
-        {"type": "function", "function": {"name": name, "description": tool.description, "parameters": tool.schema()}}
-        for name, tool in tools_for(record.options).items()
-    ]
     return {
         "schema_version": SCHEMA,
         "session_id": f"{agent.id}.{record.task}.{record.seed}.{record.attempt}",
@@ -32,7 +29,7 @@ def trajectory(record: Record) -> dict[str, Any]:
             name=agent.name,
             version=agent.harness_version or "unknown",
             model_name=agent.model or usage.model,
-            tool_definitions=tools,
+            tool_definitions=chat_tools(tool_schemas(record.options)),
             extra=agent.model_dump(mode="json", exclude_defaults=True),
         ),
         "steps": [_step(number, message, agent.effort or usage.effort) for number, message in enumerate(messages, 1)],

@@ -9,9 +9,10 @@ from pathlib import Path
 from chaingym.env.episode import Episode
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.errors import InfrastructureError
+from chaingym.results.config import AgentConfig
 from chaingym.results.folder import claim, record_path
 from chaingym.results.partial import PartialRecord
-from chaingym.results.record import PARTIAL, UNFINISHED, AgentConfig, Record, Try, Verdict
+from chaingym.results.record import PARTIAL, UNFINISHED, Record, Try, Verdict
 from chaingym.results.usage import Usage
 
 GRACE_SECONDS = 1.0  # clients kill a server soon after they leave, so a command may not hold up the record

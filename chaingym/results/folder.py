@@ -29,7 +29,11 @@ def writable(folder: Path) -> Path:
 
 
 def record_path(folder: Path, record: Record) -> Path:
-    return folder / EPISODES / f"{record.task}.{record.seed}.{record.attempt}.json"
+    return slot_path(folder, record.task, record.seed, record.attempt)
+
+
+def slot_path(folder: Path, task: str, seed: int, attempt: int) -> Path:
+    return folder / EPISODES / f"{task}.{seed}.{attempt}.json"
 
 
 def claim(folder: Path, record: Record, number: int | None = None) -> Record:

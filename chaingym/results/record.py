@@ -16,8 +16,7 @@ from chaingym.env import task
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.errors import InfrastructureError, ToolError
-from chaingym.results.config import MCP_AGENT as MCP_AGENT
-from chaingym.results.config import AgentConfig as AgentConfig
+from chaingym.results.config import AgentConfig
 from chaingym.results.files import Document, Model
 from chaingym.results.manifest import fingerprint
 from chaingym.results.moves import Move, moves_of

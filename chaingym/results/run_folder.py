@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from chaingym.errors import UsageError
-from chaingym.results.folder import CARD, EPISODES, PLAN, RUNS, writable
+from chaingym.results.folder import CARD, EPISODES, PLAN, RUNS, slot_path, writable
 from chaingym.results.plan import Plan, Slot
 from chaingym.results.record import PARTIAL, Record
 
@@ -50,7 +50,7 @@ def _check(plan: Plan, folder: Path) -> None:
 
 def latest(folder: Path, slot: Slot) -> Record | None:
     """The slot's scored record, or else its last try, which may have been cut short."""
-    path = folder / EPISODES / f"{slot.task}.{slot.seed}.{slot.attempt}.json"
+    path = slot_path(folder, *slot)
     try:
         partial = [Record.read(path.with_suffix(PARTIAL))]  # first, since it goes only once the other is there
     except UsageError:

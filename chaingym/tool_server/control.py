@@ -16,8 +16,8 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options, explain
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.attempt import Attempt
+from chaingym.results.config import MCP_AGENT, AgentConfig
 from chaingym.results.files import Model
-from chaingym.results.record import MCP_AGENT, AgentConfig
 from chaingym.results.values import valid_text
 from chaingym.tool_server.guard import bearer, refusal
 from chaingym.tool_server.session import apart

@@ -13,7 +13,8 @@ from chaingym.env.script import Script, call_arguments
 from chaingym.env.sizes import MAX_KEPT_CHARS
 from chaingym.env.tools import TOOLS
 from chaingym.results.attempt import Attempt
-from chaingym.results.record import MCP_AGENT, Record
+from chaingym.results.config import MCP_AGENT
+from chaingym.results.record import Record
 
 RECURSION = "5f5f5f5f5f305af1"
 

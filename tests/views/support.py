@@ -13,7 +13,8 @@ from mcp.client.streamable_http import streamable_http_client
 from chaingym import Episode
 from chaingym.env.registry import load_task
 from chaingym.results.attempt import Attempt
-from chaingym.results.record import MCP_AGENT, Record
+from chaingym.results.config import MCP_AGENT
+from chaingym.results.record import Record
 from chaingym.tasks.world.tokens import WETH
 
 CHAINGYM = [sys.executable, "-m", "chaingym"]

@@ -12,7 +12,8 @@ from chaingym.env.chain.keys import Key
 from chaingym.env.chain.mining import sign
 from chaingym.env.rpc.signed import read_transaction
 from chaingym.results.attempt import Attempt
-from chaingym.results.record import MCP_AGENT, Deliverable, Record, Step
+from chaingym.results.config import MCP_AGENT
+from chaingym.results.record import Deliverable, Record, Step
 from chaingym.results.replay import Refused, replay
 from chaingym.results.values import MAX_CHARS, storable
 from views.support import AMOUNT, WRAP, records, wrap_attempt

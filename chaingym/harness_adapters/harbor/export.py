@@ -20,7 +20,8 @@ from chaingym.env.tools import tool_schemas
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.harbor.sidecar import OUT, PORT, RESULT, SERVICE, Spec
 from chaingym.results.attempt import Attempt
-from chaingym.results.record import VERSION, AgentConfig
+from chaingym.results.config import AgentConfig
+from chaingym.results.record import VERSION
 
 IMAGE = f"chaingym-harbor:{VERSION}"
 

@@ -17,8 +17,9 @@ from chaingym.env.sandbox import start_sandbox
 from chaingym.env.sandbox.supervised import GUEST
 from chaingym.errors import UsageError
 from chaingym.results.attempt import Attempt
+from chaingym.results.config import MCP_AGENT
 from chaingym.results.files import Model
-from chaingym.results.record import MCP_AGENT, VERSION
+from chaingym.results.record import VERSION
 from chaingym.tool_server.http import HttpServer
 from chaingym.tool_server.sessions import episode_id
 from chaingym.toolchain.userland import USERLAND
