@@ -31,19 +31,19 @@ _NEEDS = (
 )
 
 
-class Unsupported(InfrastructureError):
+class Unavailable(InfrastructureError):
     """This machine does not let bubblewrap run."""
 
 
 class Bubblewrap(Supervised):
     def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
         if not is_linux() or platform.libc_ver()[0] != "glibc":
-            raise Unsupported("The bubblewrap sandbox needs Linux with glibc, and no command runs without one.")
+            raise Unavailable("The bubblewrap sandbox needs Linux with glibc, and no command runs without one.")
         try:
             super().__init__(toolchain, limits)
         except InfrastructureError as error:
             if re.search("namespace|uid map|not permitted|Failed to make / slave|Can't mount proc", str(error)):
-                raise Unsupported(f"{error}\n{_NEEDS}") from None
+                raise Unavailable(f"{error}\n{_NEEDS}") from None
             raise
 
     def _launch(self, toolchain: Toolchain, limits: Limits) -> tuple[socket.socket, Callable[[], None]]:

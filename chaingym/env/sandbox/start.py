@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
-from chaingym.env.sandbox.bubblewrap import Bubblewrap, Unsupported
+from chaingym.env.sandbox.bubblewrap import Bubblewrap, Unavailable
 from chaingym.env.sandbox.interface import Files, Limits, Sandbox, Toolchain
 from chaingym.errors import InfrastructureError, UsageError
 
@@ -68,10 +68,10 @@ def _start(backend: str | None, toolchain: Toolchain, limits: Limits, image: str
         return Docker(toolchain, limits, image)
     try:
         return Bubblewrap(toolchain, limits)
-    except Unsupported as unsupported:
+    except Unavailable as unavailable:
         if backend:
             raise
         try:
             return _start("docker", toolchain, limits, None)
         except InfrastructureError as error:
-            raise InfrastructureError(f"{unsupported}\nDocker was tried in its place. {error}") from error
+            raise InfrastructureError(f"{unavailable}\nDocker was tried in its place. {error}") from error
