@@ -12,7 +12,7 @@ def new(
     track: Annotated[Literal["build", "secure", "test", "audit"], typer.Option(case_sensitive=False)] = "build",
 ) -> None:
     """Start a task of your own, from a small one that works."""
-    from chaingym.tasks.own import scaffold
+    from chaingym.tasks.scaffold import scaffold
 
     made = scaffold(folder, track)
     print(f"Made {made}. Edit it, and prove it with: chaingym check --tasks {shlex.quote(str(made))}")

@@ -1,28 +1,20 @@
-"""Users' own tasks: finding them in a folder, in our format or cenobench's, and starting a new one."""
+"""Users' own tasks: finding them in a folder, in our format or cenobench's."""
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from chaingym.env.registry import Listing, check_id, task_ids
+from chaingym.env.registry import Listing
 from chaingym.env.task import Task
 from chaingym.errors import UsageError
 from chaingym.tasks.saved import YAML, parse, read_text
 from chaingym.toolchain.cache import key_of
 
-SCAFFOLDS = Path(__file__).parent / "code" / "scaffolds"
 MAX_DEPTH = 4
 _MISNAMED = re.compile(r"task\.ya?ml(\.txt)?", re.IGNORECASE)  # Notepad adds the .txt
-_SHARED = {  # the parts of the scaffold that several tracks have, and where each puts them
-    "build": {"code": "reference", "hidden": "hidden", "mutants": "mutants"},
-    "secure": {"code": "source", "hidden": "hidden", "mutants": "mutants"},
-    "test": {"code": "source", "rewrites": "rewrites"},
-    "audit": {"code": "source", "rewrites": "rewrites"},
-}
 
 
 def discover(folder: Path) -> list[Listing]:
@@ -72,20 +64,3 @@ def _load_eval(path: Path) -> Task:
     task = EvalTask(path)
     task.digest = key_of((read_text(path), task.eval.files), 16)
     return task
-
-
-def scaffold(folder: Path, track: str) -> Path:
-    folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111
-    check_id(folder.name, folder)
-    if folder.name in task_ids():
-        raise UsageError(f"There is a task called {folder.name} already. Choose another name.")
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise UsageError(f"Could not make {folder}: {error.strerror}.") from error
-    for part, target in {"spec": "workspace", track: ".", **_SHARED[track]}.items():
-        for file in filter(Path.is_file, (SCAFFOLDS / part).rglob("*")):  # not their modes, which may be read-only
-            copy = folder / target / file.relative_to(SCAFFOLDS / part)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-    return folder

@@ -15,7 +15,7 @@ from views.support import chaingym
 from chaingym import Episode, UsageError, add_tasks, task_ids
 from chaingym.env.registry import TASKS, load_task
 from chaingym.tasks.check import check_task
-from chaingym.tasks.own import scaffold
+from chaingym.tasks.scaffold import scaffold
 
 
 @pytest.mark.parametrize("track", ["build", "secure", "test", "audit"])

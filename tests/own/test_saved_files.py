@@ -14,7 +14,8 @@ from chaingym.harness_adapters.trl import environment_factory
 from chaingym.results.folder import find_records
 from chaingym.results.gather import gather
 from chaingym.results.record import Record
-from chaingym.tasks.own import discover, scaffold
+from chaingym.tasks.own import discover
+from chaingym.tasks.scaffold import scaffold
 
 LITTER = ["Thumbs.db", "desktop.ini", ".DS_Store", "._a.0.1.json", "._a.yaml", "a.sol:Zone.Identifier", "a.yaml~"]
 
