@@ -40,7 +40,7 @@ def check(
     from concurrent.futures import ProcessPoolExecutor, as_completed
     from multiprocessing import get_context
 
-    from chaingym.toolchain.cache import progress
+    from chaingym.toolchain.progress import progress
 
     own = read_folders(folders)
     tasks = read_tasks(names or own or ["all"])

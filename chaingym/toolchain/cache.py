@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import shutil
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,7 +17,6 @@ from chaingym.toolchain import inventory
 
 TRUST_SECONDS = 30  # after which an entry's files are checked again
 
-_bar_lock = threading.Lock()
 _trusted_until: dict[Path, float] = {}
 _used: ContextVar[set[Path]] = ContextVar("used")
 
@@ -116,22 +114,3 @@ def cached_files(name: str, files: Mapping[str, bytes]) -> Path:
             (folder / path).chmod(0o755)
 
     return cached(f"{name}/{fingerprint(files)}", build)
-
-
-@contextmanager
-def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
-    """Show first-use work on stderr, and yield the function that counts one step of it. Only the outermost shows."""
-    if not _bar_lock.acquire(blocking=False):
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    try:
-        with Progress(*columns, console=Console(stderr=True), redirect_stdout=False, redirect_stderr=False) as bar:
-            task = bar.add_task(label, total=total)
-            yield lambda: bar.advance(task)
-            bar.update(task, total=1, completed=1)
-    finally:
-        _bar_lock.release()

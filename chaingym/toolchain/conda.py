@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.cache import cache_dir, cached, key_of, progress
+from chaingym.toolchain.cache import cache_dir, cached, key_of
 from chaingym.toolchain.machine import is_linux, processor
+from chaingym.toolchain.progress import progress
 
 CHANNEL = "conda-forge"
 GLIBC_VERSION = "2.39"  # in the image of a Docker sandbox

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.cache import cached, is_cached, progress
+from chaingym.toolchain.cache import cached, is_cached
 from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.process import run, scratch
+from chaingym.toolchain.progress import progress
 
 
 def node() -> Path:

@@ -4,9 +4,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from chaingym.toolchain.cache import cached, key_of, progress
+from chaingym.toolchain.cache import cached, key_of
 from chaingym.toolchain.machine import is_linux, processor
 from chaingym.toolchain.process import run
+from chaingym.toolchain.progress import progress
 from chaingym.toolchain.userland import PYTHON, USERLAND
 
 

@@ -11,10 +11,11 @@ from chaingym.env.sandbox.start import start_sandbox
 from chaingym.env.sandbox.system import share
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain import rust
-from chaingym.toolchain.cache import cached, cached_files, key_of, progress
+from chaingym.toolchain.cache import cached, cached_files, key_of
 from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.machine import processor
 from chaingym.toolchain.npm import NpmPackage
+from chaingym.toolchain.progress import progress
 
 SDK_VERSION = "5.30.0"
 WASM = "target/contract.wasm"

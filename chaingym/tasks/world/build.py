@@ -17,7 +17,7 @@ from chaingym.tasks.world import INDEX_FILE, STATE_FILE, protocols
 from chaingym.tasks.world.builder import Builder
 from chaingym.tasks.world.protocols import _packages
 from chaingym.toolchain import npm
-from chaingym.toolchain.cache import progress
+from chaingym.toolchain.progress import progress
 
 
 def modules() -> list[ModuleType]:
