@@ -135,7 +135,7 @@ def test_each_router_swaps_a_thousand_ether(chain, router, token):
         v3.SWAP_ROUTER_02: calldata(single.format(""), (*path, 3000, USER, amount, 0, 0)),
     }[router]
     receipt = chain.transact(USER, router, call, value=amount)
-    assert 0.85 < held(chain, token) / token.worth(1000 * int(WETH.usd)) < 1
+    assert 0.85 < held(chain, token) / token.for_usd(1000 * int(WETH.usd)) < 1
     assert all((log.topics[0], len(log.topics)) in world().contracts[log.address].events for log in receipt.logs)
 
 
@@ -143,15 +143,15 @@ def test_every_pool_quotes_the_listed_price(chain):
     for a, b, fee in v3.POOLS:
         found = chain.read(v3.FACTORY, "getPool(address,address,uint24)(address)", a.address, b.address, fee)
         assert found == v3.pool_address(b.address, a.address, fee)
-        quote = chain.read(v3.QUOTER, QUOTE, a.address, b.address, fee, a.worth(100), 0)
-        assert quote == pytest.approx(b.worth(100) * (1 - fee / 10**6), rel=1e-4)
+        quote = chain.read(v3.QUOTER, QUOTE, a.address, b.address, fee, a.for_usd(100), 0)
+        assert quote == pytest.approx(b.for_usd(100) * (1 - fee / 10**6), rel=1e-4)
         second = "quoteExactInputSingle((address,address,uint256,uint24,uint160))(uint256)"
-        assert chain.read(v3.QUOTER_V2, second, (a.address, b.address, a.worth(100), fee, 0)) == quote
+        assert chain.read(v3.QUOTER_V2, second, (a.address, b.address, a.for_usd(100), fee, 0)) == quote
     for a, b in v2.PAIRS:
         path = a.address, b.address
         assert chain.read(v2.FACTORY, "getPair(address,address)(address)", *path) == v2.pair_address(*path[::-1])
-        _, quote = chain.read(v2.ROUTER, "getAmountsOut(uint256,address[])(uint256[])", a.worth(100), path)
-        assert quote == pytest.approx(b.worth(100) * 0.997, rel=1e-4)
+        _, quote = chain.read(v2.ROUTER, "getAmountsOut(uint256,address[])(uint256[])", a.for_usd(100), path)
+        assert quote == pytest.approx(b.for_usd(100) * 0.997, rel=1e-4)
 
 
 def test_a_position_describes_itself(chain):
@@ -174,7 +174,7 @@ def test_the_export_works_in_a_plain_anvil(tmp_path):
         sent = eth.send_transaction({"from": user, "to": checksum(v2.ROUTER), "value": 10**18, "data": data})
         assert eth.wait_for_transaction_receipt(sent).status == 1
         balance = eth.call({"to": checksum(USDC.address), "data": calldata("balanceOf(address)", user)})
-        assert int.from_bytes(balance) == pytest.approx(USDC.worth(2620), rel=0.01)
+        assert int.from_bytes(balance) == pytest.approx(USDC.for_usd(2620), rel=0.01)
 
 
 def test_an_export_that_cannot_be_written_says_why(tmp_path):

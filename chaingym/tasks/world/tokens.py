@@ -25,7 +25,7 @@ class Erc20(Token):
         """The rough price of its smallest unit."""
         return float(self.usd) / float(10**self.decimals)
 
-    def worth(self, usd: int) -> int:
+    def for_usd(self, usd: int) -> int:
         """The raw amount that has this value."""
         return int(usd * 10**self.decimals / Fraction(self.usd))
 

@@ -25,7 +25,7 @@ class AaveBorrowShare(Goal):
 
     def setup(self, stage: Stage) -> None:
         debt = DEBTS[self.token]
-        size = debt.token.worth(stage.random.randrange(500, 20_000))
+        size = debt.token.for_usd(stage.random.randrange(500, 20_000))
         debt.back(stage, size)
         if stage.random.randrange(2):  # then what is left to borrow is not all that the collateral allows
             debt.borrow(stage, size // 2)

@@ -93,7 +93,7 @@ class AaveLoop(Goal):
         deposit, price = DEPOSITS[WETH], unit_price(agent, self.token)
         wrap(agent, ETH, self.amount)
         deposit.supply(agent, self.amount)
-        probe, threshold, health = self.token.worth(1000), deposit.threshold(agent), Fraction(self.health)
+        probe, threshold, health = self.token.for_usd(1000), deposit.threshold(agent), Fraction(self.health)
         kept = self.trade.quote(agent, probe) * unit_price(agent, WETH) / (probe * price)  # of a dollar, by a swap
         for left in range(self.rounds, 0, -1):
             now = account(agent, agent.wallet)

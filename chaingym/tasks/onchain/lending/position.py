@@ -137,7 +137,7 @@ class Debt(Position):
         """Give the wallet ample collateral for a loan of `amount`."""
         if amount > (most := self.liquidity(stage.chain)):
             raise UsageError(f"{self.place} cannot lend {self.token.show(amount)}: it has {self.token.show(most)}.")
-        deposit, equal = self.collateral(stage.chain, max(amount, self.token.worth(10)))
+        deposit, equal = self.collateral(stage.chain, max(amount, self.token.for_usd(10)))
         deposit.open(stage, equal * COVER + equal * stage.random.randrange(100) // 100)
 
 

@@ -35,7 +35,7 @@ class Trade(NamedTuple):
     venue: Venue = V3
 
     def require_size(self, token: Erc20, amount: int) -> None:
-        least, most = (token.worth(usd) for usd in _LIMITS_USD)
+        least, most = (token.for_usd(usd) for usd in _LIMITS_USD)
         if not least <= amount <= most:
             raise UsageError(f"The amount must be worth between {_LIMITS_USD[0]} and {_LIMITS_USD[1]} dollars.")
 

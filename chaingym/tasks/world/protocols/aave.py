@@ -98,11 +98,11 @@ def deploy(builder: Builder) -> None:
     add("WrappedTokenGatewayV3", GATEWAY, gateway, "gateway for native ETH", WETH.address, ADMIN, POOL)
     _list_reserves(builder)
     for reserve in RESERVES:
-        supplied = reserve.token.worth(_SUPPLIED_USD)
+        supplied = reserve.token.for_usd(_SUPPLIED_USD)
         builder.fund(reserve.token, _LENDER, supplied, approve=POOL)
         builder.send(POOL, SUPPLY, reserve.token.address, supplied, _LENDER, 0, sender=_LENDER)
     for reserve in RESERVES:  # so that interest accrues
-        loan = reserve.token.address, reserve.token.worth(_BORROWED_USD), VARIABLE, 0, _LENDER
+        loan = reserve.token.address, reserve.token.for_usd(_BORROWED_USD), VARIABLE, 0, _LENDER
         builder.send(POOL, BORROW, *loan, sender=_LENDER)
 
 

@@ -79,10 +79,10 @@ def deploy(builder: Builder) -> None:
         builder.send(MORPHO, "enableLltv(uint256)", market.lltv)
         builder.send(MORPHO, f"createMarket({PARAMS})", market.params)
         for token in (collateral, loan):
-            builder.fund(token, _LENDER, token.worth(_SUPPLIED_USD), approve=MORPHO)
+            builder.fund(token, _LENDER, token.for_usd(_SUPPLIED_USD), approve=MORPHO)
         for function, *args in (
-            (SUPPLY, loan.worth(_SUPPLIED_USD), 0, _LENDER, b""),
-            (SUPPLY_COLLATERAL, collateral.worth(_SUPPLIED_USD), _LENDER, b""),
-            (BORROW, loan.worth(_BORROWED_USD), 0, _LENDER, _LENDER),
+            (SUPPLY, loan.for_usd(_SUPPLIED_USD), 0, _LENDER, b""),
+            (SUPPLY_COLLATERAL, collateral.for_usd(_SUPPLIED_USD), _LENDER, b""),
+            (BORROW, loan.for_usd(_BORROWED_USD), 0, _LENDER, _LENDER),
         ):
             builder.send(MORPHO, function, market.params, *args, sender=_LENDER)

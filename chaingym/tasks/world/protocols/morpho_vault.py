@@ -13,7 +13,7 @@ REQUIRES = (usdc,)
 VAULT = Token("steakUSDC", "0xbeef01735c132ada46aa9aa4c54623caa92a64cb", 18)
 DEPOSIT = "deposit(uint256,address)"
 
-_DEPOSITED, _EARNED = USDC.worth(100_000_000), 8_731_942_118_377
+_DEPOSITED, _EARNED = USDC.for_usd(100_000_000), 8_731_942_118_377
 
 
 def deploy(builder: Builder) -> None:

@@ -19,6 +19,6 @@ def deploy(builder: Builder) -> None:
     for token, about in _ABOUT.items():
         contract = contracts[f"{token.symbol.title()}StandIn"]
         builder.place(token.address, contract, *([rules.CHAIN_ID] if token == DAI else []))
-        builder.fund(token, account("other holders"), token.worth(5 * 10**9))
+        builder.fund(token, account("other holders"), token.for_usd(5 * 10**9))
         about += ", an ERC-20 token"
         builder.register(token.symbol, token.address, contract.abi, about, stand_in=True, token=token)

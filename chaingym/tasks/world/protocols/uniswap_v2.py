@@ -65,7 +65,7 @@ def add_pair(builder: Builder, a: Erc20, b: Erc20, usd: int) -> None:
     pair = pair_address(a.address, b.address)
     builder.send(FACTORY, "createPair(address,address)", a.address, b.address)
     for token in (a, b):
-        builder.fund(token, pair, token.worth(usd))
+        builder.fund(token, pair, token.for_usd(usd))
     builder.send(pair, "mint(address)", PROVIDER)
     symbols = f"{a.symbol}/{b.symbol}"
     builder.register(

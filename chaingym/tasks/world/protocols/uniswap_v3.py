@@ -111,13 +111,13 @@ def add_pool(builder: Builder, a: Erc20, b: Erc20, fee: int, usd: int) -> None:
     a, b = sorted((a, b), key=lambda token: token.address)
     pool = pool_address(a.address, b.address, fee)
     builder.send(FACTORY, "createPool(address,address,uint24)", a.address, b.address, fee)
-    builder.send(pool, "initialize(uint160)", isqrt((b.worth(usd) << 192) // a.worth(usd)))
+    builder.send(pool, "initialize(uint160)", isqrt((b.for_usd(usd) << 192) // a.for_usd(usd)))
     _, tick = builder.read(pool, "slot0()(uint160,int24)")
     for token in (a, b):
-        builder.fund(token, PROVIDER, token.worth(usd), approve=POSITION_MANAGER)
-        builder.fund(token, pool, token.worth(usd // 2))  # a surplus, so that it stays solvent at a seed's price
+        builder.fund(token, PROVIDER, token.for_usd(usd), approve=POSITION_MANAGER)
+        builder.fund(token, pool, token.for_usd(usd // 2))  # a surplus, so that it stays solvent at a seed's price
     for ticks, share in zip(ranges(tick, fee), (usd // 4, usd * 3 // 4), strict=True):
-        amounts = a.worth(share), b.worth(share), 0, 0
+        amounts = a.for_usd(share), b.for_usd(share), 0, 0
         position = a.address, b.address, fee, *ticks, *amounts, PROVIDER, rules.BASE_TIMESTAMP
         builder.send(POSITION_MANAGER, MINT, position, sender=PROVIDER)
     builder.register(

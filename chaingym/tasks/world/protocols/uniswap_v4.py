@@ -97,12 +97,12 @@ def deploy(builder: Builder) -> None:
 def _add_pool(builder: Builder, a: Erc20, b: Erc20, fee: int, usd: int) -> None:
     """Shaped as a V3 pool is, and with the same surplus."""
     key = pool_key(currency(a), b, fee)
-    builder.send(POOL_MANAGER, f"initialize({POOL_KEY},uint160)", key, isqrt((b.worth(usd) << 192) // a.worth(usd)))
+    builder.send(POOL_MANAGER, f"initialize({POOL_KEY},uint160)", key, isqrt((b.for_usd(usd) << 192) // a.for_usd(usd)))
     _, tick = builder.read(STATE_VIEW, "getSlot0(bytes32)(uint160,int24)", pool_id(currency(a), b, fee))
     for token in (a, b):
-        builder.fund(currency(token), POOL_MANAGER, token.worth(usd // 2))
-        builder.fund(currency(token), PROVIDER, token.worth(2 * usd))
+        builder.fund(currency(token), POOL_MANAGER, token.for_usd(usd // 2))
+        builder.fund(currency(token), PROVIDER, token.for_usd(2 * usd))
     # Within a tenth of the root price either way, a token gives about ten times the liquidity.
     for ticks, share in zip(uniswap_v3.ranges(tick, fee), (usd // 4, usd * 30 // 4), strict=True):
-        change = *ticks, isqrt(a.worth(share) * b.worth(share)), bytes(32)
+        change = *ticks, isqrt(a.for_usd(share) * b.for_usd(share)), bytes(32)
         builder.send(PROVIDER, f"add(address,{POOL_KEY},(int24,int24,int256,bytes32))", POOL_MANAGER, key, change)

@@ -31,5 +31,5 @@ def deploy(builder: Builder) -> None:
         builder.send(address, "initializeV2(string)", "USD Coin")
         builder.send(address, "initializeV2_1(address)", ADMIN)
         builder.send(address, "initializeV2_2(address[],string)", [], "USDC")
-    builder.fund(USDC, account("other holders"), USDC.worth(40 * 10**9))
+    builder.fund(USDC, account("other holders"), USDC.for_usd(40 * 10**9))
     builder.register("USDC", USDC.address, token.abi, "USD Coin, Circle's stablecoin, an ERC-20 token", token=USDC)
