@@ -83,6 +83,11 @@ def test_it_sees_no_hidden_file_and_no_secret_of_ours(rig):
     assert play(rig, cmd.replace("a-secret", "a-secre[t]"), env=env)["answer"] == "end"
 
 
+def test_it_sees_no_task_folder_that_is_named_from_the_home_folder(rig):
+    home = {"tasks/mine/task.yaml": "format: 1"}
+    assert play(rig, "ls ~/tasks; echo end", home=home, env={"CHAINGYM_TASKS": "~/tasks"})["answer"] == "end"
+
+
 @pytest.mark.parametrize(
     ("cmd", "outcome"),
     [
