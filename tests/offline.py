@@ -13,10 +13,10 @@ from chaingym.toolchain.process import Child
 from chaingym.toolchain.userland import USERLAND
 
 
-def start_offline(home, arguments, env=None, **streams):
-    """Start Python there, in `home`, with `home/bin` first on the PATH."""
+def start_offline(home, arguments, env=None, flags=(), **streams):
+    """Start Python there, in `home`, with `home/bin` first on the PATH. `flags` are further ones for bubblewrap."""
     bare = {"PATH": f"{home}/bin:/usr/bin:/bin", "HOME": str(home), "CHAINGYM_CACHE": str(cache_dir())}
-    namespace = [USERLAND.path() / "bin/bwrap", "--dev-bind", "/", "/", "--unshare-net"]
+    namespace = [USERLAND.path() / "bin/bwrap", "--dev-bind", "/", "/", "--unshare-net", *flags]
     return Child([*namespace, sys.executable, *arguments], env=bare | (env or {}), cwd=home, **streams)
 
 

@@ -1,24 +1,20 @@
 import json
-import subprocess
-import sys
+from contextlib import closing
 from pathlib import Path
 
 from examples import ROOT, examples
+from offline import start_offline
 
 from chaingym.tasks.world import world
-from chaingym.toolchain.cache import cache_dir
-from chaingym.toolchain.userland import USERLAND
 
 
 def on_a_cluster(scene, folder):
-    """In namespaces of its own, with an empty environment and home, so nothing reaches out or is left running."""
+    """With a process namespace too, so that nothing of Ray is left running."""
     world()
-    env = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "CHAINGYM_CACHE": str(cache_dir())}
-    env |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TMPDIR": "/dev/shm"}
-    namespaces = ["--unshare-net", "--unshare-pid", "--die-with-parent", "--proc", "/proc", "--tmpfs", "/dev/shm"]
-    script = Path(__file__).with_name("cluster.py")
-    command = [USERLAND.path() / "bin/bwrap", "--dev-bind", "/", "/", *namespaces, sys.executable, script, scene]
-    subprocess.run(command, env=env, cwd=folder, check=True, timeout=600)
+    env = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_TMPDIR": "/dev/shm"}
+    flags = ["--unshare-pid", "--die-with-parent", "--proc", "/proc", "--tmpfs", "/dev/shm"]
+    with closing(start_offline(folder, [Path(__file__).with_name("cluster.py"), scene], env, flags)) as child:
+        assert child.process.wait(600) == 0
     return json.loads((folder / "result.json").read_text())
 
 
