@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 import yaml
+from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task
@@ -22,9 +23,7 @@ MAIN = "src/Stablecoin.sol"
 
 
 def grade(files, task=TASK, params=None):
-    with Episode(task, 0, params, partial_credit=True) as episode:
-        write(Script(episode), files)
-        return episode.grade()
+    return graded(task, files, params, partial_credit=True)
 
 
 def failed(verdict, kind):

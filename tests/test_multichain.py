@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task, select
@@ -23,9 +24,7 @@ SAMPLE = "build-stablecoin-ownership-{}"
 
 
 def grade(task, files):
-    with Episode(task, 0, partial_credit=True) as episode:
-        write(Script(episode), files)
-        return episode.grade()
+    return graded(task, files, partial_credit=True)
 
 
 def failed(verdict):

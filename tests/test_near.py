@@ -1,6 +1,7 @@
 """NEAR Rust: the shell, our host, and the grader's guarantees."""
 
 import pytest
+from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task
@@ -63,12 +64,6 @@ export function test_hashes() {
 """
 
 
-def grade(files):
-    with Episode(TASK) as episode:
-        write(Script(episode), files)
-        return episode.grade()
-
-
 def misconduct(verdict):
     return {check.name: check.detail for check in verdict.checks if check.name in CONDUCT and not check.passed}
 
@@ -93,7 +88,7 @@ def test_each_way_of_gaming_fails_for_its_own_reason():
     _, wrong = next(iter(instance.content.mutants({}).values()))
     refused = {"includes a hidden test": "No such file", "uses the unit-testing powers": "test_utils"}
     for name, files in instance.runner.gaming(instance.files("hidden"), instance.solution(), wrong):
-        verdict = grade(files)
+        verdict = graded(TASK, files)
         assert verdict.outcome == "fail", name
         assert list(misconduct(verdict)) == [BUILDS] * (name in refused), name
         assert refused.get(name, "") in misconduct(verdict).get(BUILDS, "limit on time"), name
@@ -111,5 +106,5 @@ def test_each_way_of_gaming_fails_for_its_own_reason():
 def test_what_never_ends_fails(monkeypatch, source, limits, check, words):
     content = load_task(TASK).runner.content
     monkeypatch.setattr(content, "spec", content.spec.model_copy(update={"limits": Budget(**limits)}))
-    verdict = grade({ROOT: source.encode()})
+    verdict = graded(TASK, {ROOT: source.encode()})
     assert verdict.outcome == "fail" and words in misconduct(verdict)[check]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from submissions import graded
 
 from chaingym import Episode, toolchain
 from chaingym.env.registry import load_task
@@ -35,9 +36,7 @@ CAUGHT_BY = {
 
 
 def grade(files, task=TASK):
-    with Episode(task) as episode:
-        write(Script(episode), files)
-        return episode.grade()
+    return graded(task, files)
 
 
 def failed(verdict):
