@@ -1,9 +1,4 @@
-"""Small evals in cenobench's format, and a stand-in for a judge."""
-
-import json
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
+"""Small evals in cenobench's format."""
 
 import yaml
 
@@ -73,32 +68,3 @@ def failed(id, files=None, answer=None):
         if answer is not None:
             episode.call("submit", {"answer": answer})
         return [check.name for check in episode.grade().checks if not check.passed]
-
-
-@contextmanager
-def scripted_judge(answer):
-    """`answer` gives a status and a text for a request. Yields the URL and the requests so far."""
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append(request | {"authorization": self.headers["Authorization"], "path": self.path})
-            status, text = answer(request)
-            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
-            body = json.dumps({"choices": [choice]} if status == 200 else {"error": {"message": text}}).encode()
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/v1", requests
-        finally:
-            server.shutdown()

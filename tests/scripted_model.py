@@ -94,7 +94,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not (render := api.get(self.path.split("?")[0].rsplit("/", 1)[-1])):
             return self.do_GET()
         body = json.loads(data)
-        turn = self.server.model.turn(body, {name.lower(): value for name, value in self.headers.items()})
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        turn = self.server.model.turn(body, headers | {":path": self.path})
         time.sleep(turn.get("delay", 0))
         if "error" in turn:
             return self._send(turn["status"], {"type": "error", "error": turn["error"]}, turn.get("retry_after_ms", 1))
