@@ -1,5 +1,6 @@
 """The command line. A command has a file and a line here, and imports what it needs only when it runs."""
 
+import io
 import sys
 
 import typer
@@ -34,6 +35,8 @@ app.add_typer(world.app, name="world")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a task's accents, in a locale that lacks them
     try:
         hide_fork_url()
         app(prog_name="chaingym")

@@ -1,11 +1,12 @@
 """Each kind of file, as people and Windows save it, gives the clean file's result or a message with the cause."""
 
 import json
+import os
 from unicodedata import normalize
 
 import pytest
 from own_tasks import BUILD, BUILD_FILES, QUIZ, add_eval, box, failed, write_eval
-from views.support import WRAP, wrap_attempt
+from views.support import WRAP, chaingym, wrap_attempt
 
 from chaingym import Episode, UsageError
 from chaingym.harness_adapters.agents._client import users_settings
@@ -112,6 +113,12 @@ def test_a_frozen_file_is_frozen_however_it_is_spelt(tmp_path):
 def test_an_accent_matches_in_either_form(tmp_path):
     fields = QUIZ | {"grader": {"type": "exact", "expect": normalize("NFD", "Bézout")}, "reference": "Bézout"}
     assert failed(add_eval(tmp_path, "ask", fields), answer="So:\r\nAnswer: BÉZOUT\r\n") == []
+
+
+def test_accents_are_shown_in_an_ascii_locale(tmp_path):
+    write_eval(tmp_path, "ask", QUIZ | {"prompt": "Zoë asks."})
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert r"Zo\xeb asks." in chaingym("show", "ask", "--tasks", tmp_path, env=os.environ | locale).stdout
 
 
 @pytest.mark.parametrize("language", ["solidity", "vyper", "sui-move", "aptos-move", "near-rust"])
