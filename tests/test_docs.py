@@ -1,4 +1,4 @@
-"""The Python examples in the manual run as they stand, and its generated parts are current."""
+"""The Python examples in the manual run as they stand, its links hold, and its generated parts are current."""
 
 import re
 import runpy
@@ -7,6 +7,7 @@ from examples import ROOT, examples, run_example
 
 from chaingym.env.registry import select, task_ids
 
+PAGES = [page.resolve() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))]
 # A framework's page is run by its own tests, where the framework is installed.
 FRAMEWORKS = {path.parent.name for path in ROOT.glob("tests/frameworks/*/test_*.py")}
 
@@ -16,10 +17,32 @@ def test_example(code, tmp_path):
     run_example(code, tmp_path)
 
 
-def test_links_lead_to_pages():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def links(page):
+    """Each local link, as its file and its anchor."""
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    """As GitHub derives them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_pages_and_headings():
+    for page in PAGES:
+        for target, anchor in links(page):
+            assert target.exists(), f"{page.name} links to {target}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {target.name}#{anchor}"
+
+
+def test_every_page_is_linked_from_another():
+    linked = {target for page in PAGES for target, _ in links(page) if target != page}
+    assert set(PAGES[1:]) <= linked
 
 
 def test_the_generated_parts_are_current():
