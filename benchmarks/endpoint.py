@@ -62,6 +62,15 @@ timed '`eth_getLogs`, 2,500 logs of 500 transactions' 5 cast rpc eth_getLogs '{"
 test "$(jq length /tmp/output)" -ge 2500
 timed '1,000 `eth_call`s after those' 3 python calls.py "$book" "$(cast sig 'lines()')"
 """
+EDIT_AND_TEST = """\
+mkdir test
+for _ in 1 2; do
+    echo "// $RANDOM" >> src/Book.sol
+    echo 'import "forge-std/Test.sol"; import "src/Book.sol";' > test/Book.t.sol
+    echo 'contract BookTest is Test { function test_note() external { new Book().note(); } }' >> test/Book.t.sol
+    timed '`forge test` after an edit' 1 forge test
+done
+"""
 PLAIN_ANVIL = """\
 anvil --quiet &
 export ETH_RPC_URL=http://127.0.0.1:8545
@@ -77,16 +86,16 @@ def medians(output: str) -> dict[str, float]:
     return {label: statistics.median(seconds) for label, seconds in times.items()}
 
 
-def rows() -> Iterator[tuple[str, float, float]]:
+def rows() -> Iterator[tuple[str, float, float | None]]:
     with Episode("wrap-eth") as episode:
         for path, content in FILES.items():
             assert episode.call("write_file", {"path": path, "content": content}).ok
         files, toolchain = episode.workspace.files(), episode.workspace.layout.toolchain
-        ours = episode.call("shell", {"command": SCRIPT, "timeout": 600})
+        ours = episode.call("shell", {"command": SCRIPT + EDIT_AND_TEST, "timeout": 600})
         assert ours.ok, ours
     anvil = Mount(partial(program, "anvil", "linux"), "/opt/bin/anvil")
     with start_sandbox(files, replace(toolchain, mounts=(*toolchain.mounts, anvil))) as sandbox:
         plain = sandbox.run(PLAIN_ANVIL + SCRIPT, timeout=600, merge_output=True)
         assert plain.ok, plain.stdout.decode()
     theirs = medians(plain.stdout.decode())
-    return ((label, seconds, theirs[label]) for label, seconds in medians(ours).items())
+    return ((label, seconds, theirs.get(label)) for label, seconds in medians(ours).items())

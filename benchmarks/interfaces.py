@@ -39,7 +39,7 @@ TASKS = (
 LARGE_TASK = "aave-close-leverage"  # for its budget of steps
 CELL_SECONDS = 1.0  # a figure is the median of the episodes that start within this time, after one to warm up
 MOST_ROUNDS = 15
-SLOW_SECONDS = 3.0  # what takes longer through `Episode` goes through no other view
+SLOW_SECONDS = 5.0  # what takes longer through `Episode` goes through no other view
 COMMENT = {".sol": "//", ".rs": "//", ".move": "//", ".cairo": "//", ".vy": "#"}
 
 Calls = Callable[[int], list[dict]]  # of the episode with this seed
@@ -144,7 +144,7 @@ def large() -> None:
 
 
 def rpc() -> None:
-    rows = ((label, shown(ours), shown(plain)) for label, ours, plain in endpoint.rows())
+    rows = ((label, shown(ours), shown(plain) if plain else "") for label, ours, plain in endpoint.rows())
     table(["in the sandbox", "chaingym", "a plain Anvil"], rows)
 
 

@@ -20,12 +20,21 @@ function load(file) {
     solc.stringToUTF8(text, buffer, size + 1);
     solc.setValue(found === undefined ? error : contents, buffer, "*");
   }, "viiiii");
+  mirrorTable(solc);
   return (input, read) => {
     reader = read;
     const output = compile(input, callback, 0);
     reset();
     return output;
   };
+}
+
+// Each C++ call that may throw goes out through JavaScript and looks its target up, which is a third of all the time.
+// Only `addFunction` changes the table, so after that its entries can be remembered.
+function mirrorTable(solc) {
+  const table = Object.values(solc.asm).find((exported) => exported instanceof WebAssembly.Table);
+  const [get, entries] = [table.get.bind(table), new Array(table.length)];
+  table.get = (index) => (entries[index] ??= get(index));
 }
 
 // The Solidity files of a pinned library, by the names that they are imported under.

@@ -63,7 +63,8 @@ esac
 
 
 def _shim() -> Path:
-    node = "/opt/node/bin/node /opt/solc/solc.js /opt/soljson.js --standard-json"
+    # One compilation is over before most of V8's optimising would pay for itself.
+    node = "/opt/node/bin/node --wasm-tiering-budget=100000000 /opt/solc/solc.js /opt/soljson.js --standard-json"
     return cached_files("solc-shim", {"solc": solc_command(node), "solc.js": SCRIPT.read_bytes()})
 
 
