@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -22,7 +23,13 @@ _used: ContextVar[set[Path]] = ContextVar("used")
 
 
 def cache_dir() -> Path:
-    return Path(os.environ.get("CHAINGYM_CACHE") or user_cache_path("chaingym")).expanduser().absolute()
+    return _named(*map(os.environ.get, ("CHAINGYM_CACHE", "XDG_CACHE_HOME", "HOME"))).absolute()
+
+
+@cache
+def _named(chosen: str | None, *_defaults: str | None) -> Path:
+    """Remembered, since starting a sandbox asks twenty times."""
+    return Path(chosen or user_cache_path("chaingym")).expanduser()
 
 
 def is_cached(name: str) -> bool:

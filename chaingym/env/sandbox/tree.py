@@ -65,8 +65,8 @@ def matching(tree: Tree, patterns: Iterable[str]) -> dict[str, bytes]:
     )
     wanted = re.compile("|".join(alternatives), re.DOTALL)
     return {
-        path: entry.data
-        for path, entry in sorted(tree.items())
+        path: tree[path].data
+        for path in sorted(filter(wanted.fullmatch, tree))
         # Not printable: a name with control characters, or one that is not UTF-8, which no record could hold.
-        if stat.S_ISREG(entry.mode) and is_within(path, "") and path.isprintable() and wanted.fullmatch(path)
+        if stat.S_ISREG(tree[path].mode) and is_within(path, "") and path.isprintable()
     }
