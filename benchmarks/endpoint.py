@@ -66,7 +66,7 @@ EDIT_AND_TEST = """\
 mkdir test
 for _ in 1 2; do
     echo "// $RANDOM" >> src/Book.sol
-    echo 'import "forge-std/Test.sol"; import "src/Book.sol";' > test/Book.t.sol
+    echo 'import "forge-std/Test.sol"; import {Book} from "src/Book.sol";' > test/Book.t.sol
     echo 'contract BookTest is Test { function test_note() external { new Book().note(); } }' >> test/Book.t.sol
     timed '`forge test` after an edit' 1 forge test
 done
