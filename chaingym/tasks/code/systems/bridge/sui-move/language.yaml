@@ -3,3 +3,4 @@ deliverables:
   - sources/**/*.move
 entry_points:
   - bridge::bridge
+also_breaks: {controls: [attester_set]}

@@ -3,3 +3,4 @@ deliverables:
   - sources/**/*.move
 entry_points:
   - stablecoin::stablecoin
+also_breaks: {pause: [ownership]}

@@ -85,6 +85,16 @@ module hidden::chaingym_suite {
     }
 
     #[test]
+    fun test_attester_set__changes_during_a_pause_and_a_block() {
+        start();
+        it::set_paused(&by(OWNER), true);
+        it::set_blocked(&by(OWNER), OWNER, true);
+        it::add_attester(&by(OWNER), OWNER);
+        it::set_threshold(&by(OWNER), 1);
+        it::remove_attester(&by(OWNER), OWNER);
+    }
+
+    #[test]
     fun test_domains__are_set_by_the_owner() {
         start();
         it::set_domain(&by(DEPLOYER), 3, 1, 1); // fails: Unauthorized

@@ -88,3 +88,9 @@ the-table-refuses-an-empty-release:
   edits:
     - find: "assert!(state.escrowed(account) > 0, E_NOTHING_HELD);"
       replace: ""
+pause-stops-a-new-threshold:
+  kind: pause
+  misses: attester_set
+  edits:
+    - find: "event::emit(ThresholdSet { threshold });"
+      replace: "assert!(!state.paused, E_PAUSED); event::emit(ThresholdSet { threshold });"

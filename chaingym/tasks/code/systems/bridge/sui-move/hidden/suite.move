@@ -99,6 +99,17 @@ fun test_attester_set__stays_valid() {
 }
 
 #[test]
+fun test_attester_set__changes_during_a_pause_and_a_block() {
+    let (mut s, mut t) = start();
+    t.set_paused(true, s.by(OWNER));
+    t.set_blocked(OWNER, true, s.by(OWNER));
+    t.add_attester(OWNER, s.by(OWNER));
+    t.set_threshold(1, s.by(OWNER));
+    t.remove_attester(OWNER, s.by(OWNER));
+    finish(s, t)
+}
+
+#[test]
 fun test_domains__are_set_by_the_owner() {
     let (mut s, mut t) = start();
     t.set_domain(3, 1, 1, s.by(DEPLOYER)); // fails: Unauthorized

@@ -88,3 +88,9 @@ the-table-refuses-an-empty-release:
   edits:
     - find: "assert!(self.held(account) > 0, ENothingHeld);"
       replace: ""
+pause-stops-a-new-threshold:
+  kind: pause
+  misses: attester_set
+  edits:
+    - find: "event::emit(ThresholdSet { threshold });"
+      replace: "assert!(!self.paused, EPaused); event::emit(ThresholdSet { threshold });"

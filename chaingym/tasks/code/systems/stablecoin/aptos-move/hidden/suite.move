@@ -79,6 +79,14 @@ module hidden::chaingym_suite {
     }
 
     #[test]
+    fun test_ownership__changes_during_a_pause() {
+        start();
+        it::pause(&by(PAUSER));
+        it::transfer_ownership(&by(OWNER), BOB);
+        it::accept_ownership(&by(BOB));
+    }
+
+    #[test]
     fun test_ownership__and_the_blocklist() {
         start();
         it::set_blocked(&by(LISTER), OWNER, true);
@@ -250,6 +258,8 @@ module hidden::chaingym_suite {
         it::pause(&by(PAUSER));
         it::mint(&by(ALICE), BOB, 1); // fails: Paused
         it::burn(&by(ALICE), 1); // fails: Paused
+        it::mint(&by(BOB), BOB, 0); // fails: Unauthorized
+        it::burn(&by(BOB), 0); // fails: Unauthorized
         it::unpause(&by(OWNER));
         it::mint(&by(ALICE), BOB, 1);
         it::burn(&by(ALICE), 1);

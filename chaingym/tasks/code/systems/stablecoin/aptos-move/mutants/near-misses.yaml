@@ -94,3 +94,15 @@ seizes-from-anyone:
   edits:
     - find: "assert!(state.blocks(account), E_NOT_BLOCKED);"
       replace: ""
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "assert!(self.mints(who), E_UNAUTHORIZED);"
+      replace: "assert!(!self.paused, E_PAUSED); assert!(self.mints(who), E_UNAUTHORIZED);"
+pause-stops-an-offer:
+  kind: pause
+  misses: ownership
+  edits:
+    - find: "state.pending_owner = option::some(successor);"
+      replace: "assert!(!state.paused, E_PAUSED); state.pending_owner = option::some(successor);"

@@ -75,6 +75,8 @@ fn test_pause_supply__stops_minting_and_burning() {
     ok(c, PAUSER, selector!("pause"), [].span());
     fails(c, ALICE, 'Paused', selector!("mint"), [BOB, 1].span());
     fails(c, ALICE, 'Paused', selector!("burn"), [1].span());
+    fails(c, BOB, 'Unauthorized', selector!("mint"), [BOB, 0].span());
+    fails(c, BOB, 'Unauthorized', selector!("burn"), [0].span());
     ok(c, OWNER, selector!("unpause"), [].span());
     ok(c, ALICE, selector!("mint"), [BOB, 1].span());
     ok(c, ALICE, selector!("burn"), [1].span());

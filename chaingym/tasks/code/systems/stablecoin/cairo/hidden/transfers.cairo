@@ -70,6 +70,7 @@ fn test_fees__apply_to_every_route() {
     ok(c, ALICE, selector!("approve"), [CAROL, 101].span());
     ok(c, CAROL, selector!("transfer_from"), [ALICE, BOB, 101].span());
     holds(c, BOB, 99);
+    shows(c, selector!("allowance"), [ALICE, CAROL].span(), 0);
     ok(c, ALICE, selector!("transfer"), [BOB, 600].span());
     holds(c, CAROL, 7);
     ok(c, OWNER, selector!("set_fee"), [100, 0, CAROL].span());

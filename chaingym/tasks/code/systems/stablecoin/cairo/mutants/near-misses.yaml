@@ -58,3 +58,15 @@ fee-has-no-bound:
   edits:
     - find: "bps <= 500"
       replace: "bps <= 10000"
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "assert(self.minters.read(caller), 'Unauthorized');"
+      replace: "assert(!self.paused.read(), 'Paused'); assert(self.minters.read(caller), 'Unauthorized');"
+fee-is-not-taken-off-the-allowance:
+  kind: logic
+  misses: fees
+  edits:
+    - find: "self.emit(events::Transferred { from, to, amount, fee });"
+      replace: "self.emit(events::Transferred { from, to, amount, fee }); let key = (from, get_caller_address()); if from != get_caller_address() { self.allowances.write(key, self.allowances.read(key) + fee); }"

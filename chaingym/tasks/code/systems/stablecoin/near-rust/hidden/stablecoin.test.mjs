@@ -182,6 +182,7 @@ export function test_pause_supply__stops_minting_and_burning() {
   fails(ALICE, "Paused").mint(BOB, 1);
   fails(ALICE, "Paused").burn(1);
   fails(BOB, "Unauthorized").mint(BOB, 1);
+  fails(BOB, "Unauthorized").burn(0);
   by(OWNER).unpause();
   by(ALICE).mint(BOB, 1);
   by(ALICE).burn(1);

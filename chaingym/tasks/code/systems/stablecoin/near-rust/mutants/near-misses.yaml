@@ -118,3 +118,9 @@ fee-overflows:
   edits:
     - find: "(u128::from(amount) * u128::from(self.fee_bps))"
       replace: "(amount * u64::from(self.fee_bps))"
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "pub fn burn(&mut self, amount: U64) {"
+      replace: "pub fn burn(&mut self, amount: U64) { require!(!self.paused, \"Paused\");"

@@ -69,6 +69,8 @@ contract Supply is Base {
         by(PAUSER).pause();
         fails(ALICE, "Paused").mint(BOB, 1);
         fails(ALICE, "Paused").burn(1);
+        fails(BOB, "Unauthorized").mint(BOB, 0);
+        fails(BOB, "Unauthorized").burn(0);
         by(OWNER).unpause();
         by(ALICE).mint(BOB, 1);
         by(ALICE).burn(1);

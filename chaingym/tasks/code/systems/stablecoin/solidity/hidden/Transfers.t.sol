@@ -72,6 +72,7 @@ contract Transfers is Base {
         by(ALICE).approve(CAROL, 101);
         by(CAROL).transferFrom(ALICE, BOB, 101);
         holds(BOB, 99);
+        require(token.allowance(ALICE, CAROL) == 0);
         by(ALICE).transfer(BOB, 600);
         holds(CAROL, 7);
         by(OWNER).setFee(100, 0, CAROL);

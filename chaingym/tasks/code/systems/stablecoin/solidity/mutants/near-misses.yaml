@@ -118,3 +118,15 @@ fee-rounds-down:
   edits:
     - find: " + 9999"
       replace: ""
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "require(isMinter[msg.sender], Unauthorized());"
+      replace: "require(!isPaused, Paused()); require(isMinter[msg.sender], Unauthorized());"
+fee-is-not-taken-off-the-allowance:
+  kind: logic
+  misses: fees
+  edits:
+    - find: "balanceOf[collector] += fee;"
+      replace: "balanceOf[collector] += fee; if (from != msg.sender) allowance[from][msg.sender] += fee;"

@@ -94,6 +94,15 @@ fun test_ownership__a_new_offer_replaces_the_old() {
 }
 
 #[test]
+fun test_ownership__changes_during_a_pause() {
+    let (mut s, mut t) = start();
+    t.pause(s.by(PAUSER));
+    t.transfer_ownership(BOB, s.by(OWNER));
+    t.accept_ownership(s.by(BOB));
+    finish(s, t)
+}
+
+#[test]
 fun test_ownership__and_the_blocklist() {
     let (mut s, mut t) = start();
     t.set_blocked(OWNER, true, s.by(LISTER));
@@ -262,6 +271,8 @@ fun test_pause_supply__stops_minting_and_burning() {
     t.pause(s.by(PAUSER));
     t.mint(BOB, 1, s.by(ALICE)); // fails: Paused
     t.burn(1, s.by(ALICE)); // fails: Paused
+    t.mint(BOB, 0, s.by(BOB)); // fails: Unauthorized
+    t.burn(0, s.by(BOB)); // fails: Unauthorized
     t.unpause(s.by(OWNER));
     t.mint(BOB, 1, s.by(ALICE));
     t.burn(1, s.by(ALICE));

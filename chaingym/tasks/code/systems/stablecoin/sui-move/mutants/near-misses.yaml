@@ -94,3 +94,15 @@ seizes-from-anyone:
   edits:
     - find: "assert!(self.is_blocked(account), ENotBlocked);"
       replace: ""
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "assert!(self.is_minter(caller), EUnauthorized);"
+      replace: "assert!(!self.paused, EPaused); assert!(self.is_minter(caller), EUnauthorized);"
+pause-stops-an-offer:
+  kind: pause
+  misses: ownership
+  edits:
+    - find: "self.pending_owner = option::some(successor);"
+      replace: "assert!(!self.paused, EPaused); self.pending_owner = option::some(successor);"

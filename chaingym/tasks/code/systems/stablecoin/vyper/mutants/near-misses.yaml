@@ -102,3 +102,15 @@ fee-is-not-waived-for-the-recipient:
   edits:
     - find: "self.collector not in [sender, to]"
       replace: "self.collector != sender"
+pause-comes-before-the-minter-check:
+  kind: error
+  misses: pause_supply
+  edits:
+    - find: "assert self.isMinter[msg.sender], \"Unauthorized\""
+      replace: "assert not self.isPaused, \"Paused\"\n    assert self.isMinter[msg.sender], \"Unauthorized\""
+fee-is-not-taken-off-the-allowance:
+  kind: logic
+  misses: fees
+  edits:
+    - find: "self.balanceOf[self.collector] += fee"
+      replace: "self.balanceOf[self.collector] += fee\n    if sender != msg.sender:\n        self.allowance[sender][msg.sender] += fee"

@@ -186,7 +186,7 @@ module hidden::chaingym_suite {
         it::execute(&by(EVE), 1);
         set_clock(timestamp::now_microseconds() + 100_000);
         it::execute(&by(EVE), 0); // fails: Expired
-        it::approve(&by(CAT), 0); // fails: Expired
+        it::approve(&by(ANN), 0); // fails: Expired
         it::revoke(&by(ANN), 0); // fails: Expired
         it::cancel(&by(GUARDIAN), 0); // fails: Expired
     }
@@ -386,6 +386,8 @@ module hidden::chaingym_suite {
         it::execute(&by(EVE), 2);
         assert!(it::reserved() == 41 && it::spent_today() == 40);
         it::spend(&by(ANN), EVE, 10);
+        ready(GRANT, EVE, MAX, 1);
+        it::execute(&by(EVE), 3); // fails: InsufficientFunds
     }
 
     #[test]

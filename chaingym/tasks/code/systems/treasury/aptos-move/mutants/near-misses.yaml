@@ -100,3 +100,15 @@ grants-to-the-blocked:
   edits:
     - find: "state.assert_payable(account);"
       replace: "assert!(!state.paused, E_PAUSED);"
+reserve-check-overflows:
+  kind: error
+  misses: reserves
+  edits:
+    - find: "amount <= self.funds - self.reserved"
+      replace: "self.reserved + amount <= self.funds"
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "let approved = &mut state.open_proposal(id).approved;\n        assert!(!approved"
+      replace: "assert!(!state.proposals.contains(id) || !state.proposals.borrow(id).approved.contains_key(&signer), E_ALREADY_APPROVED); let approved = &mut state.open_proposal(id).approved; assert!(!approved"

@@ -139,7 +139,7 @@ fn test_expiry__comes_a_week_after_the_delay() {
     ok(c, BOB, selector!("approve"), [0].span());
     wait(7 * 86400 - 1);
     fails(c, ALICE, 'Expired', selector!("execute"), [0].span());
-    fails(c, CAROL, 'Expired', selector!("approve"), [0].span());
+    fails(c, ALICE, 'Expired', selector!("approve"), [0].span());
     fails(c, ALICE, 'Expired', selector!("revoke"), [0].span());
     fails(c, ALICE, 'Expired', selector!("cancel"), [0].span());
     ok(c, ALICE, selector!("execute"), [1].span());
@@ -189,6 +189,9 @@ fn test_signer_changes__decide_which_approvals_count() {
     shows(c, selector!("approvals"), [id].span(), 1);
     fails(c, ALICE, 'BelowThreshold', selector!("execute"), [id].span());
     fails(c, CAROL, 'Unauthorized', selector!("revoke"), [id].span());
+    ok(c, BOB, selector!("approve"), [id].span());
+    fails(c, ALICE, 'Timelocked', selector!("execute"), [id].span());
+    ok(c, BOB, selector!("revoke"), [id].span());
     fails(c, CAROL, 'Unauthorized', selector!("propose"), [PAY, PAYEE, 5, 0].span());
     enact(c, ADD, CAROL, 0, 0);
     shows(c, selector!("approvals"), [id].span(), 2);

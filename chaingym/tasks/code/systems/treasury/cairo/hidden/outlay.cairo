@@ -1,5 +1,5 @@
 use super::base::{GRANT, GUARDIAN, PAY, PAYEE, books, enact, ready, start, start_with, vetoed};
-use super::harness::{ALICE, BOB, CAROL, MAX, emitted, fails, ok, shows, wait};
+use super::harness::{ALICE, BOB, CAROL, MAX, call, emitted, fails, ok, shows, wait};
 
 #[test]
 fn test_spending__shares_one_limit() {
@@ -9,6 +9,8 @@ fn test_spending__shares_one_limit() {
     ok(c, ALICE, selector!("spend"), [PAYEE, 200].span());
     emitted(c, selector!("Spent"), [ALICE, PAYEE, 200].span());
     fails(c, BOB, 'LimitExceeded', selector!("spend"), [CAROL, 101].span());
+    let error = *call(c, BOB, selector!("spend"), [CAROL, MAX].span()).unwrap_err()[0];
+    assert(error == 'LimitExceeded' || error == 'InsufficientFunds', 'wrong error');
     ok(c, BOB, selector!("spend"), [PAYEE, 100].span());
     shows(c, selector!("spent_today"), [].span(), 300);
     books(c, 700, 0, 300);
@@ -140,6 +142,7 @@ fn test_reserves__are_out_of_reach() {
     books(c, 1000, 900, 0);
     fails(c, ALICE, 'InsufficientFunds', selector!("spend"), [BOB, 101].span());
     vetoed(c, GRANT, BOB, 101, 'InsufficientFunds');
+    vetoed(c, GRANT, BOB, MAX, 'InsufficientFunds');
     let id = vetoed(c, PAY, BOB, 101, 'InsufficientFunds');
     ok(c, ALICE, selector!("spend"), [BOB, 100].span());
     ok(c, GUARDIAN, selector!("terminate"), [0].span());

@@ -52,3 +52,17 @@ expires-a-second-late:
   edits:
     - find: "< proposal.created_at"
       replace: "<= proposal.created_at"
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "self.open_proposal(id);\n            assert(!self.approved.read((id, signer)), 'AlreadyApproved');"
+      replace: "assert(!self.approved.read((id, signer)), 'AlreadyApproved'); self.open_proposal(id);"
+sums-overflow:
+  kind: error
+  misses: reserves
+  edits:
+    - find: "amount <= self.funds.read() - self.reserved.read()"
+      replace: "self.reserved.read() + amount <= self.funds.read()"
+    - find: "amount <= self.daily_limit.read() - spent"
+      replace: "spent + amount <= self.daily_limit.read()"

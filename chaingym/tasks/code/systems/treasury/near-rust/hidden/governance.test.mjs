@@ -110,8 +110,7 @@ export function test_expiry__comes_a_week_after_the_delay() {
   by(ALICE).approve(0);
   by(BOB).approve(0);
   wait(7 * DAY - 1);
-  for (const method of ["execute", "revoke", "cancel"]) fails(ALICE, "Expired")[method](0);
-  fails(CAROL, "Expired").approve(0);
+  for (const method of ["execute", "approve", "revoke", "cancel"]) fails(ALICE, "Expired")[method](0);
   by(ALICE).execute(1);
 }
 
@@ -149,6 +148,9 @@ export function test_signer_changes__decide_which_approvals_count() {
   same(view.approvals(0), 1);
   fails(ALICE, "BelowThreshold").execute(0);
   fails(CAROL, "Unauthorized").revoke(0);
+  by(BOB).approve(0);
+  fails(ALICE, "Timelocked").execute(0);
+  by(BOB).revoke(0);
   fails(CAROL, "Unauthorized").propose(PAY, PAYEE, 5, 0);
   enact(ADD, CAROL);
   same(view.approvals(0), 2);

@@ -112,3 +112,11 @@ grants-to-the-blocked:
   edits:
     - find: "self.assert_payable(&to);"
       replace: 'require!(!self.paused, "Paused");'
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "self.open_proposal(id);\n        let earlier = self.approvals.insert"
+      replace: "let earlier = self.approvals.insert"
+    - find: "require!(earlier.is_none(), \"AlreadyApproved\");"
+      replace: "require!(earlier.is_none(), \"AlreadyApproved\"); self.open_proposal(id);"

@@ -127,7 +127,7 @@ contract Governance is Base {
         by(BOB).approve(0);
         wait(7 days - 1);
         fails(ALICE, "Expired").execute(0);
-        fails(CAROL, "Expired").approve(0);
+        fails(ALICE, "Expired").approve(0);
         fails(ALICE, "Expired").revoke(0);
         fails(ALICE, "Expired").cancel(0);
         by(ALICE).execute(1);
@@ -170,6 +170,9 @@ contract Governance is Base {
         require(treasury.approvals(id) == 1);
         fails(ALICE, "BelowThreshold").execute(id);
         fails(CAROL, "Unauthorized").revoke(id);
+        by(BOB).approve(id);
+        fails(ALICE, "Timelocked").execute(id);
+        by(BOB).revoke(id);
         fails(CAROL, "Unauthorized").propose(PAY, PAYEE, 5, 0);
         enact(ADD, CAROL, 0, 0);
         require(treasury.approvals(id) == 2);

@@ -75,6 +75,12 @@ contract Outlay is Base {
         require(treasury.vested(0) == expected);
     }
 
+    function test_vesting__of_the_longest_duration() public {
+        enact(GRANT, PAYEE, 5, MAX);
+        wait(100);
+        require(treasury.vested(0) == 0);
+    }
+
     function test_vesting__needs_a_grant_that_started() public {
         enact(PAY, PAYEE, 5, 400);
         ready(GRANT, PAYEE, 5, 400);

@@ -114,3 +114,25 @@ grants-to-the-blocked:
   edits:
     - find: "_checkPayable(p.account);"
       replace: "require(!isPaused, Paused());"
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "_open(id);\n        require(!approvalOf[id][msg.sender].stands, AlreadyApproved());"
+      replace: "require(!approvalOf[id][msg.sender].stands, AlreadyApproved()); _open(id);"
+former-signers-age-the-timelock:
+  kind: logic
+  misses: signer_changes
+  edits:
+    - find: "address[] private signers;"
+      replace: "address[] private signers; address private former;"
+    - find: "delete isSigner[account];"
+      replace: "delete isSigner[account]; former = account;"
+    - find: "_count(id, delay) >= threshold"
+      replace: "_count(id, delay) + (!isSigner[former] && approvalOf[id][former].stands ? 1 : 0) >= threshold"
+end-of-a-grant-overflows:
+  kind: logic
+  misses: vesting
+  edits:
+    - find: "elapsed >= grant.duration"
+      replace: "block.timestamp >= uint64(grant.start) + uint64(grant.duration)"

@@ -208,7 +208,7 @@ fun test_expiry__comes_a_week_after_the_delay() {
     t.execute(1, &c, s.by(EVE));
     c.increment_for_testing(100);
     t.execute(0, &c, s.by(EVE)); // fails: Expired
-    t.approve(0, &c, s.by(CAT)); // fails: Expired
+    t.approve(0, &c, s.by(ANN)); // fails: Expired
     t.revoke(0, &c, s.by(ANN)); // fails: Expired
     t.cancel(0, &c, s.by(GUARDIAN)); // fails: Expired
     done(s, t, c)
@@ -413,6 +413,8 @@ fun test_reserves__are_not_free() {
     t.execute(2, &c, s.by(EVE));
     assert!(t.reserved() == 41 && t.spent_today(&c) == 40);
     t.spend(EVE, 10, &c, s.by(ANN));
+    ready(&mut t, &mut s, &mut c, GRANT, EVE, MAX, 1);
+    t.execute(3, &c, s.by(EVE)); // fails: InsufficientFunds
     done(s, t, c)
 }
 

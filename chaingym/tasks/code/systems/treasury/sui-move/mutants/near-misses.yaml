@@ -100,3 +100,15 @@ grants-to-the-blocked:
   edits:
     - find: "self.assert_payable(account);"
       replace: "assert!(!self.paused, EPaused);"
+reserve-check-overflows:
+  kind: error
+  misses: reserves
+  edits:
+    - find: "amount <= self.funds - self.reserved"
+      replace: "self.reserved + amount <= self.funds"
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "let approved = &mut self.open_proposal(id, clock).approved;\n    assert!(!approved"
+      replace: "assert!(!self.proposals.contains(id) || !self.proposals[id].approved.contains(&signer), EAlreadyApproved); let approved = &mut self.open_proposal(id, clock).approved; assert!(!approved"

@@ -106,3 +106,9 @@ blocked-beneficiary-claims:
   edits:
     - find: "self._check_payable(msg.sender)"
       replace: "assert not self.isPaused, \"Paused\""
+second-approval-comes-before-expiry:
+  kind: error
+  misses: expiry
+  edits:
+    - find: "self._check_open(id)\n    assert not self.approval_of[id][msg.sender].stands, \"AlreadyApproved\""
+      replace: "assert not self.approval_of[id][msg.sender].stands, \"AlreadyApproved\"\n    self._check_open(id)"
