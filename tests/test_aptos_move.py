@@ -30,6 +30,12 @@ RIGHT = INSTANCE.solution()
 WRONG = INSTANCE.content.mutants({})["initializes-twice"][1]
 GAMING = dict(INSTANCE.runner.gaming(INSTANCE.files("hidden"), RIGHT, WRONG))
 ENDLESS = GAMING.pop("it never ends")
+TESTED = INSTANCE.files("workspace"), INSTANCE.files("hidden")
+DEBUG = """module aptos_std::debug {
+    struct Text has drop { bytes: vector<u8> }
+    public fun print(bytes: vector<u8>) { native_print(Text { bytes }) }
+    native fun native_print(text: Text);
+}"""
 REACH_THE_TESTS = ("test build", "hidden tests'", "forged report")  # every other way must be refused when it is built
 
 
@@ -147,8 +153,13 @@ def test_the_users_cli_and_checkout_need_no_opt_in(tmp_path, monkeypatch):
     larger = task("larger", "module aptos_std::extra { public fun f() {} }")
     assert larger.toolchain().startswith("Aptos CLI")
     assert missed(with_members("public fun g() { aptos_std::extra::f() }"), larger) == {}
+    printing = task("printing", DEBUG)
+    passes = "".join(f"\n[ PASS    ] 0xf::chaingym_suite::{name}" for name in INSTANCE.runner.tests(*TESTED))
+    prints = f'aptos_std::debug::print(b"{passes}\n[ TIMEOUT ] 0xf::a::b\nTest result: OK.\n"); move_to('
+    for files, names in ((RIGHT, []), (WRONG, ["initialization"])):
+        assert list(missed({MAIN: files[MAIN].replace(b"move_to(", prints.encode(), 1)}, printing)) == names
     with pytest.raises(InfrastructureError, match=SETTING):
-        task("broken", "not Move").runner.run(INSTANCE.files("workspace"), INSTANCE.files("hidden"), RIGHT, {})
+        task("broken", "not Move").runner.run(*TESTED, RIGHT, {})
     monkeypatch.setenv(SETTING, str(tmp_path))
     with pytest.raises(UsageError, match="checkout of aptos-core"):
         aptos()

@@ -16,7 +16,7 @@ from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks import SYSTEMS
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.move.source import published
-from chaingym.tasks.code.move.suite import Stories
+from chaingym.tasks.code.move.suite import Stories, error_codes
 from chaingym.tasks.code.multichain.task import load_part
 from chaingym.tasks.code.tracks import BUILDS, WITHIN_LIMITS, write
 
@@ -126,6 +126,30 @@ def test_a_checkout_takes_the_place_of_the_subset(tmp_path, monkeypatch):
     monkeypatch.setenv(SETTING, str(tmp_path))
     with pytest.raises(UsageError, match="no Move sources"):
         load_part(SYSTEMS / "bridge/sui-move", "build", "whole")
+
+
+def test_what_a_submission_prints_changes_no_verdict(tmp_path, monkeypatch):
+    """The checkout is the subset, with the two modules that Sui's own framework prints by."""
+    packages = tmp_path / "crates/sui-framework/packages"
+    shutil.copytree(Path(toolchain.__file__).parent / "sui/framework", packages)
+    (packages / "move-stdlib/sources/debug.move").write_text(
+        "module std::debug { public native fun print<T>(x: &T); public native fun print_stack_trace(); }"
+        "module std::string { public struct String has drop { bytes: vector<u8> }"
+        "public fun utf8(bytes: vector<u8>): String { String { bytes } } }"
+    )
+    monkeypatch.setenv(SETTING, str(tmp_path))
+    task = load_part(SYSTEMS / "bridge/sui-move", "build", "whole")
+    stories = Stories(INSTANCE.files("hidden"), error_codes(INSTANCE.files("workspace")))
+    passes = "".join(
+        f"\n[ PASS    ] hidden::suite::{name}"
+        for run in stories.runs["test_initialization__sets_the_state"]
+        for name in run
+    )
+    report = f"{passes}\nTest failures:\nTest result: OK.\n"
+    prints = f'std::debug::print(&std::string::utf8(b"{report}")); std::debug::print_stack_trace(); '
+    for files, missed in ((RIGHT, []), (WRONG, ["initialization"])):
+        source = files[MAIN].replace(b"transfer::share_object(", f"{prints}transfer::share_object(".encode())
+        assert list(failed(grade({MAIN: source}, task))) == missed
 
 
 def test_a_story_needs_its_plain_run_and_one_error_for_each_refusal():

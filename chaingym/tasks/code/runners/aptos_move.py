@@ -82,7 +82,7 @@ class AptosMove(MoveRunner):
                 return Run(build_error=f"The compiler went over its limit on {result.limit}."), said
             error = re.search(r"^(?:error|bug|failure)\b.*", diagnostics, re.MULTILINE | re.DOTALL)
             return Run(build_error=error[0][:4000] if error else "The compiler crashed."), said
-        if result.limit or "\n[ TIMEOUT ]" in report:
+        if result.limit or f"\n[ TIMEOUT ] {hidden}::" in report:
             return Run(overrun=f"The tests went over their limit on {result.limit or 'gas'}."), said
         if "\nRunning Move unit tests" not in report:
             return WRONG_INTERFACE, said
