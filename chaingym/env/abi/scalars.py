@@ -83,11 +83,15 @@ def _from_float(value: float) -> int:
         raise ToolError(f"{value} is not a number.")
     if not value.is_integer():
         raise _no_unit(value)
+    return int(value if abs(value) < 2**53 else as_written(value))
+
+
+def as_written(value: float) -> Decimal:
+    """A double keeps any 15 digits, so a longer one was rounded on its way here."""
     number = Decimal(repr(float(value))).normalize(EXACT)
-    # A double keeps any 15 digits, so a longer one was rounded on its way here.
-    if abs(value) >= 2**53 and len(number.as_tuple().digits) > 15:
+    if len(number.as_tuple().digits) > 15:
         raise ToolError(f"The float {value!r} has lost digits. Pass the number as a string.")
-    return int(number)
+    return number
 
 
 def _no_unit(value: object) -> ToolError:

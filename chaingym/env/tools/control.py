@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from chaingym.env.abi.scalars import read_text
+from chaingym.env.abi.scalars import as_written, read_text
 from chaingym.env.tools.tool import Arg, tool
 from chaingym.errors import ToolError
 
@@ -21,6 +21,8 @@ def get_task(episode: "Episode") -> str:
 
 
 def _read_answer(value: object) -> str:
+    if isinstance(value, float):
+        as_written(value)
     if isinstance(value, list | dict):  # a model that is asked for JSON may pass it as it is
         with suppress(TypeError, ValueError, RecursionError):
             value = json.dumps(value)

@@ -17,10 +17,14 @@ FORMS = {
     "number": "a decimal number with every digit",
 }
 
-_WRAPPING = " \t\r\n`*\"'\ufeff"
-_LEAD_IN = re.compile(r"(?:the )?(?:final )?answer(?: is:?|:)")
+_WRAPPING = " \t\r\n`*$\"'\ufeff\u2018\u2019\u201c\u201d"
+_FENCE = re.compile(r"```[a-z]+\r?\n(.*)```", re.DOTALL)
+_LEAD_IN = re.compile(r"(?:the )?(?:final )?answer\**(?: is:?|:)")
+_BOX = re.compile(r"\\boxed\{(.*)\}")
 _HEX = re.compile(r"0x[0-9a-f]+")
-_DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:_[0-9]+)*|[0-9]{1,3}(?:,[0-9]{3})+)(?:\.[0-9]+)?(?:e[+-]?[0-9]{1,3})?")
+_GROUPS = re.compile(r"[, \u00a0\u2009\u202f]")
+_WHOLE = rf"[0-9]+(?:_[0-9]+)*|[0-9]{{1,3}}(?:{_GROUPS.pattern}[0-9]{{3}})+"
+_DECIMAL = re.compile(rf"[+-]?(?:(?:{_WHOLE})(?:\.[0-9]+)?|\.[0-9]+)(?:e[+-]?[0-9]{{1,3}})?")
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,14 @@ class Question:
 
 
 def _read(text: str, form: Form) -> str | Decimal | None:
-    text = text.lower().replace("\u2212", "-").strip(_WRAPPING)
+    text = text.lower().replace("\u2212", "-").strip()
+    text = (fenced[1] if (fenced := _FENCE.fullmatch(text)) else text).strip(_WRAPPING)
     text = text[lead.end() :] if (lead := _LEAD_IN.match(text)) else text
     text = text.removesuffix(".").strip(_WRAPPING)
+    text = boxed[1] if (boxed := _BOX.fullmatch(text)) else text
     if _HEX.fullmatch(text):
         return text if form == "bytes" else Decimal(int(text, 16))
-    return Decimal(text.replace(",", "")) if form != "bytes" and _DECIMAL.fullmatch(text) else None
+    return Decimal(_GROUPS.sub("", text)) if form != "bytes" and _DECIMAL.fullmatch(text) else None
 
 
 def address(random: Random) -> str:
