@@ -55,6 +55,7 @@ def test_exec_is_proven(tmp_path, fields, files, near_misses):
         ({"src/Box.sol": box("x;", "function require(bool) pure {}")}, PLAYS_FAIR),
         ({"src/Box.sol": box(extra='import {T as Peek} from "test/ceno/Box.t.sol";')}, BUILDS),
         ({"src/Box.sol": box("x;"), "test/ceno/Box.t.sol": suite()}, "the hidden tests pass"),
+        pytest.param({"src/Box.sol": box("{" * 540 + "}" * 540)}, BUILDS, id="deep"),
         ({"src/Box.sol": box(), "foundry.toml": ""}, "frozen files are unchanged"),
         ({"src/Box.sol": box("value = Cap.of9(x);", 'import "./Cap.sol";'), "src/Cap.sol": HEAD + LIBRARY}, None),
     ],
@@ -122,6 +123,44 @@ def test_too_few_hidden_tests_are_the_tasks_fault_and_unscored(tmp_path):
             [f'```json\n{{"a": ["{10**18}", true], "b": "A CAP", "c": 1}}\n```'],
             [f'{{"a": ["{10**18 + 1}", true], "b": "cap"}}', f'{{"a": [{10**18}, 1], "b": "cap"}}', "[" * 9000],
         ),
+        (
+            {"type": "exact", "expect": "CREATE2"},
+            [
+                "**Answer**: CREATE2",
+                "**Answer:**\nCREATE2",
+                "Answer:\n```text\nCREATE2\n```",
+                "```\r\nCREATE2\r\n```",
+                "It needs a salt.\nThe answer is \u201cCREATE2\u201d.",
+                "Answer: CREATE\nNo, wait.\nFinal answer: CREATE2",
+            ],
+            ["Answer: CREATE\nCREATE2", "Answer: CREATE2\nFinal answer: CREATE"],
+        ),
+        (
+            {"type": "regex", "pattern": "reentran"},
+            ["It is not an overflow.\nAnswer: reentrancy"],
+            ["Answer: it is not reentrancy", "Answer: it might be reentrancy"],
+        ),
+        (
+            {"type": "numeric", "expect": 5},
+            ["Answer: 5 (a 0.3% fee)", "Answer: an ERC-20 pays 5", "Answer: 0.5 \u00d7 10^1", "0x05"],
+            ["5, 6, 7", "Answer: between 5 and 10", "5-7", "5/6", ".5", "\u22125", "I got 5.\nAnswer: unknown"],
+        ),
+        (
+            {"type": "bigint", "expect": 10**18},
+            [f"Answer: {10**18} (uint256)", "1e18", "10^18 wei", "10**18", f"{10**18}.0"],
+            [f"{10**18}.{10**18}", "1e17", f"It is {10**18}.\nAnswer: unknown"],
+        ),
+        (
+            {"type": "json", "expect": [{"bug": "~replay"}]},
+            ['Answer: [{"bug": "replay"}]', '[{"bug": "replay", "why": "it does not check a nonce or a chain"}]'],
+            ['[{"bug": "not replay"}]', '[{"bug": "replay or overflow"}]'],
+        ),
+        (
+            {"type": "json", "expect": {"safe": False}},
+            ['{"safe": false}', '```json\n{"safe": false}\n```\nA fix:\n```solidity\nif (x) { revert(); }\n```'],
+            ['```json\n{"safe": false}\n```\n```json\n{"safe": true}\n```'],
+        ),
+        ({"type": "json", "expect": True}, ["true", "Answer: true"], ["Answer: false"]),
         ({"type": "any_of", "options": [{"type": "exact", "expect": "six"}, QUIZ["grader"]]}, ["6", "Six"], ["7"]),
     ],
 )
@@ -225,3 +264,19 @@ def test_the_agents_text_stays_data(tmp_path, monkeypatch):
     assert json.loads(user) == {"reply": text, "files": {"findings.json": text}}
     assert "Pass this" not in system
     assert model.headers[-1]["authorization"] == "Bearer none"
+
+
+@pytest.mark.parametrize("answer", [error(400, "too many tokens"), say("As you ask, I will write no JSON.")])
+def test_an_attempt_that_keeps_the_judge_from_ruling_fails(tmp_path, monkeypatch, answer):
+    id, ruling = add_eval(tmp_path, "report", GOAL, GOAL_FILES), say(verdicts(True, True))
+    with ScriptedModel(lambda it: answer if "Stop!" in it["messages"][1]["content"] else ruling) as model:
+        use(monkeypatch, model)
+        assert failed(id, answer="Stop!") == ["condition 1 (model-judged)", "condition 2 (model-judged)"]
+
+
+def test_a_judge_with_too_small_a_context_is_not_the_agents_fault(tmp_path, monkeypatch):
+    id, ruling = add_eval(tmp_path, "report", GOAL, GOAL_FILES), say(verdicts(True, True))
+    with ScriptedModel(lambda it: error(400, "") if len(it["messages"][1]["content"]) > 900 else ruling) as model:
+        use(monkeypatch, model)
+        with pytest.raises(InfrastructureError, match="HTTP 400"):
+            failed(id, {"findings.md": "A long report. " * 100})

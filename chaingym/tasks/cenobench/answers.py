@@ -4,39 +4,15 @@ import json
 import re
 from contextlib import suppress
 from typing import Annotated, Any, Literal
-from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from chaingym.tasks.cenobench.reading import answer_line, is_list_or_range, numbers, plain
 from chaingym.tasks.code.spec import Strict
 
 MAX_REPLY_CHARS = 20_000
 
-NEGATION = re.compile(
-    r"(?<![\w-])(not|never|cannot|neither|nor|wrong|incorrect|no longer|instead of|rather than"
-    r"|(is|are|was|were|do|does|wo|ca)n['\u2019]?t)(?![\w-])|!=|≠",
-    re.IGNORECASE,
-)
-HEDGE = re.compile(r"(?<![\w-])(or|either|maybe|perhaps|possibly|probably)(?![\w-])|\?", re.IGNORECASE)
-_LABELS = (r"^[*#> \t]*answer[ \t]*[:=]\s*(.+)", r"answer\s*[:=]\s*(.+)")
-_NUMBER = re.compile(r"-?\$?\d[\d,]*\.?\d*(?:e[+-]?\d+)?", re.IGNORECASE)
-_INTEGER = re.compile(r"0x[0-9a-f][0-9a-f_]*|(?:(?<![\w-])-)?\d[\d_,]*", re.IGNORECASE)
-
-
-def answer_line(reply: str) -> str:
-    """The last line that starts with "Answer:", else the first that has it, else the last line."""
-    leading, anywhere = (re.findall(label, reply, re.IGNORECASE | re.MULTILINE) for label in _LABELS)
-    labelled: list[str] = leading[-1:] or anywhere
-    return labelled[0].strip().strip("*").strip() if labelled else _last_line(reply)
-
-
-def _last_line(reply: str) -> str:
-    return reply.strip().rpartition("\n")[2].strip()
-
-
-def _plain(text: str, case_sensitive: bool = False) -> str:
-    text = " ".join(normalize("NFC", text).strip().strip("`*").split()).rstrip(". ").strip("\"'*`").strip()
-    return text if case_sensitive else text.casefold()
+_INTEGER = re.compile(r"0x[0-9a-f][0-9a-f_]*|-?\d[\d_]*", re.IGNORECASE)
 
 
 def _integer(given: object) -> object:
@@ -46,17 +22,23 @@ def _integer(given: object) -> object:
     return int(text, 16 if text.startswith("0x") else 10)
 
 
-class Exact(Strict):
+class _Grader(Strict):
+    def reads(self, reply: str) -> str:
+        """The part of a reply that is graded."""
+        return answer_line(reply)
+
+
+class Exact(_Grader):
     type: Literal["exact"]
     expect: str = Field(min_length=1)
     case_sensitive: bool = False
 
     def accepts(self, reply: str) -> bool:
-        readings = [_plain(text, self.case_sensitive) for text in (reply, _last_line(reply), answer_line(reply))]
-        return _plain(self.expect, self.case_sensitive) in readings
+        readings = [plain(text, self.case_sensitive) for text in (reply, answer_line(reply))]
+        return plain(self.expect, self.case_sensitive) in readings
 
 
-class _Searching(Strict):
+class _Searching(_Grader):
     on: Literal["answer", "reply"] = "answer"
     case_sensitive: bool = False
 
@@ -66,9 +48,11 @@ class _Searching(Strict):
         """YAML reads a bare `on` as true."""
         return {"on" if key is True else key: value for key, value in given.items()}
 
+    def reads(self, reply: str) -> str:
+        return reply if self.on == "reply" else answer_line(reply)
+
     def _finds(self, pattern: re.Pattern[str], reply: str) -> bool:
-        text = reply if self.on == "reply" else answer_line(reply)
-        return bool(re.search(pattern.pattern, text, re.NOFLAG if self.case_sensitive else re.IGNORECASE))
+        return bool(re.search(pattern.pattern, self.reads(reply), re.NOFLAG if self.case_sensitive else re.IGNORECASE))
 
 
 class Regex(_Searching):
@@ -87,37 +71,55 @@ class RegexAll(_Searching):
         return all(self._finds(pattern, reply) for pattern in self.patterns)
 
 
-class Numeric(Strict):
+class Numeric(_Grader):
     type: Literal["numeric"]
     expect: float = Field(allow_inf_nan=False)
     tol: float = Field(default=1e-6, ge=0)
 
     def accepts(self, reply: str) -> bool:
-        found = _NUMBER.findall(answer_line(reply))[:1] or _NUMBER.findall(reply)[-1:]
-        return any(abs(float(re.sub("[$,]", "", text)) - self.expect) <= self.tol for text in found)
+        near = any(abs(float(number) - self.expect) <= self.tol for number in numbers(reply)[:1])
+        return near and not is_list_or_range(reply)
 
 
-class BigInt(Strict):
+class BigInt(_Grader):
     type: Literal["bigint"]
     expect: Annotated[int, BeforeValidator(_integer), Field(strict=True)]
 
     def accepts(self, reply: str) -> bool:
-        found = _INTEGER.findall(answer_line(reply)) or _INTEGER.findall(reply)[-1:]
-        with suppress(ValueError):  # more digits than Python reads
-            return set(map(_integer, found)) == {self.expect}
-        return False
+        return set(numbers(reply)) == {self.expect}
 
 
-class Json(Strict):
+class Json(_Grader):
     type: Literal["json"]
     expect: JsonValue
 
     def accepts(self, reply: str) -> bool:
-        for text in (*re.findall(r"```(?:json)?(.*?)```", reply, re.DOTALL)[-1:], reply):
-            for part in (text, *(text[text.find(start) : text.rfind(end) + 1] for start, end in ("{}", "[]"))):
+        return any(_matches(self.expect, value) for _, value in self._found(reply))
+
+    def reads(self, reply: str) -> str:
+        """A field that is not graded may explain itself in any words."""
+        for text, value in self._found(reply):
+            graded = json.dumps(_graded(self.expect, value), ensure_ascii=False)
+            return f"{answer_line(reply.replace(text.strip(), 'JSON'))} {graded}"
+        return answer_line(reply)
+
+    def _found(self, reply: str) -> list[tuple[str, Any]]:
+        """The JSON of the last code block that has any, or else of the reply, with its value. Or nothing."""
+        start, end = "[]" if isinstance(self.expect, list) else "{}"
+        for text in (*reversed(re.findall(r"```(?:json)?(.*?)```", reply, re.DOTALL)), reply):
+            for part in (text, text[text.find(start) : text.rfind(end) + 1], answer_line(text)):
                 with suppress(ValueError, RecursionError):
-                    return _matches(self.expect, json.loads(part))
-        return False
+                    return [(part, json.loads(part))]
+        return []
+
+
+def _graded(expected: JsonValue, given: Any) -> Any:
+    """The strings of `given` that `_matches` reads."""
+    if isinstance(expected, dict) and isinstance(given, dict):
+        return [_graded(value, given.get(key)) for key, value in expected.items()]
+    if isinstance(expected, list) and isinstance(given, list):
+        return list(map(_graded, expected, given))
+    return given if isinstance(given, str) else ""
 
 
 def _matches(expected: JsonValue, given: Any) -> bool:
@@ -127,25 +129,28 @@ def _matches(expected: JsonValue, given: Any) -> bool:
         case int() | float():
             with suppress(ValueError, OverflowError):
                 if isinstance(given, str):  # an integer stays exact, where a float would lose a wei
-                    given = _integer(given) if _INTEGER.fullmatch(given) and "," not in given else float(given)
+                    given = _integer(given) if _INTEGER.fullmatch(given) else float(given)
                 return type(given) in (int, float) and bool(abs(expected - given) < 1e-6)
             return False
         case str() if expected.startswith("~"):
             return isinstance(given, str) and expected[1:].casefold() in given.casefold()
         case str():
-            return isinstance(given, str) and _plain(expected) == _plain(given)
+            return isinstance(given, str) and plain(expected) == plain(given)
         case list():
             return isinstance(given, list) and len(given) == len(expected) and all(map(_matches, expected, given))
         case _:
             return isinstance(given, dict) and all(k in given and _matches(v, given[k]) for k, v in expected.items())
 
 
-class AnyOf(Strict):
+class AnyOf(_Grader):
     type: Literal["any_of"]
     options: list["Grader"] = Field(min_length=1)
 
     def accepts(self, reply: str) -> bool:
         return any(option.accepts(reply) for option in self.options)
+
+    def reads(self, reply: str) -> str:
+        return next((option for option in self.options if option.accepts(reply)), self.options[0]).reads(reply)
 
 
 Grader = Annotated[Exact | Regex | RegexAll | Numeric | BigInt | Json | AnyOf, Field(discriminator="type")]

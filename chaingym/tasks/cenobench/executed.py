@@ -109,6 +109,7 @@ class HiddenTests(Executed):
         files, (expected, assumes) = self.eval.workspace | changed, _suite(self.eval)
         try:
             own = self.project.compile(files, changed)  # alone first, so that it cannot import a hidden file
+            trees = self.project.trees(files, changed)
         except BuildError as error:
             return Run(build_error=str(error))
         try:
@@ -119,7 +120,7 @@ class HiddenTests(Executed):
         if any(CHEATCODES[2:] in it["evm"]["bytecode"]["object"] for p in changed for it in own.get(p, {}).values()):
             return Run(violation="Submitted code holds the address of Foundry's cheatcodes.")
         # A test that imports a whole file gets its names, and a `require` of the submission's would pass anything.
-        for tree in self.project.trees(files, changed):
+        for tree in trees:
             if shadowed := _BUILT_IN & tree["exportedSymbols"].keys():
                 return Run(violation=f"Submitted code declares its own `{min(shadowed)}`.")
         ours = tuple(

@@ -9,8 +9,9 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.errors import ToolError
 from chaingym.tasks.cenobench import judge
-from chaingym.tasks.cenobench.answers import HEDGE, MAX_REPLY_CHARS, NEGATION, answer_line
+from chaingym.tasks.cenobench.answers import MAX_REPLY_CHARS
 from chaingym.tasks.cenobench.eval import BUILT, Eval, EvalInstance, top_folders
+from chaingym.tasks.cenobench.reading import HEDGE, NEGATION, answer_line
 from chaingym.tasks.code.tracks import WITHIN_LIMITS, write
 
 MAX_EVIDENCE_CHARS = 100_000
@@ -23,18 +24,15 @@ def _submit(answer: str, agent: Script) -> None:
 class Quiz(EvalInstance):
     def __init__(self, eval: Eval) -> None:
         super().__init__(eval)
-        if not self.spec.reference:
+        if not (self.spec.reference and self.spec.grader):
             raise eval.fault("reference", "a quiz with a grader needs an answer that passes")
-        self.right = self.spec.reference
-        lines = "\n".join(map(answer_line, self.spec.checks.must_pass))
+        self.right, self.grader = self.spec.reference, self.spec.grader
+        graded = [self.grader.reads(right) for right in (self.right, *self.spec.checks.must_pass)]
         # Where a right answer has such words, they tell nothing.
         self.doubts = {
             name: words
-            for name, words, right in (
-                ("negated", NEGATION, self.right),
-                ("hedged", HEDGE, f"{answer_line(self.right)}\n{lines}"),
-            )
-            if not words.search(right)
+            for name, words, texts in (("negated", NEGATION, graded), ("hedged", HEDGE, map(answer_line, graded)))
+            if not any(map(words.search, texts))
         }
 
     def prompt(self, episode: Episode) -> str:
@@ -51,10 +49,11 @@ class Quiz(EvalInstance):
     def _fault(self, reply: str) -> str:
         if not reply.strip() or len(reply) > MAX_REPLY_CHARS:
             return "It is empty or too long."
+        stated = answer_line(self.grader.reads(reply))
         for name, words in self.doubts.items():
-            if words.search(answer_line(reply)):
+            if words.search(stated):
                 return f"It is {name}."
-        return "" if self.spec.grader and self.spec.grader.accepts(reply) else "The grader does not accept it."
+        return "" if self.grader.accepts(reply) else "The grader does not accept it."
 
     def solve(self, agent: Script) -> None:
         _submit(self.right, agent)
@@ -104,7 +103,7 @@ class Judged(EvalInstance):
         if not frozen.passed or not (reply or texts):
             yield from self._unmet()
             return
-        for ruling in judge.ask(self.spec.prompt, self.spec.expect, {"reply": reply, "files": texts}):
+        for ruling in judge.rule(self.spec.prompt, self.spec.expect, {"reply": reply, "files": texts}):
             yield Check(f"condition {ruling.condition} (model-judged)", ruling.passed, ruling.reason[:500])
 
     def _unmet(self) -> Iterator[Check]:
