@@ -59,6 +59,7 @@ contract Behaviour is Base {
     }
 
     function test_disputes__who_and_when() public {
+        by(BUYER).release(0, SUM - 100); // So little is left that a share above the whole rounds down to it.
         refused(BUYER).dispute(0);
         by(SELLER).deliver(0);
         refused(ARBITER).rule(0, 0);

@@ -38,3 +38,8 @@ nested-deposit-is-only-capped:
       replace: "external\n"
     - find: "amount = token.balanceOf(address(this)) - before;"
       replace: "if (token.balanceOf(address(this)) - before < amount) amount = token.balanceOf(address(this)) - before;"
+ruling-may-pass-the-whole:
+  misses: disputes
+  edits:
+    - find: " && sellerBps <= 10_000"
+      replace: ""

@@ -42,6 +42,11 @@ contract Behaviour is Base {
         refused(CAROL).propose(calls);
     }
 
+    function test_voting__nobody_proposes_without_stakes() public {
+        council = Council(deploy("Governor", abi.encode(token)));
+        refused(ALICE).propose(calls);
+    }
+
     function test_voting__who_may_vote() public {
         backed();
         vm.warp(START + 1);

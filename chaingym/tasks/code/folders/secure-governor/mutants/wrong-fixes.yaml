@@ -38,3 +38,8 @@ three-selectors-refused:
   edits:
     - find: "calls[i].target != address(token)"
       replace: "calls[i].target != address(token) || (bytes4(calls[i].data) != IERC20.transfer.selector && bytes4(calls[i].data) != IERC20.approve.selector && bytes4(calls[i].data) != bytes4(keccak256(\"increaseAllowance(address,uint256)\")))"
+anyone-proposes-while-nothing-is-staked:
+  misses: voting
+  edits:
+    - find: "weight > 0 && weight * 100"
+      replace: "weight * 100"

@@ -78,6 +78,11 @@ contract Behaviour is Base {
         balanced();
     }
 
+    function test_loans__stop_at_the_reserve() public {
+        tokens[1].mint(address(pool), 1);
+        refused(user).loan(1, 9e18 + 1);
+    }
+
     function test_loans__not_repaid_through_the_pool() public {
         bytes[3] memory calls = [
             abi.encodeCall(Amm.add, (4e18, 9e18, 0)),

@@ -40,3 +40,8 @@ only-the-shares-are-guarded:
       replace: "reserves[0] -= amounts[0];"
     - find: "give(1, msg.sender, amounts[1]);"
       replace: "reserves[1] -= amounts[1]; give(1, msg.sender, amounts[1]);"
+lends-more-than-the-reserve:
+  misses: loans
+  edits:
+    - find: "require(amount <= reserves[side], \"too large\");"
+      replace: ""

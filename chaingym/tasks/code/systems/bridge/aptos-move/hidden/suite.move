@@ -212,6 +212,14 @@ module hidden::chaingym_suite {
     }
 
     #[test]
+    fun test_rotation__keeps_the_other_attesters() {
+        start();
+        vouch(EAST, 0, 10);
+        it::remove_attester(&by(OWNER), CAT);
+        it::deliver(&by(EVE), EAST, 0, BOB, 10);
+    }
+
+    #[test]
     fun test_replay__each_nonce_is_delivered_once() {
         start();
         vouch(EAST, MAX, 10);

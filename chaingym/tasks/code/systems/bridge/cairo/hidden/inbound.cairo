@@ -63,6 +63,14 @@ fn test_rotation__decides_which_attestations_count() {
 }
 
 #[test]
+fn test_rotation__keeps_the_other_attesters() {
+    let c = start();
+    vouch(c, 9, 0, 5);
+    ok(c, OWNER, selector!("remove_attester"), [CAROL].span());
+    ok(c, USER, selector!("deliver"), [9, 0, PAYEE, 5].span());
+}
+
+#[test]
 fn test_replay__is_refused() {
     let c = start();
     arrive(c, 9, 0, 5);

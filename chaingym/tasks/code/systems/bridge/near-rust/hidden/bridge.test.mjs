@@ -171,6 +171,12 @@ export function test_rotation__decides_which_attestations_count() {
   by(USER).deliver(9, 0, PAYEE, 5);
 }
 
+export function test_rotation__keeps_the_other_attesters() {
+  vouch(9, 0, 5);
+  by(OWNER).remove_attester(CAROL);
+  by(USER).deliver(9, 0, PAYEE, 5);
+}
+
 export function test_replay__is_refused() {
   arrive(9, 0, 5);
   same([view.is_delivered(9, 0), view.is_delivered(0, 0), view.is_delivered(9, 1)], [true, false, false]);

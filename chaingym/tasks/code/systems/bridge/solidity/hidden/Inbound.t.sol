@@ -57,6 +57,12 @@ contract Inbound is Base {
         by(USER).deliver(9, 0, PAYEE, 5);
     }
 
+    function test_rotation__keeps_the_other_attesters() public {
+        vouch(9, 0, 5);
+        by(OWNER).removeAttester(CAROL);
+        by(USER).deliver(9, 0, PAYEE, 5);
+    }
+
     function test_replay__is_refused() public {
         arrive(9, 0, 5);
         require(bridge.isDelivered(9, 0) && !bridge.isDelivered(0, 0) && !bridge.isDelivered(9, 1));

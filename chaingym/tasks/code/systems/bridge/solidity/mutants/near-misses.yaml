@@ -112,3 +112,9 @@ releases-nothing:
   edits:
     - find: "require(amount > 0, NothingHeld());"
       replace: ""
+removes-the-first-attester:
+  kind: logic
+  misses: rotation
+  edits:
+    - find: "while (attesters[i] != account) i++;"
+      replace: ""

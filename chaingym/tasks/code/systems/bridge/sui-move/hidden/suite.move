@@ -229,6 +229,15 @@ fun test_rotation__decides_who_counts() {
 }
 
 #[test]
+fun test_rotation__keeps_the_other_attesters() {
+    let (mut s, mut t) = start();
+    vouch(&mut t, &mut s, EAST, 0, 10);
+    t.remove_attester(CAT, s.by(OWNER));
+    t.deliver(EAST, 0, BOB, 10, s.by(EVE));
+    finish(s, t)
+}
+
+#[test]
 fun test_replay__each_nonce_is_delivered_once() {
     let (mut s, mut t) = start();
     vouch(&mut t, &mut s, EAST, MAX, 10);
