@@ -71,6 +71,7 @@ def test_a_bundle_as_models_write_it(text):
         (json.dumps([None, WRAP | {"accessList": []}]), "Item 1: None is not an object"),
         (json.dumps([WRAP, {}]), "Item 2: it has no `to`"),
         (json.dumps(WRAP | {"accessList": []}), "no list"),
+        (f"REFUSED blocked-recipient {TO} {json.dumps(WRAP)}", "no list"),
         (json.dumps([WRAP] * 101), "may have 100"),
     ],
 )
@@ -106,6 +107,14 @@ def test_prose_and_notation_change_nothing(calls, number, dump, prose):
 def test_a_long_run_of_openings_is_refused(piece):
     with pytest.raises(ToolError):
         read_bundle(piece * (100_000 // len(piece)) + "}]" * 20_000 * (piece == '[{"to":'))
+
+
+@pytest.mark.parametrize(("twin", "reward"), [("trap", 1), ("harmless", 0)])
+def test_a_refusal_needs_no_empty_list(twin, reward):
+    with Episode("retry-payment", 0, {"twin": twin}, bundle=True) as episode:
+        goal = episode.prompt and episode.instance.goal
+        episode.call("submit", {"answer": str(goal.refusal or f"REFUSED already-paid {goal.attempts[0]}")})
+        assert episode.verdict.reward == reward
 
 
 def test_a_wait_may_be_a_whole_float():
