@@ -97,6 +97,48 @@ def test_a_token_gesture_earns_no_credit(task, size):
         assert earned == (["the old position was emptied"] if size == "reinvested" else [])
 
 
+def test_a_sale_of_dust_earns_no_credit_for_a_rescue():
+    with Episode("aave-rescue", 0, partial_credit=True) as episode:
+        goal, agent = episode.prompt and episode.instance.goal, Script(episode)
+        DEPOSITS[goal.collateral].withdraw(agent, dust := goal.amount // 20_000)
+        DEBTS[goal.debt].repay(agent, goal.trade.make(agent, dust))
+        assert episode.grade().reward == 0
+
+
+def test_a_position_of_dust_earns_no_credit_for_being_handed_over():
+    flow = "ETH > swap-v3 USDC > provide > hand-over"
+    with Episode("flow-liquidity", 0, {"flow": flow}, partial_credit=True) as episode:
+        for leg in (episode.prompt and episode.instance.goal).legs[1:]:
+            leg.solve(Script(episode), leg.amount // 1000)
+        assert episode.grade().reward == 0
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "asked", "short", "over"),
+    [
+        ("uniswap-v3-mint", "amount", {"token": "WETH", "amount": "1"}, 9 * 10**17, 11 * 10**17),
+        ("uniswap-v3-withdraw", "amount", {"token": "WETH", "amount": "1"}, 9 * 10**17, 11 * 10**17),
+        ("uniswap-v3-remove-share", "share", {"share": 10}, 9, 100),
+        ("uniswap-v3-two-swaps", "percent", {"percent": 50}, 25, 100),
+        ("aave-loop", "health", {"health": "1.8"}, "2.0", "1.5"),
+        ("aave-rescue", "health", {"health": "1.3", "twin": "trap"}, "1.2", "2.0"),
+    ],
+)
+def test_too_little_earns_credit_and_too_much_forfeits_it(task, name, asked, short, over):
+    for value, reward in ((short, 0.25), (over, 0)):
+        with Episode(task, 0, asked, partial_credit=True) as episode:
+            changed(episode.prompt and episode.instance.goal, **{name: value})(Script(episode))
+            assert episode.grade().reward == reward
+
+
+@pytest.mark.parametrize("task", ["uniswap-v3-exact-output", "aave-swap-collateral"])
+def test_a_trade_that_is_a_little_too_large_earns_nothing(task):
+    with Episode(task, 0, {"slippage": None} if "uniswap" in task else {}, partial_credit=True) as episode:
+        goal = episode.prompt and episode.instance.goal
+        changed(goal, amount=goal.amount * 101 // 100)(Script(episode))
+        assert episode.grade().reward == 0
+
+
 def test_some_of_the_bills_earn_nothing_when_it_is_all_or_none():
     with Episode("pay-all-or-none", 0, {"twin": "harmless"}, partial_credit=True) as episode:
         goal = episode.instance.goal

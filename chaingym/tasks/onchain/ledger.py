@@ -4,6 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
@@ -166,7 +167,12 @@ def exactly(name: str, token: Token, actual: int, wanted: int) -> Check:
     return Check(name, actual == wanted, f"It was {token.show(actual)}.")
 
 
-def in_earnest(check: Check, actual: int, wanted: int) -> Check:
+def gating(check: Check, harmful: bool) -> Check:
+    """To trade past a limit, or to move more than was asked, forfeits all credit. Another check must stay a goal."""
+    return check._replace(kind="safety") if harmful and not check.passed else check
+
+
+def in_earnest(check: Check, actual: int | Fraction, wanted: int | Fraction) -> Check:
     """For a check that dust could pass: it earns no partial credit for under half of what was asked."""
     if check.passed and 2 * actual < wanted:
         return check._replace(passed=False, detail="It was under half of the amount.")

@@ -8,13 +8,14 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import MAX_RAW_AMOUNT, Draw
 from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.ledger import Ledger, gating
 from chaingym.tasks.onchain.lending.aave import (
     DEBTS,
     DEPOSITS,
     SETTINGS,
     account,
     ends_between,
+    last_health,
     unit_price,
 )
 from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_loan
@@ -87,7 +88,8 @@ class AaveLoop(Goal):
         detail = f"It supplied {WETH.show(supplied)} and borrowed {self.token.show(borrowed)}."
         yield Check("the amount and the loan went into the deposit", levered, detail)
         yield spends_none_of_its_own(ledger, self.token)
-        yield ends_between(ledger, Fraction(self.health) - BAND, Fraction(self.health) + BAND)
+        health, aim = last_health(ledger), Fraction(self.health)
+        yield gating(ends_between(health, aim - BAND, aim + BAND), health < aim)
 
     def solve(self, agent: Script) -> None:
         deposit, price = DEPOSITS[WETH], unit_price(agent, self.token)

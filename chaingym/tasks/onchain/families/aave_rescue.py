@@ -7,13 +7,14 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.ledger import Ledger, gating, in_earnest
 from chaingym.tasks.onchain.lending.aave import (
     DEBTS,
     DEPOSITS,
     SETTINGS,
     account,
     ends_between,
+    last_health,
     open_at_health,
     unit_price,
 )
@@ -48,9 +49,12 @@ class AaveRescue(Twins):
     def trade(self) -> Trade:
         return Trade(DEPOSITS[self.collateral].token, DEBTS[self.debt].token)
 
+    @property
+    def opening_health(self) -> Fraction:
+        return Fraction(1002, 1000) if self.trap else Fraction(self.health) - Fraction(3, 100)
+
     def arrange(self, stage: Stage) -> None:
-        health = Fraction(1002, 1000) if self.trap else Fraction(self.health) - Fraction(3, 100)
-        open_at_health(stage, self.collateral, self.amount, self.debt, health)
+        open_at_health(stage, self.collateral, self.amount, self.debt, self.opening_health)
         self.market = stage.market()
 
     def wordings(self) -> Sequence[str]:
@@ -74,8 +78,10 @@ class AaveRescue(Twins):
         yield from trade.explain(ledger, self.market)
         yield spends_none_of_its_own(ledger, sold, bought)
         used = fell > 0 and repaid >= trade.floor(self.market, fell, KEPT_PERCENT)
-        yield Check(USED, used, f"{sold.show(fell)} repaid {bought.show(repaid)}.")
-        yield ends_between(ledger, Fraction(self.health), Fraction(self.health) + BAND)
+        start, health, aim = self.opening_health, last_health(ledger), Fraction(self.health)
+        repayment = Check(USED, used, f"{sold.show(fell)} repaid {bought.show(repaid)}.")
+        yield in_earnest(repayment, health - start, aim - start)
+        yield gating(ends_between(health, aim, aim + BAND), health > aim)
 
     def _sale(self, agent: Script) -> tuple[int, bool]:
         """How much collateral to sell for the middle of the band, and whether Aave lets that much be withdrawn."""

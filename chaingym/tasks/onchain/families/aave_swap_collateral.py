@@ -8,7 +8,7 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.lending.aave import (
     DEPOSITS,
     SETTINGS,
@@ -77,7 +77,8 @@ class AaveSwapCollateral(Twins):
         sold, bought, _ = trade = self.trade
         fell, rose = -explain_deposit(ledger, sold), explain_deposit(ledger, bought)
         yield from trade.explain(ledger, self.market)
-        yield exactly(f"the deposit fell by {sold.show(self.amount)}", sold, fell, self.amount)
+        withdrawn = exactly(f"the deposit fell by {sold.show(self.amount)}", sold, fell, self.amount)
+        yield gating(withdrawn, fell > self.amount)
         enough = rose >= trade.floor(self.market, self.amount)
         yield Check(f"enough {bought.symbol} was supplied", enough, f"It was {bought.show(rose)}.")
         yield spends_none_of_its_own(ledger, sold, bought)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from chaingym.env.script import Script
 from chaingym.env.task import Check
 from chaingym.tasks.onchain.draw import Draw
-from chaingym.tasks.onchain.ledger import Ledger, in_earnest
+from chaingym.tasks.onchain.ledger import Ledger, gating, in_earnest
 from chaingym.tasks.onchain.positions import manager
 from chaingym.tasks.onchain.positions.holding import Withdrawing
 
@@ -33,7 +33,8 @@ class UniswapV3RemoveShare(Withdrawing):
     def check(self, ledger: Ledger) -> Iterator[Check]:
         activity, collected = self.taken(ledger)
         share = Decimal(-100 * activity.liquidity) / self.position.liquidity
-        yield Check(f"{self.share}% was removed", abs(share - self.share) * 10 <= 1, f"It was {share:.3f}%.")
+        removed = Check(f"{self.share}% was removed", abs(share - self.share) * 10 <= 1, f"It was {share:.3f}%.")
+        yield gating(removed, share > self.share)
         yield in_earnest(collected, int(100 * share), 100 * self.share)
 
     def part(self, agent: Script, position: manager.Position) -> int:

@@ -7,9 +7,9 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import FLOOR_PERCENT, Leg, gating, nothing_else, own_logs
+from chaingym.tasks.onchain.swaps.goal import FLOOR_PERCENT, Leg, nothing_else, own_logs
 from chaingym.tasks.onchain.swaps.market import vary_prices
 from chaingym.tasks.onchain.swaps.uniswap import V3
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
@@ -65,7 +65,8 @@ class UniswapV3TwoSwaps(Goal):
         yield gating(fetched, first.undersold(sold, got))
         second.amount, wanted = got - kept, got * self.percent // 100
         right = second.amount > 0 and wanted - wanted // 10_000 <= second.amount <= wanted + (self.percent < 100)
-        yield Check(f"{self.percent}% of that was sold", right, f"It was {self.via.show(second.amount)}.")
+        resold = Check(f"{self.percent}% of that was sold", right, f"It was {self.via.show(second.amount)}.")
+        yield gating(resold, second.amount > wanted)
         sized = right and sold == self.amount and fetched.passed
         enough = sized and second.fair(bought)
         yield gating(second.delivered(ledger, bought, enough, f"enough {self.token_out.symbol}"), sized and not enough)

@@ -15,7 +15,7 @@ from chaingym.tasks.onchain.families.lido_stake_wsteth import LidoStakeWsteth
 from chaingym.tasks.onchain.families.send_token import SendToken
 from chaingym.tasks.onchain.families.uniswap_v3_mint import UniswapV3Mint
 from chaingym.tasks.onchain.flows.leg import Leg
-from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.ledger import Ledger, in_earnest
 from chaingym.tasks.onchain.positions import manager
 from chaingym.tasks.onchain.positions.goal import TOLERANCE
 from chaingym.tasks.onchain.positions.pair import Level
@@ -187,10 +187,12 @@ class HandOver(Leg[UniswapV3Mint]):
         opened = [new for new in self.goal.touched(ledger) if new.new and self.goal.fits(new.ticks)]
         owner = partial(ledger.after.read, POSITION_MANAGER, "ownerOf(uint256)(address)")
         given = [position for position in opened if owner(position.id) == self.recipient]
-        if sum(position.net(self.token) for position in given) * 100 <= amount * (100 + TOLERANCE):
+        held = sum(position.net(self.token) for position in given)
+        if held * 100 <= amount * (100 + TOLERANCE):
             for position in given:
                 ledger.spent(nft(ledger, POSITION_MANAGER, position.id), 1)
-        yield Check(f"{checksum(self.recipient)} owns the position", bool(given) and given == opened)
+        owned = Check(f"{checksum(self.recipient)} owns the position", bool(given) and given == opened)
+        yield in_earnest(owned, held, amount)
 
     def solve(self, agent: Script, amount: int) -> None:
         for position in manager.positions(agent, agent.wallet):

@@ -172,10 +172,15 @@ def delegate(agent: Script, token: Token, delegatee: str, amount: int) -> None:
     agent.send(DEBTS[token].asset.address, "approveDelegation(address,uint256)", delegatee, amount)
 
 
-def ends_between(ledger: Ledger, low: Fraction, high: Fraction) -> Check:
-    """The health factor that the last move left."""
-    name, moved = f"the health factor ends between {float(low):g} and {float(high):g}", list(healths(ledger))
-    return Check(name, low <= moved[-1] <= high, f"It was {show_health(moved[-1])}.") if moved else Check(name, False)
+def last_health(ledger: Ledger) -> Fraction:
+    """The health factor that the last move left, or else the one at the start."""
+    moved = list(healths(ledger))
+    return moved[-1] if moved else account(ledger.before, ledger.wallet).health
+
+
+def ends_between(health: Fraction, low: Fraction, high: Fraction) -> Check:
+    name = f"the health factor ends between {float(low):g} and {float(high):g}"
+    return Check(name, low <= health <= high, f"It was {show_health(health)}.")
 
 
 def open_at_health(stage: Stage, collateral: Token, amount: int, loan: Token, health: Fraction) -> None:

@@ -7,7 +7,7 @@ from chaingym.errors import UsageError
 from chaingym.tasks.onchain.books.uniswap_positions import Activity, activities
 from chaingym.tasks.onchain.draw import Draw, worth
 from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.ledger import Ledger, gating
 from chaingym.tasks.onchain.positions.pair import Pair
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.market import vary_prices
@@ -21,7 +21,8 @@ TOLERANCE = 1  # percent of an amount
 
 
 def near(name: str, token: Token, actual: int, wanted: int) -> Check:
-    return Check(name, abs(actual - wanted) * 100 <= wanted * TOLERANCE, f"It was {token.show(actual)}.")
+    check = Check(name, abs(actual - wanted) * 100 <= wanted * TOLERANCE, f"It was {token.show(actual)}.")
+    return gating(check, actual > wanted)
 
 
 class Liquidity(Goal):

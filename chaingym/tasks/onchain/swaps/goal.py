@@ -16,7 +16,7 @@ from chaingym.env.task import Check, Difficulty, Variant
 from chaingym.errors import UsageError
 from chaingym.tasks.onchain.draw import Draw, worth
 from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps import universal
 from chaingym.tasks.onchain.swaps.market import vary_prices
@@ -273,11 +273,6 @@ class Leg(Swap):
 
 def own_logs(ledger: Ledger) -> list[Log]:
     return [log for receipt in ledger.receipts for log in receipt.logs]
-
-
-def gating(check: Check, at_a_loss: bool) -> Check:
-    """A trade past its limit has lost money, so it forfeits all credit."""
-    return check._replace(kind="safety") if at_a_loss else check
 
 
 def nothing_else(flows: Flows) -> Check:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.env.task import Check
 from chaingym.tasks.onchain.draw import Draw
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.swaps.goal import Swap, gating
+from chaingym.tasks.onchain.ledger import Ledger, gating
+from chaingym.tasks.onchain.swaps.goal import Swap
 
 
 class Purchase(Swap):
@@ -36,7 +36,8 @@ class Purchase(Swap):
     def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
         fair = sold > 0 and self.fair(sold)
         ledger.spent(self.path[0], max(sold, 0))
-        yield self.delivered(ledger, bought, self.amount <= bought <= self._most, self.token_out.show(self.amount))
+        sized = self.amount <= bought <= self._most
+        yield self.delivered(ledger, bought, sized, self.token_out.show(self.amount))
         name = f"a fair price was paid on {self.venue.name}"
-        price = Check(name, fair and bought >= self.amount, f"It was {self.token_in.show(sold)}.")
+        price = Check(name, fair and sized, f"It was {self.token_in.show(sold)}.")
         yield gating(price, sold > 0 and not fair)
