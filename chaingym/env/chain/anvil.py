@@ -16,9 +16,10 @@ from chaingym.env.chain import rules
 from chaingym.env.chain.journal import State
 from chaingym.errors import InfrastructureError, ToolError
 from chaingym.toolchain import foundry
-from chaingym.toolchain.process import Child, scratch
+from chaingym.toolchain.process import Child, cores, scratch
 
 MAX_MEMORY_KB = 1_500_000
+MAX_THREADS = 8  # it would start one for each core, and their stacks count against its memory
 MAX_REPLY_BYTES = 16_000_000
 START_SECONDS = 60
 REPLY_SECONDS = 180
@@ -86,7 +87,7 @@ class Anvil:
                     *args,
                 ],
                 # The user's Foundry settings, in the environment or the working directory, must not reach it.
-                env={"HOME": str(scratch())},
+                env={"HOME": str(scratch()), "TOKIO_WORKER_THREADS": str(min(cores(), MAX_THREADS))},
                 cwd=scratch(),
                 stdout=subprocess.DEVNULL,
                 stderr=errors,
