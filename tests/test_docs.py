@@ -2,10 +2,13 @@
 
 import re
 import runpy
+import shlex
 
 from examples import ROOT, examples, run_example
+from typer.main import get_command
 
-from chaingym.env.registry import select, task_ids
+from chaingym.cli import app
+from chaingym.env.registry import select, summaries, task_ids
 
 PAGES = [page.resolve() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))]
 # A framework's page is run by its own tests, where the framework is installed.
@@ -15,6 +18,24 @@ FRAMEWORKS = {path.parent.name for path in ROOT.glob("tests/frameworks/*/test_*.
 @examples(ROOT / "README.md", *sorted(page for page in ROOT.glob("docs/*.md") if page.stem not in FRAMEWORKS))
 def test_example(code, tmp_path):
     run_example(code, tmp_path)
+
+
+def command_lines(page):
+    """The arguments of each `chaingym` in the page's shell blocks."""
+    for block in re.findall(r"^```sh\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE):
+        for line in re.findall(r"(?:^|uv run (?:--\S+ \S+ )*)chaingym (.*)", block.replace("\\\n", ""), re.MULTILINE):
+            yield shlex.split(line.removesuffix("&"), comments=True)
+
+
+def test_the_command_lines_parse():
+    lines = [words for page in PAGES for words in command_lines(page)]
+    assert len(lines) > 20
+    for words in lines:
+        command, arguments = get_command(app), words.copy()
+        while hasattr(command, "commands"):
+            command = command.commands[arguments.pop(0)]
+        given = command.make_context(shlex.join(words), arguments).params
+        summaries(filter(None, given.get("names") or [given.get("task")]))
 
 
 def prose(page):
