@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -32,6 +34,19 @@ app.command()(report.report)
 app.command()(dataset.dataset)
 app.add_typer(export.app, name="export")
 app.add_typer(world.app, name="world")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"chaingym {metadata.version('chaingym')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ def confirm(
     fork_url: ForkUrl = None,
     sandbox: Backend = None,
 ) -> None:
-    """Confirm records on a fresh mining Anvil, and a whole run against its card."""
+    """Confirm records on a mining Anvil, and a run against its card."""
     from chaingym.results.folder import CARD, find_records
     from chaingym.results.record import Record
     from chaingym.results.replay import Refused, replay

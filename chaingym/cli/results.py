@@ -13,7 +13,7 @@ Run = Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder, or its
 def compare(
     first: Run, second: Run, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
 ) -> None:
-    """Compare two configurations on the tasks and seeds that both were scored on."""
+    """Compare two configurations on their shared tasks and seeds."""
     from chaingym.results import compare as pairwise
     from chaingym.results.runs import find_run
 

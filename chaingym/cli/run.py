@@ -90,7 +90,7 @@ def rerun(
     sandbox: Backend = None,
     ray: Ray = None,
 ) -> None:
-    """Run a card's configuration again, on the same tasks, seeds and budgets."""
+    """Run a card again, with the same tasks, seeds and budgets."""
     from dataclasses import replace
 
     from chaingym.cli.running import execute

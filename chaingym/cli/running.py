@@ -69,7 +69,7 @@ def _ray_lanes(address: str) -> Callable[[int | None, bool], AbstractContextMana
     try:
         from chaingym.harness_adapters.ray import ray_lanes
     except ModuleNotFoundError as error:
-        raise UsageError("--ray needs chaingym's `ray` extra.") from error
+        raise UsageError("--ray needs chaingym's `ray` extra. In a clone: uv sync --extra ray") from error
     return partial(ray_lanes, address)
 
 

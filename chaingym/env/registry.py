@@ -127,10 +127,16 @@ def load_task(name: str, folder: str | os.PathLike[str] | None = None) -> Task:
     if id not in _listings() and folder:
         add_tasks(folder)
     if id not in _listings():
-        close = get_close_matches(id, task_ids())
-        hint = f"Did you mean {' or '.join(close)}?" if close else "`chaingym list` shows them all."
-        raise UsageError(f"There is no task {name!r}. {hint}")
+        raise UsageError(f"There is no task {name!r}. {_hint(id)}")
     return _loaded(_listings()[id])
+
+
+def _hint(id: str) -> str:
+    if id in _GROUPS:
+        return f"One task is needed here, and `chaingym list {id}` shows those of that group."
+    if close := get_close_matches(id, [*task_ids(), *_GROUPS]):
+        return f"Did you mean {' or '.join(close)}?"
+    return "`chaingym list` shows them all."
 
 
 @cache

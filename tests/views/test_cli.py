@@ -10,6 +10,7 @@ from chaingym.cli.options import read_pins
 from chaingym.cli.output import print_table
 from chaingym.harness_adapters.run import QUICK_SAMPLE
 from chaingym.results.card import Card
+from chaingym.results.record import VERSION
 from views.support import chaingym, records
 
 
@@ -81,6 +82,8 @@ def test_world_export(tmp_path):
     ("command", "status", "cause"),
     [
         ("show send-et", 2, "Did you mean send-eth"),
+        ("list exeute", 2, "Did you mean execute"),
+        ("show execute", 2, "`chaingym list execute`"),
         ("run --agent nobody", 2, "The agents are: "),
         ("serve", 2, "Name a task"),
         ("serve wrap-eth --param amount", 2, "NAME=VALUE"),
@@ -94,6 +97,12 @@ def test_an_error_is_one_line(tmp_path, command, status, cause):
     result = chaingym(*command.split(), cwd=tmp_path, env=os.environ | {"CHAINGYM_CACHE": str(tmp_path / "file")})
     (line,) = result.stderr.splitlines()
     assert result.returncode == status and cause in line
+
+
+def test_version_and_help():
+    assert chaingym("--version").stdout == f"chaingym {VERSION}\n"
+    commands = chaingym("--help", env=os.environ | {"COLUMNS": "80"}).stdout.partition("Commands:")[2]
+    assert "replay" in commands and "..." not in commands
 
 
 def test_pins():

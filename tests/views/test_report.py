@@ -52,7 +52,7 @@ def test_only_an_earlier_report_is_replaced(run, tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(UsageError, match="left alone"):
         Output.at(tmp_path)
-    with pytest.raises(UsageError, match="Cannot write"):
+    with pytest.raises(UsageError, match="not a writable folder"):
         Output.at(tmp_path / "index.json")
 
 

@@ -6,6 +6,7 @@ from typing import Self
 
 from chaingym.errors import UsageError
 from chaingym.results.files import write_whole
+from chaingym.results.folder import writable
 from chaingym.results.index import INDEX, Index
 from chaingym.results.report.page import GENERATOR
 
@@ -24,7 +25,7 @@ class Output:
         page = out if out.suffix.lower() in (".html", ".htm") else out / "index.html"
         output = cls(page, page.with_name(INDEX))
         try:
-            page.parent.mkdir(parents=True, exist_ok=True)
+            writable(page.parent).mkdir(parents=True, exist_ok=True)
             for path, mark in ((page, GENERATOR), (output.index, Index.model_fields["format"].default)):
                 if path.exists() and mark.encode() not in _head(path):
                     raise UsageError(f"{path} is not from `chaingym report`, so it is left alone. Give another --out.")
