@@ -56,6 +56,8 @@ def test_exec_is_proven(tmp_path, fields, files, near_misses):
         ({"src/Box.sol": box(extra='import {T as Peek} from "test/ceno/Box.t.sol";')}, BUILDS),
         ({"src/Box.sol": box("x;"), "test/ceno/Box.t.sol": suite()}, "the hidden tests pass"),
         pytest.param({"src/Box.sol": box("{" * 540 + "}" * 540)}, BUILDS, id="deep"),
+        ({"src/Box.sol": box().replace("^0.8.20", "0.8.28")}, None),  # as foundry.toml pins it
+        ({"src/Box.sol": box().replace("^0.8.20", "0.8.27")}, BUILDS),
         ({"src/Box.sol": box(), "foundry.toml": ""}, "frozen files are unchanged"),
         ({"src/Box.sol": box("value = Cap.of9(x);", 'import "./Cap.sol";'), "src/Cap.sol": HEAD + LIBRARY}, None),
     ],
@@ -249,6 +251,16 @@ def test_a_goal_is_marked_and_its_key_is_kept_out(tmp_path, monkeypatch, answer,
     assert json.loads(record)["model_judged"]
     assert "sk-secret" not in record + json.dumps(card) + result.output
     assert "model-judged" in CliRunner().invoke(app, ["list", "report"]).output
+
+
+def test_the_judge_has_the_files_that_a_report_is_about(tmp_path, monkeypatch):
+    unseen = {"workspace/big.md": "x" * 100_000, "workspace/lib/a/A.sol": HEAD, "workspace/logo.png": "\0"}
+    id = add_eval(tmp_path, "report", GOAL, GOAL_FILES | unseen | {"workspace/notes.md": "At most 9."})
+    with ScriptedModel(lambda _: say(verdicts(True, True))) as model:
+        use(monkeypatch, model)
+        assert failed(id, {"src/Box.sol": "rewritten"}, "No cap.") == []
+    brief = json.loads(model.requests[0]["messages"][0]["content"].partition("\n\n")[2])
+    assert brief["starting_files"] == {"src/Box.sol": box("value = x;"), "notes.md": "At most 9."}
 
 
 def test_the_agents_text_stays_data(tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ class Executed(EvalInstance):
             yield from self.assess(None, Run(build_error=f"There is no {self.spec.deliverable}."))
             return
         changed = {
-            path: data.removeprefix(BOM_UTF8)
+            path: self.project.repinned(data.removeprefix(BOM_UTF8))
             for path, data in taken.items()
             if path.endswith(".sol")
             and data != self.eval.workspace.get(path)

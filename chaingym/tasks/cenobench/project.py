@@ -1,11 +1,12 @@
 """An ordinary Foundry project, whose tests import the code that they test and may use Forge's fuzzer."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from chaingym.env.abi import keccak
 from chaingym.env.options import explain
@@ -17,6 +18,7 @@ from chaingym.tasks.code.evm.compiler import Contracts, compile_with
 from chaingym.tasks.code.evm.suite import RUN_BY_FORGE, SUITE, precompiled, run_forge
 from chaingym.tasks.code.runners import Run
 from chaingym.tasks.code.spec import Budget
+from chaingym.toolchain.solc import SOLC
 
 _GAS = 2**30  # Forge's default
 _CODE = ("object", "linkReferences")
@@ -35,6 +37,7 @@ class _Invariant(_Fuzz):
 class _Profile(BaseModel):
     """What grading takes from the fixture's foundry.toml."""
 
+    solc: str = Field(default=SOLC.version, validation_alias=AliasChoices("solc", "solc_version"))
     optimizer: bool = False
     optimizer_runs: int = 200
     via_ir: bool = False
@@ -53,6 +56,11 @@ class Project:
             cause = explain(error) if isinstance(error, ValidationError) else error
             raise eval.fault("fixture", f"workspace/foundry.toml: {cause}") from error
         self.remappings = [*REMAPPINGS, *eval.workspace["remappings.txt"].decode().split(), *self.profile.remappings]
+
+    def repinned(self, source: bytes) -> bytes:
+        """A pragma that pins the compiler which foundry.toml names is right, so it is made to pin ours."""
+        pin = rb"\bpragma\s+solidity\s*=?\s*" + re.escape(self.profile.solc.encode()) + rb"\s*;"
+        return re.sub(pin, f"pragma solidity {SOLC.version};".encode(), source)
 
     def matching(self, paths: Collection[str]) -> list[str]:
         pattern = (self.exec.match or "*").removeprefix("./")

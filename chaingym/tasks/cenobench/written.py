@@ -103,8 +103,19 @@ class Judged(EvalInstance):
         if not frozen.passed or not (reply or texts):
             yield from self._unmet()
             return
-        for ruling in judge.rule(self.spec.prompt, self.spec.expect, {"reply": reply, "files": texts}):
+        task = {"task": self.spec.prompt, "starting_files": self._starting_files()}
+        for ruling in judge.rule(task, self.spec.expect, {"reply": reply, "files": texts}):
             yield Check(f"condition {ruling.condition} (model-judged)", ruling.passed, ruling.reason[:500])
+
+    def _starting_files(self) -> dict[str, str]:
+        """The fixture's texts, as many as fit. Without the code, a judge cannot tell a finding from an invention."""
+        texts, room = {}, MAX_EVIDENCE_CHARS
+        own = {path: data for path, data in self.eval.part("workspace").items() if path.partition("/")[0] not in BUILT}
+        for path in sorted(own, key=lambda path: (not path.startswith("src/"), path)):
+            text = own[path].decode(errors="replace")
+            if "\0" not in text and (size := len(path) + len(text)) <= room:
+                texts[path], room = text, room - size
+        return texts
 
     def _unmet(self) -> Iterator[Check]:
         for number, _ in enumerate(self.spec.expect, 1):
