@@ -51,7 +51,9 @@ def _options(
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for a task's accents, in a locale that lacks them
+        # Escapes are for a task's accents, in a locale that lacks them. Unbuffered, a closed pipe fails where Typer
+        # handles it, and a log keeps its order with stderr.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         hide_fork_url()
         app(prog_name="chaingym")

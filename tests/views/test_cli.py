@@ -11,7 +11,7 @@ from chaingym.cli.output import print_table
 from chaingym.harness_adapters.run import QUICK_SAMPLE
 from chaingym.results.card import Card
 from chaingym.results.record import VERSION
-from views.support import chaingym, records
+from views.support import CHAINGYM, chaingym, records
 
 
 @pytest.mark.parametrize(("agent", "reward"), [("reference", 1.0), ("noop", 0.0)])
@@ -103,6 +103,13 @@ def test_version_and_help():
     assert chaingym("--version").stdout == f"chaingym {VERSION}\n"
     commands = chaingym("--help", env=os.environ | {"COLUMNS": "80"}).stdout.partition("Commands:")[2]
     assert "replay" in commands and "..." not in commands
+
+
+def test_a_reader_that_stops_early_gets_no_error():
+    read, write = os.pipe()
+    os.close(read)
+    with os.fdopen(write, "w") as closed:
+        assert not subprocess.run([*CHAINGYM, "list", "quiz"], stdout=closed, stderr=subprocess.PIPE).stderr
 
 
 def test_pins():
