@@ -22,6 +22,7 @@ from chaingym.harness_adapters.harbor.sidecar import OUT, PORT, RESULT, SERVICE,
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import AgentConfig
 from chaingym.results.record import VERSION
+from chaingym.toolchain.progress import progress
 
 IMAGE = f"chaingym-harbor:{VERSION}"
 
@@ -43,9 +44,11 @@ def export(
     except OSError as error:
         raise UsageError(f"Cannot create {out}: {error.strerror}.") from error
     try:
-        for task, seed in product(tasks, seeds):
-            with Episode(task, seed, options=options) as episode:
-                _write_task(out / f"{task.id}-{seed}", episode, image, base_image)
+        with progress("Playing the references", len(tasks) * len(seeds)) as advance:
+            for task, seed in product(tasks, seeds):
+                with Episode(task, seed, options=options) as episode:
+                    _write_task(out / f"{task.id}-{seed}", episode, image, base_image)
+                advance()
         metric = shutil.copy(Path(__file__).with_name("metric.py"), out)
         metrics = [{"type": "uv-script", "kwargs": {"script_path": str(metric)}}]
         (out / "job.yaml").write_text(yaml.safe_dump({"datasets": [{"path": str(out)}], "metrics": metrics}))
