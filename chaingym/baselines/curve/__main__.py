@@ -17,7 +17,7 @@ def main() -> None:
         description="Warm-start a model, run GRPO, and plot the held-out pass rate before and after each.",
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
-    parser.add_argument("out", type=Path, help="a new folder, for curve.json, curve.png and the model")
+    parser.add_argument("out", type=Path, help="a new folder, for curve.json, curve.png, rollouts.jsonl and the model")
     for name, field in Plan.model_fields.items():
         parser.add_argument(f"--{name.replace('_', '-')}", default=field.default, help=field.description)
     given = vars(parser.parse_args())

@@ -1,5 +1,7 @@
 """What a run of the learning curve is given, and what it finds."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
 
@@ -11,6 +13,8 @@ class Plan(BaseModel):
     tasks: str = Field(default="send-eth,wrap-eth,send-token,approve-token", description="ids and tracks")
     tools: str = Field(default="lookup,send_transaction", description="besides submit")
     max_tokens: PositiveInt = Field(default=2048, description="after the prompt; then the episode is graded as it is")
+    turn_tokens: PositiveInt = Field(default=512, description="in one turn of the model")
+    turns: PositiveInt = Field(default=8, description="turns whose calls are played; then it is graded as it is")
     test_episodes: PositiveInt = Field(default=200, description="held-out episodes for each point")
     warm_steps: PositiveInt = Field(default=32, description="supervised steps")
     warm_batch: PositiveInt = Field(default=8, description="trajectories in each, all new")
@@ -22,10 +26,25 @@ class Plan(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**31, description="for the episodes drawn and the sampling")
 
 
+class Rollout(BaseModel):
+    """A held-out episode as the model played it."""
+
+    version: int = 1
+    stage: str
+    task: str
+    seed: int
+    reward: float | None
+    messages: list[dict[str, Any]]
+
+
 class Tally(BaseModel):
     passed: int = 0
     failed: int = 0
     unscored: int = 0
+
+    @property
+    def scored(self) -> int:
+        return self.passed + self.failed
 
 
 class Point(BaseModel):
@@ -39,7 +58,7 @@ class Point(BaseModel):
 
     @property
     def scored(self) -> int:
-        return sum(tally.passed + tally.failed for tally in self.tasks.values())
+        return sum(tally.scored for tally in self.tasks.values())
 
 
 class Curve(BaseModel):

@@ -15,7 +15,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 from trl.chat_template_utils import get_training_chat_template, qwen3_template, supports_tool_calling
 
-from chaingym.baselines.curve.plan import Curve, Plan, Point, Tally
+from chaingym.baselines.curve.plan import Curve, Plan, Point, Rollout, Tally
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
@@ -23,6 +23,7 @@ from chaingym.errors import UsageError
 from chaingym.harness_adapters.trl import environment_factory
 
 _NO_THINKING = {"enable_thinking": False}  # the references have none to learn from
+_CLOSING = {"role": "assistant", "content": ""}  # TRL plays on after `submit`, until a turn has no call
 _IGNORED = -100  # the label of a token that has no loss
 _MICRO_BATCH = 2
 
@@ -43,7 +44,7 @@ def encode(row: dict[str, Any], tokenizer: Any, tools: list[Any], max_tokens: in
         for call in message.get("tool_calls", []):  # templates take objects, where servers take JSON text
             call["function"]["arguments"] = json.loads(call["function"]["arguments"])
     encoded = tokenizer.apply_chat_template(
-        row["messages"],
+        [*row["messages"], _CLOSING],
         tools=tools,
         chat_template=get_training_chat_template(tokenizer),
         return_assistant_tokens_mask=True,
@@ -63,26 +64,49 @@ def _logged(trainer: Any, key: str) -> list[float]:
 
 
 class _Trainer(GRPOTrainer):  # type: ignore[misc]
-    def pass_rates(self, seed: int) -> dict[str, Tally]:
+    def test(self, stage: str, seed: int) -> list[Rollout]:
         """One rollout of each held-out episode, sampled as in training."""
         set_seed(seed)
-        self.tallies: dict[str, Tally] = defaultdict(Tally)
+        self.played: list[dict[str, Any]] = []
         self.evaluate()
-        return dict(sorted(self.tallies.items()))
+        return [Rollout(stage=stage, **played) for played in self.played]
 
     def prediction_step(self, model: Any, inputs: Any, *_: Any, **__: Any) -> tuple[None, None, None]:
         """Only the rollouts: their loss would take another pass of the model."""
         self._prepare_inputs(inputs)
-        for row, environment in zip(inputs, self.environments, strict=True):
-            tally, reward = self.tallies[row["task"]], environment.get_reward()
-            tally.passed += reward == 1
-            tally.failed += reward == 0
-            tally.unscored += reward is None
+        for row, environment, messages in zip(inputs, self.environments, self.conversations, strict=True):
+            reward = environment.get_reward()
+            self.played.append({"task": row["task"], "seed": row["seed"], "reward": reward, "messages": messages})
         return None, None, None
+
+    def _calculate_rewards(self, inputs: Any, prompts: Any, completions: Any, *rest: Any) -> Any:
+        self.conversations = [prompt + completion for prompt, completion in zip(prompts, completions, strict=True)]
+        return super()._calculate_rewards(inputs, prompts, completions, *rest)
+
+    def _generate_single_turn(self, *arguments: Any, **named: Any) -> Any:
+        """Under one autocast the weights are cast once a turn, and not once a token."""
+        with self.accelerator.autocast():
+            return super()._generate_single_turn(*arguments, **named)
+
+    def compute_loss(self, model: Any, inputs: Any, *arguments: Any, **named: Any) -> Any:
+        """Rollouts of a group that all passed, or all failed, have no gradient, so the model need not see them."""
+        if not inputs["advantages"].any():
+            return torch.zeros((), device=self.accelerator.device, requires_grad=True)
+        return super().compute_loss(model, inputs, *arguments, **named)
+
+
+def _tallies(rollouts: Iterable[Rollout]) -> dict[str, Tally]:
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for rollout in rollouts:
+        tally = tallies[rollout.task]
+        tally.passed += rollout.reward == 1
+        tally.failed += rollout.reward == 0
+        tally.unscored += rollout.reward is None
+    return dict(sorted(tallies.items()))
 
 
 def run(plan: Plan, out: Path) -> Iterator[Curve]:
-    """Gives the curve so far after each test, and leaves the trained model in `out`."""
+    """Gives the curve so far after each test, and leaves the held-out rollouts and the trained model in `out`."""
     started, curve, options = time.monotonic(), Curve(plan=plan), Options.of(tools=plan.tools)
     train, test = Mix(tasks=plan.tasks), Mix(tasks=plan.tasks, split="test")
     solved = list(islice(rows(train, options, 2 * plan.seed, solutions=True), plan.warm_steps * plan.warm_batch))
@@ -92,7 +116,7 @@ def run(plan: Plan, out: Path) -> Iterator[Curve]:
     on_cpu = not torch.accelerator.is_available()
 
     def settings(steps: int, batch: int, rate: float) -> dict[str, Any]:
-        micro = _MICRO_BATCH if batch % _MICRO_BATCH == 0 else 1
+        micro = _MICRO_BATCH if batch % _MICRO_BATCH == 0 and not on_cpu else 1
         return {
             "output_dir": str(out),
             "max_steps": steps,
@@ -115,6 +139,8 @@ def run(plan: Plan, out: Path) -> Iterator[Curve]:
             num_generations_eval=1,
             per_device_eval_batch_size=32,
             max_completion_length=plan.max_tokens,
+            max_tool_calling_iterations=plan.turns,
+            generation_kwargs={"max_new_tokens": min(plan.turn_tokens, plan.max_tokens)},
             chat_template_kwargs=_NO_THINKING,
         )
         return _Trainer(
@@ -127,8 +153,10 @@ def run(plan: Plan, out: Path) -> Iterator[Curve]:
         )
 
     def measure(stage: str, trainer: _Trainer) -> Curve:
-        tasks = trainer.pass_rates(plan.seed)
-        curve.points.append(Point(stage=stage, tasks=tasks, seconds=round(time.monotonic() - started)))
+        rollouts = trainer.test(stage, plan.seed)
+        with (out / "rollouts.jsonl").open("a", encoding="utf-8") as file:
+            file.writelines(rollout.model_dump_json() + "\n" for rollout in rollouts)
+        curve.points.append(Point(stage=stage, tasks=_tallies(rollouts), seconds=round(time.monotonic() - started)))
         return curve
 
     trainer = grpo()

@@ -3,10 +3,14 @@ import sys
 from itertools import islice
 
 import pytest
+import torch
+from datasets import Dataset
+from trl import GRPOConfig, GRPOTrainer
 
-from chaingym import Mix, Options
-from chaingym.baselines.curve.plan import Curve
-from chaingym.baselines.curve.train import encode, load_tokenizer
+from chaingym import Episode, Mix, Options
+from chaingym.baselines.curve.plan import Curve, Plan, Point, Rollout
+from chaingym.baselines.curve.plot import plot, table
+from chaingym.baselines.curve.train import _tallies, _Trainer, encode, load_tokenizer
 from chaingym.baselines.demonstrations import rows
 
 
@@ -21,9 +25,48 @@ def test_the_warm_start_learns_only_the_calls_that_fit(template, tiny_model):
         return tokenizer.decode([label for label in labels if label >= 0])
 
     whole = learnt(10_000)
-    assert whole.count("<tool_call>") == whole.count("<|im_end|>") == 3
+    assert whole.count("<tool_call>") == 3
+    assert whole.count("<|im_end|>") == 4  # the last turn has no call, which ends a rollout
     assert "deposit()" in whole and "Success" not in whole and "You hold" not in whole
     assert learnt(200).count("<tool_call>") == 1
+
+
+def test_skipping_groups_with_equal_rewards_gives_the_same_update(tiny_model, tmp_path):
+    folder = tiny_model("smollm2")
+
+    def update(kind):
+        config = GRPOConfig(
+            tmp_path,
+            max_steps=1,
+            max_completion_length=4,
+            num_generations=2,
+            per_device_train_batch_size=1,
+            gradient_accumulation_steps=4,
+            learning_rate=1,
+            optim="sgd",
+            bf16=False,
+            use_cpu=True,
+            save_strategy="no",
+        )
+        prompts = Dataset.from_dict({"prompt": ["a", "b"]})
+        trainer = kind(folder, lambda **_: [1.0, 1.0, 0.0, 1.0], args=config, train_dataset=prompts)
+        before = trainer.model.lm_head.weight.detach().clone()
+        trainer.train()
+        return trainer.model.lm_head.weight.detach() - before
+
+    expected = update(GRPOTrainer)
+    assert expected.abs().max() > 1e-3
+    torch.testing.assert_close(update(_Trainer), expected)
+
+
+def test_each_family_is_counted_without_its_unscored_episodes(tmp_path):
+    played = [("wrap-eth", 1), ("send-eth", 1), ("wrap-eth", 0), ("wrap-eth", None), ("nft-transfer", None)]
+    tasks = _tallies(Rollout(stage="s", task=task, seed=0, reward=reward, messages=[]) for task, reward in played)
+    curve = Curve(plan=Plan(), points=[Point(stage="s", tasks=tasks, seconds=0)])
+    head, _, row = table(curve).splitlines()
+    assert head.startswith("| stage | nft-transfer | send-eth | wrap-eth | all |")
+    assert row == "| s | 0 of 0 | 1 of 1 | 1 of 2 | 2 of 3 | 67% | 21% to 94% |"
+    plot(curve, tmp_path / "curve.png")
 
 
 def test_two_steps_of_each_stage(tiny_model, tmp_path):
@@ -37,6 +80,11 @@ def test_two_steps_of_each_stage(tiny_model, tmp_path):
     assert result.returncode == 0, result.stderr
     curve = Curve.model_validate_json((tmp_path / "curve.json").read_text())
     assert [(point.passed, point.scored) for point in curve.points] == [(0, 3)] * 3
+    rollouts = [Rollout.model_validate_json(line) for line in (tmp_path / "rollouts.jsonl").read_bytes().splitlines()]
+    assert [rollout.stage for rollout in rollouts[::3]] == [point.stage for point in curve.points]
+    for first, last in zip(rollouts[:3], rollouts[6:], strict=True):
+        assert first.messages[0]["content"] == last.messages[0]["content"] == Episode(last.task, last.seed).prompt
+        assert last.messages[1]["role"] == "assistant" and last.reward == 0
     assert len(curve.warm_losses) == 2 and curve.grpo_rewards == [0, 0]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG") and (tmp_path / "model/config.json").exists()
     assert "is not empty" in script().stderr
