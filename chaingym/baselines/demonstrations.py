@@ -53,7 +53,8 @@ def demonstrate(episode: Episode) -> list[Message] | None:
         return None
     if not episode.done:
         player.call("submit", {})
-    return player.messages if episode.grade().outcome == "pass" else None
+    # TRL and the agent CLIs play on after `submit`, until a turn has no call.
+    return [*player.messages, {"role": "assistant", "content": ""}] if episode.grade().outcome == "pass" else None
 
 
 def _as_shown(arguments: dict[str, Any]) -> dict[str, Any]:

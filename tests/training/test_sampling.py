@@ -69,7 +69,9 @@ def test_trajectories_replay_and_use_no_address_before_it_is_shown():
     for row in islice(rows(Mix(), Options(), solutions=True), 40):
         with Chat(gym.make(f"chaingym/{row['task']}-v0")) as env:
             seen, _ = env.reset(seed=row["seed"])
-            for message in (message for message in row["messages"] if message["role"] == "assistant"):
+            *turns, last = (message for message in row["messages"] if message["role"] == "assistant")
+            assert last == {"role": "assistant", "content": ""}
+            for message in turns:
                 for digits in re.findall(r"0x([0-9a-f]{40})\b", json.dumps(message).lower()):
                     assert digits in json.dumps(seen).lower() or int(digits, 16) < 256
                 replies, reward, *_ = env.step(message)
@@ -85,6 +87,6 @@ def test_the_dataset_command(tmp_path):
     assert "can be played" in dataset("--tools", "send_transaction").stderr and not any(tmp_path.iterdir())
     assert dataset("--tools", "send_transaction,lookup").returncode == 0
     written = [json.loads(line) for line in (tmp_path / "rows.jsonl").read_text().splitlines()]
-    calls = [message["tool_calls"][0]["function"]["name"] for message in written[0]["messages"][1::2]]
+    calls = [message["tool_calls"][0]["function"]["name"] for message in written[0]["messages"][1:-1:2]]
     assert len({row["seed"] for row in written}) == 3 and calls == ["lookup", "send_transaction", "submit"]
     assert "File exists" in dataset().stderr

@@ -23,7 +23,6 @@ from chaingym.errors import UsageError
 from chaingym.harness_adapters.trl import environment_factory
 
 _NO_THINKING = {"enable_thinking": False}  # the references have none to learn from
-_CLOSING = {"role": "assistant", "content": ""}  # TRL plays on after `submit`, until a turn has no call
 _IGNORED = -100  # the label of a token that has no loss
 _MICRO_BATCH = 2
 
@@ -44,7 +43,7 @@ def encode(row: dict[str, Any], tokenizer: Any, tools: list[Any], max_tokens: in
         for call in message.get("tool_calls", []):  # templates take objects, where servers take JSON text
             call["function"]["arguments"] = json.loads(call["function"]["arguments"])
     encoded = tokenizer.apply_chat_template(
-        [*row["messages"], _CLOSING],
+        row["messages"],
         tools=tools,
         chat_template=get_training_chat_template(tokenizer),
         return_assistant_tokens_mask=True,
