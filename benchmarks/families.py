@@ -63,11 +63,11 @@ def metered() -> Iterator[Counter]:
     """The time that episodes wait for their Anvil, and how often it runs the EVM."""
     meter, anvil = Counter(), world().node.anvil
 
-    def replies(calls):
+    def replies(*requests):
         start = time.perf_counter()
-        result = Anvil.replies(anvil, calls)
+        result = Anvil.replies(anvil, *requests)
         meter["seconds"] += time.perf_counter() - start
-        meter["runs"] += len(calls)
+        meter["runs"] += sum(map(len, requests))
         return result
 
     anvil.replies = replies

@@ -123,20 +123,30 @@ class Anvil:
         """The calls' results. Raises `RpcError` for the first that failed, and `OSError` if the process is gone."""
         return results(self.replies(calls))
 
-    def replies(self, calls: Sequence[Call]) -> list[dict[str, Any]]:
-        request = [{"jsonrpc": "2.0", "id": 0, "method": method, "params": params} for method, params in calls]
+    def replies(self, *requests: Sequence[Call]) -> list[dict[str, Any]]:
+        """To all of the calls, in order. Anvil runs a request's calls in turn, and different requests side by side."""
+        connections: list[socket.socket] = []
+        replies: list[dict[str, Any]] = []
         try:
-            connection = self._idle.pop()
-        except IndexError:
-            connection = self._connect()
-        try:
-            connection.sendall(orjson.dumps(request))
-            replies = _parse(_receive(connection))
+            for calls in requests:
+                connections.append(connection := self._take())
+                request = [{"jsonrpc": "2.0", "id": 0, "method": method, "params": params} for method, params in calls]
+                connection.sendall(orjson.dumps(request))
+            for connection in connections:
+                reply = _parse(_receive(connection))
+                replies += reply if isinstance(reply, list) else [reply]
         except BaseException:
-            connection.close()
+            for connection in connections:
+                connection.close()
             raise
-        self._idle.append(connection)
-        return replies if isinstance(replies, list) else [replies]
+        self._idle += connections
+        return replies
+
+    def _take(self) -> socket.socket:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._connect()
 
     def request(self, method: str, *params: Any) -> Any:
         return self.batch([(method, params)])[0]

@@ -31,6 +31,7 @@ class Node:
     def _forget(self) -> None:
         self._anvil: Anvil | None = None
         self._lock = threading.Lock()
+        self._users: set[int] = set()
 
     @property
     def anvil(self) -> Anvil:
@@ -40,15 +41,21 @@ class Node:
             return self._anvil
 
     def batch(self, calls: Sequence[Call]) -> list[Any]:
+        """The results of a few calls. They run side by side, unless other threads may need Anvil's workers."""
         if (replies := batching.join(self, calls)) is not None:
             return results(replies)
         anvil = None
         try:
             anvil = self._anvil or self.anvil
-            return anvil.batch(calls)
+            return results(anvil.replies(*[[call] for call in calls])) if self._has_one_user() else anvil.batch(calls)
         except (OSError, InfrastructureError):
             self._discard(anvil)
         return self._alone(calls)
+
+    def _has_one_user(self) -> bool:
+        if len(self._users) < 2:
+            self._users.add(threading.get_ident())
+        return len(self._users) == 1
 
     def request(self, method: str, *params: Any) -> Any:
         return self.batch([(method, params)])[0]
