@@ -25,7 +25,7 @@ from chaingym.tasks.world.tokens import ETH, TOKENS, USDC, USDT, WETH, deal
 from chaingym.toolchain import foundry
 from chaingym.toolchain.process import running
 
-MAINNET = json.loads((Path(__file__).parent / "data" / "mainnet-code-hashes.json").read_text())["contracts"]
+MAINNET = json.loads((Path(__file__).parents[1] / "data" / "mainnet-code-hashes.json").read_text())["contracts"]
 SAME = [
     *("WETH", "Permit2", "UniswapV2Factory", "UniswapV2Router02", "UniswapV2Pair USDC/WETH", "UniswapV3Factory"),
     *("SwapRouter", "SwapRouter02", "NonfungiblePositionManager", "Quoter", "QuoterV2"),
