@@ -3,7 +3,7 @@
 import copy
 import operator
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 from chaingym.env import bundle, sizes
@@ -303,16 +303,6 @@ class Episode:
     def _moved(self, move: Move) -> None:
         self.moves.append(move)
         self.instance.react(self)
-
-    def redo(self, moves: Iterable[Move]) -> None:
-        """Make another episode's moves in this one."""
-        for move in moves:
-            if isinstance(move, Transaction):
-                self.send(move)
-            elif isinstance(move, Signed):
-                self.sign(move.typed_data)
-            else:
-                self.wait(move)
 
     # Pickling
 

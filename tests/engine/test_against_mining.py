@@ -16,7 +16,8 @@ from chaingym.env.chain.mining import Diverged, MinedChain, _dump
 from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT_SINGLE
 from chaingym.tasks.world import world
 from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3
-from chaingym.tasks.world.tokens import ETH, USDC, USDT, WETH, balance_of, deal
+from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
+from chaingym.tasks.world.tokens import DAI, ETH, USDC, USDT, WETH, balance_of, deal
 
 KEY = Key.derive("test")
 ME = KEY.address
@@ -205,3 +206,18 @@ def test_a_call_sees_whatever_it_reads_of_a_large_overlay(read, change, expected
     chain = Chain(world()).altered({reader: {"code": f"0x{read}5f5260205ff3", "stateDiff": filler}})
     chain.patch(deal(ETH, ME, 10**18) | {OTHER if OTHER[2:] in read else reader: change})
     assert chain.at().call(reader, b"") == chain.transact(ME, reader, b"").output == expected.to_bytes(32)
+
+
+def test_a_function_sees_storage_that_it_had_never_read_before(chain):
+    """The last call reads its token only to revert, with one reason or the other."""
+    function = "aggregate3((address,bool,bytes)[])((bool,bytes)[])"
+    chain.patch(deal(USDC, MULTICALL3, 7) | deal(DAI, MULTICALL3, 7))
+    for token, call, expected in [
+        (USDC, calldata("balanceOf(address)", MULTICALL3), (7).to_bytes(32)),
+        (DAI, calldata("transferFrom(address,address,uint256)", MULTICALL3, ME, 8), b"insufficient-balance"),
+        (DAI, calldata("transferFrom(address,address,uint256)", OTHER, ME, 1), b"insufficient-allowance"),
+    ]:
+        chain.patch(deal(DAI, OTHER, 1))
+        tx = chain.prepare(ME, MULTICALL3, calldata(function, [(token.address, True, call)]))
+        chain.world.entered(tx).clear()
+        assert expected in chain.send(tx).output

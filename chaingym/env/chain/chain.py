@@ -205,10 +205,18 @@ class Chain:
             self._validate(tx)
             header = _header(self.number + 1, self.timestamp + rules.BLOCK_SECONDS)
             call = traces.as_call(tx)
-            overrides = {"stateOverrides": self._state_for(call, header), "blockOverrides": header}
-            calls = [("debug_traceCall", (call, "latest", {**overrides, **tracer})) for tracer in tracers]
+
+            def trace(state: State) -> list[Any]:
+                overrides = {"stateOverrides": state, "blockOverrides": header}
+                return self.world.node.batch(
+                    [("debug_traceCall", (call, "latest", {**overrides, **t})) for t in tracers]
+                )
+
             try:
-                return self.world.node.batch(calls)
+                state, entered = self._state_for(call, header), self.world.entered(tx)
+                if tracers[0] is traces.CALL_TRACER and entered is not None:
+                    return working_set.on_entered(state, entered, trace)
+                return trace(state)
             except RpcError as error:
                 raise Rejected(str(error)) from None
 

@@ -58,6 +58,14 @@ def kept_frames(root: Frame) -> Iterator[Frame]:
             stack.extend(reversed(frame.get("calls", ())))
 
 
+def called(root: Frame) -> set[str]:
+    """Every account that was called, even by a call that failed."""
+    frames = [root]
+    for frame in frames:
+        frames += frame.get("calls", ())
+    return {frame.get("to", "") for frame in frames}
+
+
 def read_receipt(tx: Transaction, calls: Frame) -> Receipt:
     frames = list(kept_frames(calls))
     logs = sorted([(int(log["index"], 16), log) for frame in frames for log in frame.get("logs", ())])

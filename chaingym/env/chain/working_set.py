@@ -1,15 +1,17 @@
-"""The part of a large overlay that a call reads, so that a long episode's steps cost what a short one's do.
+"""The part of the overlay that a call reads. Anvil parses all that it is sent, for each trace.
 
-A call is tried on a guess at that part, with a trace of all that it reads. If it read nothing that the guess left out,
-it ran exactly as it would have on the whole overlay.
+A call is run on a guess at that part. If its trace shows that it read nothing that the guess left out, it ran exactly
+as it would have on the whole overlay.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from chaingym.env.chain.anvil import RpcError, TooHeavy
 from chaingym.env.chain.journal import Account, State
 from chaingym.env.chain.node import Node
+from chaingym.env.chain.traces import called
 
 WORTH_IT = 200  # slots and accounts. Anvil reads a smaller overlay in less time than the extra trace takes
 MAX_GUESS = 100
@@ -20,8 +22,26 @@ _READS_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"disableCode": Tru
 Key = tuple[str, str | None]  # an account, and one of its slots or none
 
 
+def on_entered(overlay: State, entered: set[str], trace: Callable[[State], list[Any]]) -> list[Any]:
+    """A small overlay's traces, the first being of the calls. Those tell whose storage was read, at no further cost.
+
+    `entered` is kept for a function, and learns which contracts it calls.
+    """
+    left_out = {address for address, change in overlay.items() if len(change) == 1 and "stateDiff" in change} - entered
+    if left_out:
+        with suppress(RpcError, TooHeavy):
+            traces = trace({address: change for address, change in overlay.items() if address not in left_out})
+            if not (missed := left_out & called(traces[0])):
+                return traces
+            entered |= missed
+    return trace(overlay)
+
+
 def find(node: Node, overlay: State, guess: set[Key], call: Mapping[str, Any], header: Mapping[str, str]) -> State:
-    """`guess` is kept from call to call, and learns what they read again after it was written."""
+    """A large overlay's part, from a trace of each slot that is read. So a long episode's steps stay quick.
+
+    `guess` is kept from call to call, and learns what they read again after it was written.
+    """
     if len(guess) > MAX_GUESS:
         guess.clear()
     guess.update((address, None) for address in (call["from"], call["to"]) if address in overlay)

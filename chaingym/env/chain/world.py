@@ -12,6 +12,7 @@ from chaingym.env.abi import Signature
 from chaingym.env.abi.scalars import whole_tokens
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import EMPTY_CHAIN
+from chaingym.env.chain.journal import Transaction
 from chaingym.env.chain.node import Node
 from chaingym.env.chain.traces import ZERO_WORD
 
@@ -88,11 +89,19 @@ class World:
         self.number = number
         self.timestamp = timestamp
         self.node = node if isinstance(node, Node) else Node(node)
+        self._entered: dict[tuple[str, bytes], set[str]] = {}
         self.base = lru_cache(maxsize=4096)(self._base)
 
     @property
     def anvil_args(self) -> list[str]:
         return self.node.args()
+
+    def entered(self, tx: Transaction) -> set[str] | None:
+        """The contracts that a listed function has been seen to call, in any episode."""
+        contract, selector = self.contracts.get(tx.to or ""), tx.data[:4]
+        if contract and selector in contract.functions:
+            return self._entered.setdefault((contract.address, selector), {contract.address})
+        return None
 
     def _base(self, method: str, *params: str) -> str:
         """A field of the base state, which never changes."""
