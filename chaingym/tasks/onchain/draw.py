@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
@@ -19,6 +20,7 @@ AnyToken = TypeVar("AnyToken", bound=Token)
 MAX_RAW_AMOUNT = 2**110
 
 _ASSETS = {"WETH": "ETH"}  # symbols that the ledger counts as one
+_symbol = attrgetter("symbol")
 _NUMBER = re.compile(r"([0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 
 
@@ -53,15 +55,16 @@ class Draw:
 
     def choice(self, name: str, options: Sequence[T], show: Callable[[T], Any] = lambda option: option) -> T:
         def read(given: object) -> T:
+            wanted = str(given).lower().replace("%", "").strip()
             for option in options:
-                if str(show(option)).lower().rstrip("%") == str(given).lower().replace("%", "").strip():
+                if str(show(option)).lower().rstrip("%") == wanted:
                     return option
             raise ValueError(f"it must be one of {', '.join(str(show(option)) for option in options)}.")
 
         return self.value(name, self._pick(options), read, show)
 
     def token(self, name: str, options: Sequence[AnyToken]) -> AnyToken:
-        token = self.choice(name, options, lambda option: option.symbol)
+        token = self.choice(name, options, _symbol)
         self.wrong[name] = _other_assets(token, options)
         return token
 
@@ -78,7 +81,8 @@ class Draw:
                 left = [row for row in left if row[at].symbol.lower() == symbol] or self._refuse(name, at, left)
         chosen = []
         for at, name in enumerate(names):
-            chosen.append(token := self.token(name, list({row[at].symbol: row[at] for row in left}.values())))
+            options = list({row[at].symbol: row[at] for row in left}.values())
+            chosen.append(token := self.choice(name, options, _symbol))
             left = [row for row in left if row[at].symbol == token.symbol]
         for at, name in enumerate(names):
             near: Collection[Sequence[Token]] = rows

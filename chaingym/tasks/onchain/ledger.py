@@ -84,9 +84,9 @@ class Ledger:
         change = balance_of(self.after, token, holder) - balance_of(self.before, token, holder)
         return change + self.fees if token == ETH and holder == self.wallet else change
 
-    def emitted(self, address: str, event: Signature) -> Iterator[dict[str, Any]]:
+    def emitted(self, address: str, event: Signature) -> Iterable[dict[str, Any]]:
         """The fields of each such event of a contract. A string is given as bytes, since it need not be text."""
-        return self._decoded(self.logs.get(address, ()), event)
+        return self._decoded(self.logs[address], event) if address in self.logs else ()
 
     def timed(self, address: str, event: Signature) -> Iterator[tuple[int, dict[str, Any]]]:
         """As `emitted`, with the time of each event's block."""

@@ -15,7 +15,7 @@ from chaingym.tasks.world.tokens import WETH, Erc20, balance_of, deal
 
 PRECISION = 4e-6  # of a price move
 FAR = 0.1
-MAX_GUESSES = 4
+MAX_GUESSES = 3
 MAX_TRIED = 40  # pools, summed over the swap transactions
 
 _ASIDE = 0.45 * PRECISION
@@ -91,7 +91,7 @@ class _Trial:
             yield loss
             if loss > 0 and guesses:
                 guess, guesses = move * bound / loss, guesses - 1  # the loss is close to linear in the move
-                hints = [guess - _ASIDE] if guess - low > 2 * _ASIDE else [low + 2 * _ASIDE]
+                hints = [guess - _ASIDE if guess - low > 2 * _ASIDE else low + 2 * _ASIDE, guess * 1.05]
 
     def _loss(self, pools: list[Pool], move: float) -> float | None:
         """What the transaction gives up when these pools' prices have fallen by `move`, or None if it declines."""
