@@ -178,6 +178,10 @@ def test_wait(episode, seconds):
     assert episode.call("wait", {"seconds": seconds}).ok and episode.chain.timestamp == before + 7200
 
 
+def test_milliseconds_are_not_minutes(episode):
+    assert "is not a time" in episode.call("wait", {"seconds": "500ms"})
+
+
 MAIL = {
     "types": {
         "Mail": [{"name": "to", "type": "Person[]"}, {"name": "urgent", "type": "bool"}],

@@ -109,10 +109,10 @@ def _address(episode: "Episode", address: str) -> str:
         kind += self_description(episode, address) if code != "0x" else ""
     lines = [f"{checksum(address)}: {'your wallet, ' * (address == wallet)}{kind}, nonce {chain.nonce(address)}"]
     lines += ["Balances:", f"  {amount(ETH, chain.balance(address))}"]
-    is_new = address == wallet and not chain.world.forked  # so it has only tokens whose storage has changed
-    for token in (
-        c.token for c in episode.contracts.values() if c.token and (c.address in chain.overlay or not is_new)
-    ):
+    tokens = [c.token for c in episode.contracts.values() if c.token]
+    if address == wallet and not chain.world.forked:  # it is new, so it has only tokens whose storage has changed
+        tokens = [token for token in tokens if token.address in chain.overlay]
+    for token in tokens:
         if balance := _read(episode, token.address, "balanceOf(address)", address):
             lines.append(f"  {amount(token, balance)} at {checksum(token.address)}")
     lines += unlisted_holdings(episode, address)

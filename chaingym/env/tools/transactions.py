@@ -7,7 +7,16 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from chaingym.env.abi import Signature, parse_signature
-from chaingym.env.abi.scalars import quote, read_address, read_bytes, read_json, read_text, read_unsigned, read_wei
+from chaingym.env.abi.scalars import (
+    quote,
+    read_address,
+    read_bytes,
+    read_integer,
+    read_json,
+    read_text,
+    read_unsigned,
+    read_wei,
+)
 from chaingym.env.chain import rules
 from chaingym.env.chain.chain import Reverted
 from chaingym.env.chain.world import ETH, Contract
@@ -22,7 +31,7 @@ if TYPE_CHECKING:
 MAX_SIGNATURE_CHARS = 4000
 _MAX_ARGS_CHARS = 4 * rules.MAX_DATA_BYTES
 
-_DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*(s|sec|second|m|min|minute|h|hour|d|day|w|week)?s?")
+_DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*([smhdw]|(?:sec|second|min|minute|hour|day|week)s?)?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -179,7 +188,10 @@ def sign_typed_data(episode: "Episode", typed_data: Mapping[str, Any]) -> str:
 
 def read_seconds(value: object) -> int:
     match = _DURATION.fullmatch(read_text(value).strip().lower()[:200])
-    seconds = read_unsigned(match[1]) * _SECONDS[(match[2] or "s")[0]] if match else read_unsigned(value)
+    try:
+        seconds = read_integer(match[1]) * _SECONDS[(match[2] or "s")[0]] if match else read_integer(value)
+    except ToolError:
+        raise ToolError(f'{quote(value)} is not a time in whole units, such as 90, "15 minutes" or "2 days".') from None
     if not 0 < seconds <= rules.MAX_WAIT_SECONDS:
         raise ToolError(f"it must be from 1 to {rules.MAX_WAIT_SECONDS}, which is ten years.")
     return seconds
