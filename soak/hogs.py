@@ -56,7 +56,7 @@ EXCESSES = {
 
 
 def neighbours(done):
-    """The median and the worst time of a reference episode, in milliseconds."""
+    """The mean and the worst time of a reference episode, in milliseconds."""
     times = []
     while not (times and done()):
         started = time.perf_counter()
@@ -64,12 +64,18 @@ def neighbours(done):
             episode.instance.solve(Script(episode))
             assert episode.grade().outcome == "pass"
         times.append(1000 * (time.perf_counter() - started))
-    return f"{statistics.median(times):.0f} ms, worst {max(times):.0f} ms"
+    return f"{statistics.mean(times):.0f} ms, worst {max(times):.0f} ms"
 
 
 def play_for(seconds):
     deadline = time.monotonic() + seconds
     return neighbours(lambda: time.monotonic() > deadline)
+
+
+def spin(seconds):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        pass
 
 
 def hog(prepare, seconds):
@@ -111,6 +117,7 @@ def main():
     with ThreadPoolExecutor(1) as pool:
         honest = pool.submit(play_for, arguments.seconds)  # two threads share one interpreter, whatever they do
         print("beside an honest one", neighbours(honest.done), sep=" | ")
+        print("beside any Python loop", neighbours(pool.submit(spin, arguments.seconds).done), sep=" | ")
         for name in arguments.excesses:
             hogging = pool.submit(hog, EXCESSES[name], arguments.seconds)
             print(name, neighbours(hogging.done), *hogging.result(), sep=" | ", flush=True)

@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -13,6 +15,7 @@ from probes import deploy
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.chain.chain import Chain
+from chaingym.env.chain.node import Node
 from chaingym.env.chain.world import World
 from chaingym.env.script import Script, call_arguments
 from chaingym.tasks.world import world
@@ -47,6 +50,20 @@ def test_a_trace_bomb_is_the_agents_error_and_neighbours_go_on(calls):
         assert set(neighbours) == {"pass"}
         episode.instance.solve(Script(episode))
         assert episode.grade().outcome == "pass"
+
+
+def test_a_request_that_holds_up_its_anvil_holds_up_no_other():
+    with closing(Node(world().anvil_args)) as node, ThreadPoolExecutor(1) as pool:
+        stalled = psutil.Process(node.anvil.child.process.pid)
+        stalled.suspend()
+        stuck = pool.submit(node.request, "eth_chainId")
+        while not node._free.empty():
+            time.sleep(0.001)
+        try:
+            assert node.request("eth_chainId") == "0x1" and not stuck.done()
+        finally:
+            stalled.resume()
+        assert stuck.result() == "0x1"
 
 
 def test_floods_of_storage_and_logs_are_refused():

@@ -148,8 +148,10 @@ def read_text(value: object) -> str:
         return json.dumps(value)
     if not isinstance(value, str):
         raise ToolError(f"{quote(value)} is not text.")
-    if not value.isascii() and re.search("[\ud800-\udfff]", value):
-        raise ToolError(f"{quote(value)} is not valid Unicode: it has a lone surrogate.")
+    try:
+        value.encode()
+    except UnicodeEncodeError:
+        raise ToolError(f"{quote(value)} is not valid Unicode: it has a lone surrogate.") from None
     return value
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import queue
 import signal
 import subprocess
 import threading
@@ -14,11 +15,15 @@ from chaingym.env.chain.anvil import Anvil, Call, TooHeavy, results
 from chaingym.errors import InfrastructureError
 
 ATTEMPTS = 3
+PATIENCE_SECONDS = 0.02
+MAX_SPARES = 3
 
 _nodes: "weakref.WeakSet[Node]" = weakref.WeakSet()
 
 
 class Node:
+    takes_turns = True
+
     def __init__(self, args: Sequence[str]) -> None:
         self._args = list(args)
         self._forget()
@@ -31,7 +36,9 @@ class Node:
     def _forget(self) -> None:
         self._anvil: Anvil | None = None
         self._lock = threading.Lock()
-        self._users: set[int] = set()
+        self._spares: list[Node] = []
+        self._free: queue.SimpleQueue[Node] = queue.SimpleQueue()
+        self._free.put(self)
 
     @property
     def anvil(self) -> Anvil:
@@ -41,21 +48,35 @@ class Node:
             return self._anvil
 
     def batch(self, calls: Sequence[Call]) -> list[Any]:
-        """The results of a few calls. They run side by side, unless other threads may need Anvil's workers."""
+        """The results of a few calls. They run side by side, unless other threads keep the cores busy."""
         if (replies := batching.join(self, calls)) is not None:
             return results(replies)
+        if not self.takes_turns:
+            return self._ask(calls, side_by_side=False)
+        node = self._take()
+        try:
+            return node._ask(calls, side_by_side=not self._spares)
+        finally:
+            self._free.put(node)
+
+    def _take(self) -> "Node":
+        """A long trace stalls all of its Anvil, so each request has one to itself. Who has to wait starts a spare."""
+        with contextlib.suppress(queue.Empty):
+            return self._free.get(timeout=PATIENCE_SECONDS)
+        with self._lock:
+            if len(self._spares) < MAX_SPARES:
+                self._spares.append(Node(self.args()))
+                return self._spares[-1]
+        return self._free.get()
+
+    def _ask(self, calls: Sequence[Call], *, side_by_side: bool) -> list[Any]:
         anvil = None
         try:
             anvil = self._anvil or self.anvil
-            return results(anvil.replies(*[[call] for call in calls])) if self._has_one_user() else anvil.batch(calls)
+            return results(anvil.replies(*[[call] for call in calls])) if side_by_side else anvil.batch(calls)
         except (OSError, InfrastructureError):
             self._discard(anvil)
         return self._alone(calls)
-
-    def _has_one_user(self) -> bool:
-        if len(self._users) < 2:
-            self._users.add(threading.get_ident())
-        return len(self._users) == 1
 
     def request(self, method: str, *params: Any) -> Any:
         return self.batch([(method, params)])[0]
@@ -82,7 +103,8 @@ class Node:
                 anvil.close()
 
     def close(self) -> None:
-        self._discard(self._anvil)
+        for node in (self, *self._spares):
+            node._discard(node._anvil)
 
 
 def _forget_all() -> None:

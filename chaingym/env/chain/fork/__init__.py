@@ -21,6 +21,8 @@ _worlds: dict[tuple[str, int, str], World] = {}  # by the embedded world's hash,
 class ForkNode(Node):
     """A read that the node did not answer reaches Anvil as an error. It must never pass for the EVM's own answer."""
 
+    takes_turns = False  # its requests mostly wait for the fork's node, and share what Anvil has read from it
+
     def __init__(self, link: Link) -> None:
         super().__init__(())
         self.link = link
