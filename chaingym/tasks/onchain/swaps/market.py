@@ -12,7 +12,7 @@ from chaingym.env.chain.world import ETH, World
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.v4 import V4
-from chaingym.tasks.onchain.swaps.venue import Call, Venue
+from chaingym.tasks.onchain.swaps.venue import Call, Pool, Venue
 from chaingym.tasks.world.tokens import DAI, ERC20S, USDC, USDT, WETH, Erc20, deal
 
 TRADER = "0x" + keccak(b"chaingym trader")[12:].hex()
@@ -41,17 +41,22 @@ def vary_prices(stage: Stage, tokens: Iterable[Erc20], venues: Sequence[Venue] =
 @lru_cache(maxsize=2048)
 def _repriced(world: World, venues: tuple[Venue, ...], tokens: tuple[Erc20, ...], ticks: int) -> State:
     chain, diff = Chain(world), State()
-    for venue in venues:
-        for pool in venue.listed:
-            if WETH in pool and pool.other(WETH) in tokens:
-                shift = ticks if pool.token1 == WETH else -ticks
-                merge(diff, venue.repriced(chain, pool, shift, _root(shift)))
+    for venue, pool, sign in _ether_pools(venues, tokens):
+        merge(diff, venue.repriced(chain, pool, sign * ticks, _root(sign * ticks)))
     return diff
+
+
+@lru_cache(maxsize=256)
+def _ether_pools(venues: tuple[Venue, ...], tokens: tuple[Erc20, ...]) -> list[tuple[Venue, Pool, int]]:
+    """Each with the direction in which its price goes when that of its token rises."""
+    pools = ((venue, pool) for venue in venues for pool in venue.listed if WETH in pool and pool.other(WETH) in tokens)
+    return [(venue, pool, 1 if pool.token1 == WETH else -1) for venue, pool in pools]
 
 
 @cache
 def _root(ticks: int) -> Fraction:
-    return Fraction(isqrt(int(Fraction(10_001, 10_000) ** ticks * 2**192)), 2**96)
+    above, below = (Fraction(10_001, 10_000) ** ticks).as_integer_ratio()
+    return Fraction(isqrt((above << 192) // below), 2**96)
 
 
 def trader_funds(chain: Chain, venue: Venue, tokens: Iterable[Erc20]) -> State:
