@@ -5,6 +5,7 @@ import math
 import re
 import reprlib
 from decimal import Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 from chaingym.env.abi.hashing import checksum
@@ -155,6 +156,7 @@ def read_text(value: object) -> str:
     return value
 
 
+@lru_cache(maxsize=256)
 def whole_tokens(raw: int, decimals: int) -> str:
     """1500000 at 6 decimals is "1.5"."""
     digits = str(raw).zfill(decimals + 1 + (raw < 0))

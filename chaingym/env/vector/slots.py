@@ -48,10 +48,12 @@ class Slot:
             if self._fault:
                 raise InfrastructureError(self._fault)
             observation, reward, terminated, _, info = self.env.step(action)
-            result = observation, reward, terminated, info
         except InfrastructureError as error:
-            result = unscored(error)
-        return restarted(result, self.reset(None, self._options)) if result[2] else result
+            return unscored(error)
+        return observation, reward, terminated, info
+
+    def follow(self, last: Result) -> Result:
+        return restarted(last, self.reset(None, self._options))
 
     def save(self) -> tuple[Any, ...]:
         """A value that pickles, from which a slot anywhere can go on."""
@@ -82,7 +84,11 @@ class Slots:
             if self.slots[index].may_be_slow(actions[index])
         }
         quick = iter(together([job for index, job in enumerate(jobs) if index not in slow]))
-        return [slow[index].result() if index in slow else next(quick) for index in range(len(jobs))]
+        results = [slow[index].result() if index in slow else next(quick) for index in range(len(jobs))]
+        # All gradings and then all resets, which keeps each one's code in the processor's caches.
+        pairs = zip(self.slots, results, strict=True)
+        following = iter(together([partial(slot.follow, result) for slot, result in pairs if result[2]]))
+        return [next(following) if result[2] else result for result in results]
 
     def close(self) -> None:
         for slot in self.slots:
