@@ -5,10 +5,12 @@ import itertools
 import json
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 
 import gymnasium as gym
 import psutil
+from families import metered
 from peers import standard_steps, tuned_anvil, web3_anvil
 
 import chaingym
@@ -48,6 +50,26 @@ def rate(episode: Callable[[], None], seconds: float = 1.0) -> float:
     return count / elapsed
 
 
+def profile(count: int = 2_000) -> dict[str, float]:
+    """The milliseconds of an episode's parts."""
+    env, spent = gym.make(f"chaingym/{TASK}-v0"), Counter()
+
+    def timed(part: str, work: Callable, *arguments, **options):
+        start = time.perf_counter()
+        result = work(*arguments, **options)
+        spent[part] += time.perf_counter() - start
+        return result
+
+    with metered() as meter:
+        for _ in range(count):
+            _, info = timed("reset", env.reset, seed=next(_seeds), options={"params": PARAMS})
+            for action in actions(info["wallet"]):
+                timed("transactions", env.step, action)
+            timed("submit", env.step, {"name": "submit", "arguments": {}})
+    spent["of all that, in Anvil"] = meter["seconds"]
+    return {part: 1000 * seconds / count for part, seconds in spent.items()}
+
+
 def kilobytes_per_live_episode() -> float:
     """The growth of this process and its Anvil, with each episode open after its three transactions."""
 
@@ -82,6 +104,7 @@ def main() -> None:
         rates = [row[index] for row in rounds]
         ratio = statistics.median(row[index] / row[1] for row in rounds)
         print(f"{name:38}{statistics.median(rates):12.1f}{f'{min(rates):.0f}-{max(rates):.0f}':>14}{ratio:9.2f}x")
+    print("\nAn episode:", ", ".join(f"{part} {ms:.2f} ms" for part, ms in profile().items()))
     kilobytes = kilobytes_per_live_episode()
     print(f"\nA live episode, with {LIVE} open: {kilobytes:.1f} KB. A mining Anvil: {anvil_kilobytes:.0f} KB private.")
 
