@@ -213,8 +213,9 @@ class Chain:
                 )
 
             try:
-                state, entered = self._state_for(call, header), self.world.entered(tx)
-                if tracers[0] is traces.CALL_TRACER and entered is not None:
+                state = self._state_for(call, header)
+                may_trim = state is self.overlay and tracers[0] is traces.CALL_TRACER
+                if may_trim and (entered := self.world.entered(tx)) is not None:
                     return working_set.on_entered(state, entered, trace)
                 return trace(state)
             except RpcError as error:

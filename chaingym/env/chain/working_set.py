@@ -23,7 +23,7 @@ Key = tuple[str, str | None]  # an account, and one of its slots or none
 
 
 def on_entered(overlay: State, entered: set[str], trace: Callable[[State], list[Any]]) -> list[Any]:
-    """A small overlay's traces, the first being of the calls. Those tell whose storage was read, at no further cost.
+    """The traces of a transaction, the first being of its calls. Those tell whose storage was read, at no further cost.
 
     `entered` is kept for a function, and learns which contracts it calls.
     """

@@ -19,7 +19,7 @@ _AUTHORIZATIONS = {f"{verb}WithAuthorization({_AUTHORIZED})" for verb in ("Trans
 
 def signatures_for(ledger: Ledger, contract: str, separator: str = "DOMAIN_SEPARATOR()(bytes32)") -> list[Signed]:
     """The wallet's signatures in a contract's own EIP-712 domain. Its separator is the last word that is read."""
-    named = ledger.signatures and [s for s in ledger.signatures if contract in s.typed_data["domain"].values()]
+    named = [s for s in ledger.signatures if contract in s.typed_data["domain"].values()]
     if not named:
         return []
     try:

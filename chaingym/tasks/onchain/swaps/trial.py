@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import TooHeavy
@@ -107,13 +108,17 @@ class _Trial:
         lost.subtract(self.venue.flows(receipt.logs))
         stranded: Flows = Counter()
         if receipt.ok and any(amount < 0 for amount in lost.values()):  # what was not sold must come back
-            stranded = self._astray(before) - self._astray(self.before)
+            stranded = self._astray(before) - self._astray_unmoved
         if not self.venue.flows_by_pool(receipt.logs):
             return self._value(stranded) or None
         return self._value(lost) + self._value(stranded)
 
     def _value(self, flows: Flows) -> float:
         return sum(self.prices.get(token, 0) * amount for token, amount in flows.items())
+
+    @cached_property
+    def _astray_unmoved(self) -> Flows:
+        return self._astray(self.before)
 
     def _astray(self, before: Chain) -> Flows:
         """What the transaction leaves with neither its sender nor the pools, as in a router that was not swept."""
