@@ -21,6 +21,10 @@ _ACCOUNT_READS = ("eth_getBalance", "eth_getTransactionCount", "eth_getCode")
 _CONSTANTS = {PING: PING, "eth_gasPrice": hex(rules.BASE_FEE), "eth_getTransactionReceipt": None}
 
 
+class _NotForwarded(Exception):
+    """The method is not among the reads that may reach the node."""
+
+
 class Reads:
     """The node's answers, kept on disk. Those who ask for one at the same time share a request."""
 
@@ -68,7 +72,7 @@ class Proxy(ThreadingHTTPServer):
         code = -32603
         try:
             return reply | {"result": self._result(request["method"], request.get("params") or [])}
-        except NotImplementedError:
+        except _NotForwarded:
             code, cause = -32601, "the method is not one that the proxy forwards"
         except Unanswered as error:
             cause = str(error)
@@ -92,7 +96,7 @@ class Proxy(ThreadingHTTPServer):
             return header and header | {"transactions": []} | other
         if method in _CONSTANTS:
             return _CONSTANTS[method]
-        raise NotImplementedError
+        raise _NotForwarded
 
 
 class _Handler(BaseHTTPRequestHandler):
