@@ -3,7 +3,7 @@
 from typing import Any
 
 from chaingym.env.abi.codec import Undecodable
-from chaingym.env.abi.hashing import checksum, create2_address, keccak, mapping_slot, word
+from chaingym.env.abi.hashing import checksum, create2_address, keccak, mapping_slot, random_address, word
 from chaingym.env.abi.signature import Signature, parse_signature
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "keccak",
     "mapping_slot",
     "parse_signature",
+    "random_address",
     "word",
 ]
 

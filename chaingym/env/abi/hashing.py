@@ -1,6 +1,7 @@
 """Keccak and what is derived from it. Addresses are lower-case hex inside the product, and checksummed outside."""
 
 from functools import lru_cache
+from random import Random
 
 from sha3 import keccak_256
 
@@ -29,6 +30,11 @@ def mapping_slot(slot: int | str, *keys: int | str) -> str:
     for key in keys:
         position = "0x" + keccak(bytes.fromhex(word(key)[2:] + position[2:])).hex()
     return position
+
+
+def random_address(random: Random) -> str:
+    """One for which nobody has a key."""
+    return f"0x{random.getrandbits(160):040x}"
 
 
 def create2_address(deployer: str, salt: bytes, init_code_hash: bytes) -> str:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
-from chaingym.env.abi import checksum
+from chaingym.env.abi import checksum, random_address
 from chaingym.env.abi.scalars import EXACT, read_address
 from chaingym.env.chain.world import ETH, Token
 from chaingym.errors import ToolError, UsageError
@@ -139,7 +139,7 @@ class Draw:
 
     def account(self) -> str:
         """An address that is not a parameter."""
-        return f"0x{self.random.getrandbits(160):040x}"
+        return random_address(self.random)
 
     def _pick(self, options: Sequence[T]) -> T:
         return options[int(self.random.random() * len(options))]

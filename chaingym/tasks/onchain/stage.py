@@ -2,6 +2,7 @@
 
 from random import Random
 
+from chaingym.env.abi import random_address
 from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.journal import Receipt, State, merge
 from chaingym.env.chain.world import ETH, Contract, Token
@@ -72,4 +73,4 @@ class Stage:
 
     def account(self) -> str:
         """An address for which nobody has a key."""
-        return f"0x{self.random.getrandbits(160):040x}"
+        return random_address(self.random)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from random import Random
 from typing import Literal
 
-from chaingym.env.abi import checksum
+from chaingym.env.abi import checksum, random_address
 
 Form = Literal["bytes", "word", "number"]
 
@@ -53,7 +53,7 @@ def _read(text: str, form: Form) -> str | Decimal | None:
 
 
 def address(random: Random) -> str:
-    return checksum(f"0x{random.getrandbits(160):040x}")
+    return checksum(random_address(random))
 
 
 def in_hex(data: bytes) -> str:
