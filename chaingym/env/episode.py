@@ -27,7 +27,9 @@ from chaingym.env.workspace import Workspace
 from chaingym.errors import InfrastructureError, ToolError, UsageError
 from chaingym.toolchain.cache import watched
 
-PICKLE_VERSION = 1
+PICKLE_VERSION = 2
+
+_INTERRUPTED = "The episode was interrupted in the middle of a step, which may be half done."
 
 Move = Transaction | int | Signed  # a transaction, a wait in seconds, or a signature
 
@@ -66,12 +68,13 @@ class Episode:
         self.steps: list[Step] = []
         self.moves: list[Move] = []  # all that the agent did to the chain, by any route
         self.answer: str | None = None
+        self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
         self.verdict: Verdict | None = None
         self.start = 0  # how many of the chain's blocks are the task's setup
         self._engine = engine
         self._chain: Chain | None = None
         self._workspace: Workspace | None = None
-        self._prompt: str | None = None
+        self._request: str | None = None
         self._broken: InfrastructureError | None = None
         self._closed = False
         self._kept_chars = 0
@@ -88,14 +91,29 @@ class Episode:
         return copy.deepcopy(self.instance.params)
 
     @property
-    def prompt(self) -> str:
-        if self._prompt is None:
+    def request(self) -> str:
+        """What this episode asks for. In an onchain task, that is the owner's words and the wallet's address."""
+        if self._request is None:
             with self._lock:
-                prompt = self.instance.prompt(self)
+                request = self.instance.prompt(self)
                 if self.options.bundle:
                     bundle.reference_answer(self)  # so that an instance which no bundle can pass is refused
-                self._prompt = f"{prompt}\n\n{bundle.FORM}" if self.options.bundle else prompt
-        return self._prompt
+                self._request = request
+        return self._request
+
+    @property
+    def rules(self) -> str:
+        """The standing rules, which a chat puts in the system message. They are empty for a task that has none."""
+        if self.options.bundle:
+            return f"{self.instance.rules}\n\n{bundle.FORM}"
+        return self.instance.rules
+
+    @property
+    def prompt(self) -> str:
+        """The request and then the rules, as one text."""
+        if not self.rules:
+            return self.request
+        return f"{self.request}\n\n{self.rules}"
 
     @property
     def done(self) -> bool:
@@ -132,6 +150,9 @@ class Episode:
                 text = Failure(f"Error: {error}")
             except Exception as error:
                 raise self._break(error, f"The tool {quote(name)}") from error
+            except BaseException:
+                self._broken = InfrastructureError(_INTERRUPTED)
+                raise
             kind = Failure if isinstance(text, Failure) else Reply
             if self.steps_left == 1 and not self.done:
                 text += f"\n\nThat was the last step, so the episode is over. Result: {self.grade().outcome}."
@@ -156,6 +177,9 @@ class Episode:
                         self.verdict = score(self, (*self._run_bundle(), *self._judge()))
                 except Exception as error:
                     raise self._break(error, "The oracle") from error
+                except BaseException:
+                    self._broken = InfrastructureError(_INTERRUPTED)
+                    raise
             return self.verdict
 
     def _judge(self) -> list[Check]:
@@ -198,7 +222,7 @@ class Episode:
         twin = self.branch()
         free = {"max_steps": None, "max_observation_chars": 10**6, "gas_weight": 0, "bundle": False, "tools": None}
         twin.options = self.options.but(**free)
-        twin.max_steps, twin.read_only, twin._prompt = self.task.max_steps, False, None
+        twin.max_steps, twin.read_only, twin._request = self.task.max_steps, False, None
         twin.terminal = False
         return twin
 
@@ -234,10 +258,11 @@ class Episode:
         if self._chain is None:
             with self._lock:
                 if self._chain is None:
-                    self._chain = self._engine(self.world)
-                    self._chain.signer = self.key
                     try:
+                        self._chain = self._engine(self.world)
+                        self._chain.signer = self.key
                         self.instance.setup(self)
+                        self.start = len(self._chain.blocks)
                     except BaseException as error:
                         self._chain = None
                         if isinstance(error, UsageError):
@@ -245,7 +270,6 @@ class Episode:
                         if isinstance(error, ToolError | Reverted | Undecodable):  # as on a fork that lacks a contract
                             raise InfrastructureError(f"{self.task.id} could not be set up: {error!r}") from error
                         raise
-                    self.start = len(self._chain.blocks)
         return self._chain
 
     @property
@@ -306,7 +330,7 @@ class Episode:
 
     # Pickling
 
-    _PICKLED = ("steps", "moves", "answer", "verdict", "terminal", "_broken", "_kept_chars")
+    _PICKLED = ("steps", "moves", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
@@ -324,18 +348,18 @@ class Episode:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] != PICKLE_VERSION:
-            raise UsageError(f"This episode was pickled in format {state['version']}, which needs a newer chaingym.")
+            raise UsageError(f"This episode was pickled in format {state['version']}, by another chaingym.")
         if (task := load_task(state["episode"]["task"], state["folder"])).digest != state["digest"]:
             raise UsageError(f"The files of {task.id} are not those that this episode was played with.")
         Episode.__init__(self, **state["episode"])
-        self.__dict__ |= {name: state[name] for name in self._PICKLED}
         if state["world"]:
-            world = self.chain.world
+            world = self.chain.world  # The setup runs now, on an episode that has taken no step.
             if state["world"] != world.hash:
                 raise UsageError(f"This episode was played in world {state['world']}, but ours is {world.hash}.")
             self._chain = Chain(world, state["journal"])
         if state["workspace"]:
             self._workspace = Workspace(self.instance.layout(), state["workspace"])
+        self.__dict__ |= {name: state[name] for name in self._PICKLED}
 
 
 def _clip(text: str, limit: int) -> str:

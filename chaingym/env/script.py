@@ -32,6 +32,7 @@ class Script:
         self.wallet = player.wallet.lower()
         self.attempt: Callable[[str, dict[str, Any]], Reply] = player.call  # a call that may fail
         self.answer: str | None = None  # what the script means to submit, once all of its moves are made
+        self.refused: list[str] = []  # the evidence that it means to submit with that
 
     def use(self, tool: str, **arguments: Any) -> Reply:
         reply = self.attempt(tool, arguments)

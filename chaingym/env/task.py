@@ -53,12 +53,14 @@ class Variant(NamedTuple):
     fails_on: str | Sequence[str] | None = None  # the checks that must catch it, where another cause proves nothing
     spares: Sequence[str] = ()  # checks that it must still pass
     params: Params | None = None  # to play it on another instance of the task
+    aborts: bool = False  # whether a call that the play counts on is meant to fail, which ends the play early
 
 
 class Instance(ABC):
     """One draw of a task. It is rebuilt from its seed and parameters, and does not change after `setup`."""
 
     params: Params
+    rules = ""  # the standing rules, which are the same for every task of its kind
     deliverables: Sequence[str] = ()  # the workspace paths, or glob patterns, that `judge` reads
     contracts: Sequence["Contract"] = ()  # what `setup` added to the world, for `lookup` and decoding
     layout_needs_setup = False  # whether the files tell of what `setup` did
@@ -79,7 +81,7 @@ class Instance(ABC):
 
     @abstractmethod
     def prompt(self, episode: "Episode") -> str:
-        """The goal, and everything that is judged."""
+        """The request. Together with `rules`, it states everything that is judged."""
 
     @abstractmethod
     def judge(self, episode: "Episode") -> Iterable[Check]:
