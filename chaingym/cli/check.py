@@ -73,7 +73,10 @@ def check(
             problems += [f"{id}: {problem}" for problem in report.problems]
     print_table(("task", "seeds", "near misses", "harmless variants", "result"), rows)
     for problem in problems:
-        print(printable(problem))
+        first, *details = problem.splitlines()
+        print(printable(first))
+        for line in details:
+            print(f"    {printable(line)}")
     raise typer.Exit(1 if problems else 0)
 
 
