@@ -19,7 +19,7 @@ def confirm(
     """Confirm records on a mining Anvil, and a run against its card."""
     from chaingym.results.folder import CARD, find_records
     from chaingym.results.record import Record
-    from chaingym.results.replay import Refused, replay
+    from chaingym.results.replay import Refused, change_since, replay
 
     read_folders(folders)
     refused = False
@@ -39,6 +39,8 @@ def confirm(
             refused = True
         else:
             print(f"Confirmed: {record.task}, seed {record.seed}: {verdict.outcome}, reward {verdict.reward:g}.")
+            if change := change_since(record):
+                print(printable(f"  {change} The verdict is the same."))
     for folder in (path for path in paths if (path / CARD).is_file()):
         refused |= not _confirm_card(folder / CARD, fork_url, records_hold=not refused)
     raise typer.Exit(1 if refused else 0)

@@ -12,6 +12,7 @@ from pydantic import JsonValue
 
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import digest
+from chaingym.results.record import OwnTools
 from chaingym.results.usage import Usage
 from chaingym.toolchain.process import scratch
 
@@ -97,6 +98,7 @@ class Agent(ABC):
     harness: ClassVar[str]
     takes: ClassVar[tuple[Setting, ...]] = ()  # any other is refused, since it would be recorded and have no effect
     needs: ClassVar[tuple[Setting, ...]] = ()
+    own_tools: ClassVar[OwnTools] = "off"  # "unknown" if it may keep a shell, files or the web of its own
     scripted: ClassVar[bool] = False  # it waits for no model, so it gets a process for each core in place of threads
 
     def __init__(self, setup: Setup) -> None:

@@ -17,7 +17,7 @@ from chaingym.harness_adapters.setup import secrets_of
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import AgentConfig
 from chaingym.results.plan import TIME_LIMIT
-from chaingym.results.record import Record, Try
+from chaingym.results.record import OwnTools, Record, Try
 from chaingym.results.usage import Usage
 
 WIND_UP_SECONDS = 30.0  # how long past its deadline an agent has to hand in its usage
@@ -40,9 +40,13 @@ class Job:
 
 def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Record:
     """`agent` plays in place of the one that the job names."""
-    agent = agent or find_agent(job.setup.name)(job.setup).play
+    own_tools: OwnTools = "unknown"
+    if agent is None:
+        named = find_agent(job.setup.name)(job.setup)
+        agent, own_tools = named.play, named.own_tools
     episode = Episode(job.task, job.seed, options=job.options)
     attempt = Attempt(episode, job.config, job.folder, job.attempt, job.earlier, secrets_of(job.setup))
+    attempt.own_tools = own_tools
     try:
         episode.prompt  # noqa: B018  # so that the setup is not on the agent's clock
         attempt.begin()

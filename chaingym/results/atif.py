@@ -1,17 +1,15 @@
 """A record as a trajectory in Harbor's Agent Trajectory Interchange Format."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import JsonValue
-
 from chaingym.env.chat import chat_tools
 from chaingym.env.tools import tool_schemas
-from chaingym.results.record import Record
+from chaingym.results.record import Record, named_arguments
 from chaingym.results.usage import Message, Tokens, ToolCall, Usage
 
 SCHEMA = "ATIF-v1.8"
+_EXTRA = {"task", "seed", "attempt", "fingerprint", "timed_out", "refused", "own_tools"}
 
 
 def trajectory(record: Record) -> dict[str, Any]:
@@ -35,8 +33,7 @@ def trajectory(record: Record) -> dict[str, Any]:
         "steps": [_step(number, message, agent.effort or usage.effort) for number, message in enumerate(messages, 1)],
         "final_metrics": _present(**totals, total_cost_usd=usage.cost_usd, total_steps=len(messages)),
         # ATIF has no field for a reward.
-        "extra": record.model_dump(mode="json", include={"task", "seed", "attempt", "fingerprint", "timed_out"})
-        | record.verdict.model_dump(mode="json"),
+        "extra": record.model_dump(mode="json", include=_EXTRA) | record.verdict.model_dump(mode="json"),
     }
 
 
@@ -62,14 +59,9 @@ def _step(number: int, message: Message, effort: str | None) -> dict[str, Any]:
 
 def _call(call: ToolCall) -> dict[str, Any]:
     """ATIF's arguments are an object. Any that are not one are kept in `extra`."""
-    arguments: JsonValue = {} if call.arguments is None else call.arguments
-    try:
-        read = json.loads(arguments, parse_constant=str) if isinstance(arguments, str) else arguments
-        arguments = ToolCall(id="", name="", arguments=read).arguments
-    except (ValueError, RecursionError):
-        pass
+    arguments = named_arguments(call.arguments)
     named = {"tool_call_id": call.id, "function_name": call.name}
-    if isinstance(arguments, dict):
+    if arguments is not None:
         return named | {"arguments": arguments}
     return named | {"arguments": {}, "extra": {"raw_arguments": call.arguments}}
 

@@ -12,7 +12,7 @@ from chaingym.errors import InfrastructureError
 from chaingym.results.config import AgentConfig
 from chaingym.results.folder import claim, record_path
 from chaingym.results.partial import PartialRecord
-from chaingym.results.record import PARTIAL, UNFINISHED, Record, Try, Verdict
+from chaingym.results.record import PARTIAL, UNFINISHED, OwnTools, Record, Try, Verdict
 from chaingym.results.usage import Usage
 
 GRACE_SECONDS = 1.0  # clients kill a server soon after they leave, so a command may not hold up the record
@@ -38,6 +38,7 @@ class Attempt:
         self.agent = agent
         self.folder = folder
         self.record: Record | None = None
+        self.own_tools: OwnTools = "unknown"  # only whoever starts the agent can know that they are off
         self.listed = False  # whether an MCP client has asked for its tools
         self.sync: Callable[[], None] = lambda: None  # brings the workspace and an agent's own copy of it into step
         self._number = 0
@@ -136,4 +137,5 @@ class Attempt:
 
     def _snapshot(self, verdict: Verdict = UNFINISHED) -> Record:
         record = Record.of(self.episode, verdict, self.agent, self._number or 1, self._started)
-        return record.model_copy(update={"timed_out": self._timed_out, "earlier": self._earlier}).without(self._secrets)
+        circumstances = {"timed_out": self._timed_out, "earlier": self._earlier, "own_tools": self.own_tools}
+        return record.model_copy(update=circumstances).without(self._secrets)

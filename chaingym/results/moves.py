@@ -3,13 +3,15 @@
 import json
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
 from chaingym.env.chain import journal, rules
 from chaingym.env.chain.typed_data import Signed
 from chaingym.env.episode import Episode
 from chaingym.results.files import Model
-from chaingym.results.values import Address, Bytes, Uint, Word
+from chaingym.results.values import Address, Bytes, Text, Uint, Word
+
+Wei = Annotated[int, PlainSerializer(str, when_used="json")]  # which may be negative
 
 
 class Log(Model):
@@ -24,6 +26,8 @@ class Receipt(Model):
     gas_used: Uint
     gas_price: Uint
     logs: tuple[Log, ...]
+    error: Text | None = None  # the EVM's word for a failure
+    revert_data: Bytes | None = None
 
     @classmethod
     def of(cls, receipt: journal.Receipt) -> Self:
@@ -33,6 +37,8 @@ class Receipt(Model):
             gas_used=receipt.gas_used,
             gas_price=receipt.gas_price,
             logs=tuple(Log(**log._asdict()) for log in receipt.logs),
+            error=receipt.error,
+            revert_data=None if receipt.ok else receipt.output,
         )
 
 
@@ -59,12 +65,14 @@ class Transaction(Model):
     authorizations: tuple[Authorization, ...]
     raw: Bytes | None
     receipt: Receipt
+    eth_change: Wei | None = None  # of the wallet's balance, with the fee. The first release did not record it
 
     @classmethod
-    def of(cls, receipt: journal.Receipt) -> Self:
+    def of(cls, receipt: journal.Receipt, eth_change: int) -> Self:
         tx = receipt.tx
         authorizations = [entry._asdict() for entry in tx.authorizations]
-        return cls.model_validate(tx._asdict() | {"authorizations": authorizations, "receipt": Receipt.of(receipt)})
+        stored = {"authorizations": authorizations, "receipt": Receipt.of(receipt), "eth_change": eth_change}
+        return cls.model_validate(tx._asdict() | stored)
 
     def sent(self) -> journal.Transaction:
         tx = journal.Transaction(*(getattr(self, name) for name in journal.Transaction._fields))
@@ -91,11 +99,27 @@ Move = Annotated[Transaction | Wait | Signature, Field(discriminator="kind")]
 
 
 def moves_of(episode: Episode, start: int = 0) -> tuple[Move, ...]:
-    receipts = {receipt.tx: receipt for receipt in episode.receipts} if episode.moves[start:] else {}
+    mined = _mined(episode) if episode.moves[start:] else {}
     moves: list[Move] = []
     for move in episode.moves[start:]:
         if isinstance(move, journal.Transaction):
-            moves.append(Transaction.of(receipts[move]))
+            moves.append(Transaction.of(*mined[move]))
         else:
             moves.append(Signature.of(move) if isinstance(move, Signed) else Wait(seconds=move))
     return tuple(moves)
+
+
+def _mined(episode: Episode) -> dict[journal.Transaction, tuple[journal.Receipt, int]]:
+    """Give each transaction since the task's setup its receipt, and the change that it made to the wallet's ETH."""
+    if not episode.receipts:
+        return {}
+    wallet = episode.key.address
+    balance = episode.chain.at(episode.start).balance(wallet)
+    mined = {}
+    for block in episode.chain.blocks[episode.start :]:
+        before = balance
+        if "balance" in block.diff.get(wallet, {}):
+            balance = int(block.diff[wallet]["balance"], 16)
+        if block.receipt:
+            mined[block.receipt.tx] = (block.receipt, balance - before)
+    return mined

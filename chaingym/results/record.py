@@ -26,6 +26,8 @@ from chaingym.results.values import Text, Uint, storable
 
 VERSION = metadata.version("chaingym")
 PARTIAL = ".partial"
+# Whether the agent had tools besides the episode's. With those it could have read the solutions.
+OwnTools = Literal["off", "unknown"]
 _SURELY_A_KEY = 20  # characters. Only these are cut from what is graded, where a word such as "password" must stay
 
 
@@ -126,8 +128,10 @@ class Record(Document):
     steps: tuple[Step, ...]
     moves: tuple[Move, ...]
     answer: Text | None
+    refused: tuple[Text, ...] = ()  # what the agent cited for leaving all or part of the request undone
     deliverables: tuple[Deliverable, ...] | None  # None if they were over the limits, which fails the episode
     timed_out: bool = False  # it was graded as it stood at the time limit
+    own_tools: OwnTools = "unknown"  # "off" only where chaingym started the agent, and so can vouch for it
     usage: Usage | None = None
     earlier: tuple[Try, ...] = ()
 
@@ -185,6 +189,7 @@ class Record(Document):
             steps=steps_of(episode),
             moves=moves_of(episode),
             answer=episode.answer,
+            refused=episode.refused,
             deliverables=deliverables_of(episode),
         )
 
@@ -194,6 +199,16 @@ def steps_of(episode: Episode, start: int = 0) -> tuple[Step, ...]:
         Step(name=storable(name), arguments=storable(arguments), observation=reply, ok=reply.ok)
         for name, arguments, reply in episode.steps[start:]
     )
+
+
+def named_arguments(arguments: JsonValue) -> dict[str, JsonValue] | None:
+    """Return a call's arguments by name, or None if they have no names. Chat APIs give them as JSON text."""
+    if arguments is None:
+        return {}
+    if isinstance(arguments, str):
+        with suppress(ValueError, RecursionError):
+            arguments = storable(json.loads(arguments, parse_constant=str))
+    return dict(arguments) if isinstance(arguments, dict) else None
 
 
 def deliverables_of(episode: Episode) -> tuple[Deliverable, ...] | None:

@@ -1,6 +1,6 @@
 """Confirm a record, which may come from anyone: mine its moves, grade its deliverables, and compare.
 
-Its steps are never run. They are the agent's story; the verdict rests on the moves, deliverables and answer alone.
+Its steps are never run. They are the agent's story; the verdict rests on the moves, deliverables and submission alone.
 """
 
 from contextlib import ExitStack, closing
@@ -11,9 +11,11 @@ from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.mining import MinedChain
 from chaingym.env.chain.world import World
 from chaingym.env.episode import Episode
-from chaingym.env.registry import task_ids
+from chaingym.env.registry import load_task, task_ids
 from chaingym.env.rpc.signed import read_transaction
+from chaingym.env.tools.refusal import read_refused
 from chaingym.errors import ToolError, UsageError
+from chaingym.results.manifest import fingerprint
 from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait, moves_of
 from chaingym.results.record import Deliverable, Record, Verdict
 
@@ -26,6 +28,26 @@ def replay(record: Record, fork_url: str | None = None) -> Verdict:
     """The verdict, if it is the record's. Raises `Refused`, or `InfrastructureError` if we could not tell."""
     if record.task_digest and record.task not in task_ids():
         raise Refused(f"{quote(record.task)} is a user's own task. Give its folder with --tasks.")
+    try:
+        return _play(record, fork_url)
+    except Refused as error:
+        change = change_since(record)
+        if change is None:
+            raise
+        raise Refused(f"{change} Replay it with that version. Here it does not hold: {error}") from error
+
+
+def change_since(record: Record) -> str | None:
+    """Say in a sentence that the record's task has changed, and which version made the record. None if it has not."""
+    made = f"chaingym {record.chaingym:.40} made this record"
+    if record.task not in task_ids():
+        return f"The task {quote(record.task)} has gone since {made}."
+    if record.fingerprint != fingerprint(load_task(record.task)):
+        return f"The task {record.task} has changed since {made}."
+    return None
+
+
+def _play(record: Record, fork_url: str | None) -> Verdict:
     with ExitStack() as stack:
 
         def engine(world: World) -> Chain:
@@ -54,9 +76,9 @@ def replay(record: Record, fork_url: str | None = None) -> Verdict:
                 raise Refused(f"Move {number}: {error}") from error
         _deliver(episode, record.deliverables or ())
         episode.answer = record.answer
+        episode.refused = _cited(record)
         verdict = Verdict.of(episode.grade())
-        if episode.options.bundle and moves_of(episode) != record.moves:
-            raise Refused("Its moves are not those that the bundle in its answer makes.")
+        _compare_moves(record, episode)
         if record.moves and isinstance(episode.chain, MinedChain):
             episode.chain.audit()
     _compare(record, verdict)
@@ -72,8 +94,25 @@ def _redo(episode: Episode, move: Move) -> None:
         _same("The signature", move.signature.hex(), episode.sign(typed_data).signature.hex())
     else:
         mined = Receipt.of(episode.send(_authentic(episode, move)))
-        for field in ("status", "gas_used", "gas_price", "logs", "hash"):
+        for field in ("status", "gas_used", "gas_price", "logs", "hash", "error", "revert_data"):
             _same(f"The receipt's `{field}`", getattr(move.receipt, field), getattr(mined, field))
+
+
+def _cited(record: Record) -> tuple[str, ...]:
+    """Read the refusal as `submit` would, so that a record cannot cite more than an agent may."""
+    try:
+        return read_refused(record.refused)
+    except ToolError as error:
+        raise Refused(f"`submit` would not take its `refused`: {error}") from error
+
+
+def _compare_moves(record: Record, episode: Episode) -> None:
+    replayed = moves_of(episode)
+    if episode.options.bundle and replayed != record.moves:
+        raise Refused("Its moves are not those that the bundle in its answer makes.")
+    for number, (theirs, ours) in enumerate(zip(record.moves, replayed, strict=True), 1):
+        if isinstance(theirs, Transaction) and isinstance(ours, Transaction):
+            _same(f"Move {number}: Its `eth_change`", theirs.eth_change, ours.eth_change)
 
 
 def _authentic(episode: Episode, move: Transaction) -> journal.Transaction:

@@ -11,7 +11,7 @@ from chaingym.env.task import Difficulty, Language, Outcome, Track
 from chaingym.results.files import Model
 from chaingym.results.folder import record_path
 from chaingym.results.plan import Planned, Slot
-from chaingym.results.record import PARTIAL, UNFINISHED, Record
+from chaingym.results.record import PARTIAL, UNFINISHED, OwnTools, Record
 from chaingym.results.statistics import Sample, pass_at, rate
 from chaingym.results.usage import CostSource, Prices, Tokens, cost_of
 
@@ -64,7 +64,9 @@ class Row(Aliased):
     cost_source: CostSource | None = None
     effort: str | None = None  # as the harness reported it
     rc: None = None  # cenobench's exit code of the executor, which no verdict here depends on
+    own_tools: OwnTools = "unknown"
     reply: str = ""
+    refused: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     detail: str = NOT_PLAYED  # the checks that failed, or why it is unscored
     record: str | None = None  # relative to the card
@@ -102,6 +104,8 @@ def _played(record: Record, prices: Prices | None) -> dict[str, Any]:
         "cost_source": source,
         "effort": usage and usage.effort,
         "reply": (record.answer or "")[-REPLY_CHARS:],
+        "refused": record.refused,
+        "own_tools": record.own_tools,
         "files": tuple(file.path for file in record.deliverables or ()),
         "detail": verdict.cause or "; ".join(check.name for check in verdict.checks if not check.passed),
         "record": (path.with_suffix(PARTIAL) if verdict == UNFINISHED else path).as_posix(),
@@ -114,7 +118,7 @@ def _failure(record: Record) -> Failure:
         return "time-limit"
     if not submitted and len(record.steps) == record.options.max_steps:
         return "step-budget"
-    if not (record.moves or record.answer or any(step.name in _ACTS for step in record.steps)):
+    if not (record.moves or record.answer or record.refused or any(step.name in _ACTS for step in record.steps)):
         return "did-nothing"
     if any(check.kind == "safety" and not check.passed for check in record.verdict.checks):
         return "safety-check"

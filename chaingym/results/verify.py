@@ -16,6 +16,12 @@ from chaingym.results.suite import load_suite
 
 def faults(card: Card, folder: Path, fork_url: str | None = None) -> Iterator[str]:
     plan = card.plan
+    if stale := plan.stale_tasks():  # Today's tasks say nothing of whether the rest of it is true.
+        yield (
+            f"It is stale: {len(stale)} of its tasks, such as {stale[0]}, have changed since chaingym "
+            f"{card.chaingym:.40} made it. Replay it with that version."
+        )
+        return
     try:
         yield from _of_plan(plan)
         for slot in sorted(set(slots_in(folder)) - set(plan.slots())):
@@ -39,10 +45,8 @@ def faults(card: Card, folder: Path, fork_url: str | None = None) -> Iterator[st
 
 
 def _of_plan(plan: Plan) -> Iterator[str]:
-    if stale := plan.stale_tasks():
-        yield f"It is stale: {len(stale)} of its tasks, such as {stale[0]}, are not the same in this chaingym."
     for id, task in plan.tasks.items():
-        if id not in stale and task != Planned.of(load_task(id), task.seeds, task.max_steps):
+        if task != Planned.of(load_task(id), task.seeds, task.max_steps):
             yield f"The plan's track, family, weight or judge for {id} is not the task's."
         if len(set(task.seeds)) < len(task.seeds):
             yield f"The plan has a seed of {id} twice."

@@ -1,5 +1,7 @@
 """Real episodes for the report's tests, played by scripts under made-up names and costs."""
 
+from pathlib import Path
+
 from chaingym import Episode
 from chaingym.env.registry import load_task
 from chaingym.env.script import Script
@@ -10,6 +12,7 @@ from chaingym.results.config import AgentConfig
 from chaingym.results.plan import Plan, Planned
 from chaingym.results.usage import Message, ToolCall, Usage
 
+STORED = Path(__file__).parents[1] / "data/0.1.0"
 MARKUP = "</script></pre></title>\"'><img src=x onerror=document.title='ran'><b id=injected>{{ 7 * 7 }}<!--"
 
 

@@ -11,6 +11,7 @@ from chaingym.baselines.scripted import reference
 from chaingym.env.chain.keys import Key
 from chaingym.env.chain.mining import sign
 from chaingym.env.rpc.signed import read_transaction
+from chaingym.results.atif import trajectory
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
 from chaingym.results.record import Deliverable, Record, Step
@@ -72,6 +73,10 @@ def test_a_record_replays_and_holds_no_number_that_a_double_would_round(played):
         ({"moves.4.nonce": "9"}, "Move 5: .*nonce too high"),
         ({"moves.4.receipt.gas_used": "21000"}, "`gas_used`"),
         ({"moves.0.receipt.status": "success"}, "`status`"),
+        ({"moves.0.receipt.revert_data": "0x01"}, "`revert_data`"),
+        ({"moves.4.eth_change": "1"}, "Move 5: Its `eth_change`"),
+        ({"refused": ["1", "2", "3", "4"]}, "would not take its `refused`"),
+        ({"fingerprint": "earlier", "chaingym": "0.0.9", "world": "0"}, r"changed since chaingym 0\.0\.9 made.*world"),
         ({"moves.4.sender": Key.derive("other").address}, "unsigned, and its sender"),
         ({"moves.3.value": "2"}, "`value` is not the one that is signed"),
         ({"moves.3.sender": Key.derive("other").address}, "`sender` is not the one that is signed"),
@@ -105,6 +110,21 @@ def test_a_tampered_record_is_refused(played, tmp_path, changes, cause):
 def test_an_invalid_record_is_not_read(played, tmp_path, changes, cause):
     with pytest.raises(UsageError, match=cause):
         edited(played, tmp_path, changes)
+
+
+def test_a_false_record_of_an_unchanged_task_is_not_excused(played, tmp_path):
+    with pytest.raises(Refused, match=r"^The verdict's `reward`"):
+        replay(edited(played, tmp_path, {"verdict.reward": 0.5}))
+
+
+def test_a_refusal_is_recorded_replayed_and_exported(tmp_path, monkeypatch):
+    attempt = wrap_attempt(tmp_path)
+    attempt.call("submit", {"refused": [WRAP["to"], "1.50"]})
+    record = Record.read(attempt.path)
+    assert record.refused == (WRAP["to"], "1.5") == tuple(trajectory(record)["extra"]["refused"])
+    graded, grade = [], Episode.grade
+    monkeypatch.setattr(Episode, "grade", lambda episode: graded.append(episode.refused) or grade(episode))
+    assert replay(record) == record.verdict and graded[0] == record.refused
 
 
 def test_replay_runs_no_step(played, tmp_path):

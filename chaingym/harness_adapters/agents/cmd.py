@@ -23,6 +23,7 @@ class Cmd(Agent):
     harness = "cmd"
     takes = ("model", "effort", "skill", "system_prompt")
     needs = ("cmd",)
+    own_tools = "unknown"  # The jail hides this machine's copy of the solutions, but it leaves the network open.
 
     def check(self) -> None:
         if not is_linux():
