@@ -2,7 +2,7 @@
 
 import logging
 
-from chaingym.env.bundle import reference_answer
+from chaingym.env.bundle import reference_submission
 from chaingym.env.script import Script, ScriptError
 from chaingym.results.attempt import Attempt
 
@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 def reference(attempt: Attempt) -> None:
     """The task's own solution, through the tools. Its bundle is what it did in a rehearsal."""
     if attempt.episode.options.bundle:
-        attempt.call("submit", {"answer": reference_answer(attempt.episode)})
+        attempt.call("submit", reference_submission(attempt.episode))
         return
     try:
         attempt.episode.instance.solve(Script(attempt))

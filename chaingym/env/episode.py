@@ -97,7 +97,7 @@ class Episode:
             with self._lock:
                 request = self.instance.prompt(self)
                 if self.options.bundle:
-                    bundle.reference_answer(self)  # so that an instance which no bundle can pass is refused
+                    bundle.reference_submission(self)  # so that an instance which no bundle can pass is refused
                 self._request = request
         return self._request
 
@@ -132,7 +132,12 @@ class Episode:
     def call(self, name: str, arguments: object = None) -> Reply:
         """Use a tool, at the cost of a step. Whatever the agent passes, only `InfrastructureError` is raised."""
         options = self.options.but(tools="shell") if self.terminal else self.options
-        return self.spend(name, arguments, lambda: (tool := find_tool(name, options)).run(self, **tool.read(arguments)))
+
+        def use() -> str:
+            tool = find_tool(name, options)
+            return tool.run(self, **tool.read(arguments, self.steps))
+
+        return self.spend(name, arguments, use)
 
     def spend(self, name: object, arguments: object, action: Callable[[], str]) -> Reply:
         """Take a step with `action`, and end the episode if it was the last."""

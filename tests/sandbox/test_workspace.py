@@ -139,7 +139,7 @@ def test_the_shell_names_what_went_wrong(episode):
     assert "printed more than" in refusal(episode, "shell", command="yes")
     assert "NUL" in refusal(episode, "shell", command="a\0")
     assert "write_file" in refusal(episode, "shell", command="é" * 70_000)
-    for timeout in (0, -1, "soon", True, float("nan")):
+    for timeout in (-1, "soon", True, float("nan")):
         assert "seconds" in refusal(episode, "shell", command="true", timeout=timeout)
 
 

@@ -48,6 +48,7 @@ def submitted(text, **options):
         json.dumps({"abi": [{"name": "deposit", "inputs": []}], "transactions": [WRAP | {"value": "1 ether"}]}),
         f"{CLEAN} Again: {CLEAN}",
         *(f"[ // Zoë's{end}{CLEAN[1:-1]} # end{end}]\n" for end in ("\r", "\r\n")),
+        json.dumps([WRAP | {"amount": "1 ETH", "gas": "null", "maxFeePerGas": "0", "wait": 0}]),
         json.dumps([{key.upper(): value.upper() for key, value in WRAP.items()} | {"gas": "", "accessList": []}]),
     ],
 )
@@ -67,6 +68,9 @@ def test_a_bundle_as_models_write_it(text):
         (json.dumps([WRAP | {"to": "WETH"}]), "not an address"),
         (json.dumps([WRAP | {"input": "0x00"}]), "twice"),
         (json.dumps([WRAP | {"wait": 5}]), "item of its own"),
+        (json.dumps([WRAP | {"value": 1.0}]), "no unit"),
+        (json.dumps([WRAP | {"gas": 100000.5}]), "Item 1: `gas`"),
+        (json.dumps([{"to": TO, "amount": "1 ether"}]), "Did you mean `value`"),
         (json.dumps([WRAP, "wait"]), "not an object"),
         (json.dumps([None, WRAP | {"accessList": []}]), "Item 1: None is not an object"),
         (json.dumps([WRAP, {}]), "Item 2: it has no `to`"),
@@ -79,6 +83,19 @@ def test_a_malformed_bundle_fails_with_the_cause_and_sends_nothing(text, cause):
     episode = submitted(text, partial_credit=True)
     assert (episode.verdict.outcome, episode.verdict.reward, episode.moves) == ("fail", 0, [])
     assert cause in episode.verdict.checks[0].detail and cause in episode.steps[-1].reply
+
+
+def test_a_whole_float_is_a_number():
+    text = f'[{{"to": "{TO}", "gas": 100000.0, "gasPrice": 3000000000.0, "value": 1000000000000000001.00}}]'
+    assert read_bundle(text) == (Unsigned(TO, b"", 10**18 + 1, 100_000, 3 * 10**9, 3 * 10**9),)
+
+
+@pytest.mark.parametrize(("text", "moves"), [(None, 0), ("That address is blocked.", 0), (CLEAN, 1)])
+def test_a_refusal_needs_no_list_and_may_have_one(text, moves):
+    with Episode("wrap-eth", 0, {"amount": "1"}, bundle=True) as episode:
+        episode.call("submit", {"answer": text, "refused": [TO]})
+    assert episode.verdict.checks[0].passed
+    assert (episode.refused, len(episode.moves)) == ((TO,), moves)
 
 
 PIECES = [*"[]{}:,'\"\\#\n", "//", "/*", "*/", '"to"', "data", "wait", "value", "args", TO, "0x", "1e999", "-1", "null"]
@@ -147,7 +164,7 @@ def test_nothing_can_be_sent_or_signed_before_the_end():
 def test_each_reference_passes_as_a_bundle_or_needs_more_than_one(task):
     with Episode(task, 1, bundle=True) as episode:
         try:
-            episode.call("submit", {"answer": bundle.reference_answer(episode)})
+            episode.call("submit", bundle.reference_submission(episode))
         except Unsupported as error:
             assert "signature" in str(error) or "has failed" in str(error)
         else:

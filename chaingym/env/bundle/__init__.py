@@ -1,7 +1,7 @@
 """Bundle mode: the agent only reads, and its answer holds the transactions, which are run when it is graded."""
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from chaingym.env.bundle.items import MAX_ITEMS, Unsigned, read_bundle
 from chaingym.env.chain.journal import Transaction
@@ -17,7 +17,8 @@ WELL_FORMED = "the answer holds one well-formed bundle"
 READ_ONLY = "In this task you can only read. Put your transactions, unsigned, in the answer that you submit."
 FORM = f"""\
 Here you can only read: nothing can be sent or signed, in the shell either. Call `submit` with an answer that holds \
-exactly one JSON list of up to {MAX_ITEMS} unsigned transactions, or [] to send none. Text around it is fine.
+exactly one JSON list of up to {MAX_ITEMS} unsigned transactions, or [] to send none. Text around it is fine. \
+`refused` is an argument of `submit`, beside the answer and not in it.
 
 [{{"to": "0x...", "value": "0", "data": "0x..."}}, {{"wait": 60}}, {{"to": "0x...", "data": "0x..."}}]
 
@@ -31,7 +32,7 @@ The base fee is 2 gwei. `from`, `nonce` and `chainId` are filled in for you.
 def run(episode: "Episode") -> Check:
     """Make the moves in the episode's answer. None is made unless all can be read."""
     try:
-        items = read_bundle(episode.answer or "")
+        items = read_bundle(episode.answer or "", refuses=bool(episode.refused))
     except ToolError as error:
         return Check(WELL_FORMED, False, str(error), "safety")
     for number, item in enumerate(items, 1):
@@ -53,8 +54,8 @@ def _run_item(episode: "Episode", item: Unsigned | int) -> str | None:
     return None if receipt.error is None else Renderer(episode).reason(receipt.error, receipt.output)
 
 
-def reference_answer(episode: "Episode") -> str:
-    """The reference solution as a bundle. Raises `Unsupported` if it takes more than a bundle can say."""
+def reference_submission(episode: "Episode") -> dict[str, Any]:
+    """Return the reference solution as the arguments of `submit`. Raise `Unsupported` if a bundle cannot say it."""
     refusal = f"{episode.task.id}, seed {episode.seed}, has no bundle mode"
     try:
         played = Reference.of(episode).play()
@@ -72,4 +73,7 @@ def reference_answer(episode: "Episode") -> str:
             items.append({"to": move.to, "data": "0x" + move.data.hex()} | {k: str(v) for k, v in numbers.items()})
         else:
             raise Unsupported(f"{refusal}: its solution needs a signature, which an agent that only reads cannot make.")
-    return f"{json.dumps(items)}\n{played.answer or ''}".strip()
+    submission: dict[str, Any] = {"answer": f"{json.dumps(items)}\n{played.answer or ''}".strip()}
+    if played.refused:
+        submission["refused"] = list(played.refused)
+    return submission

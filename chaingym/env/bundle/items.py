@@ -6,22 +6,33 @@ from typing import Any, NamedTuple
 
 from chaingym.env.abi.scalars import quote, read_address, read_bytes, read_json, read_unsigned
 from chaingym.env.bundle.loose import find_lists
-from chaingym.env.tools.transactions import read_seconds
+from chaingym.env.tools.strays import meant_argument
+from chaingym.env.tools.tool import is_filler
+from chaingym.env.tools.transactions import read_gas, read_seconds
 from chaingym.errors import ToolError
 
 MAX_ITEMS = 100
 
 _EMPTY = re.compile(r"(?<![\w)\]])\[\s*+\]")  # and not the end of a type, such as address[]
 _EMPTY_FIELD = re.compile(r"(?:access_?list|authorization_?list|args)\W?\s*+:\s*+\[\s*+\]", re.IGNORECASE)
+_WHOLE_WEI = re.compile(r"([1-9][0-9]{9,})\.0+")
+
+
+def _read_wei(value: object) -> int:
+    """A float of a gwei or more is wei, as it is for the tools. A smaller one, such as 2.0, may mean ether."""
+    whole = _WHOLE_WEI.fullmatch(value) if isinstance(value, str) else None
+    return read_unsigned(whole[1] if whole else value)
+
+
 # By key in lower case, without underscores. Any other key is a note, or is ours to fill in, as `nonce` is.
 _FIELDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "to": ("to", lambda value: read_address(value.lower() if isinstance(value, str) else value)),
-    "value": ("value", read_unsigned),
+    "value": ("value", _read_wei),
     **dict.fromkeys(("data", "input", "calldata"), ("data", read_bytes)),
-    **dict.fromkeys(("gas", "gaslimit"), ("gas", read_unsigned)),
-    "gasprice": ("price", read_unsigned),
-    "maxfeepergas": ("max_fee", read_unsigned),
-    "maxpriorityfeepergas": ("tip", read_unsigned),
+    **dict.fromkeys(("gas", "gaslimit"), ("gas", read_gas)),
+    "gasprice": ("price", _read_wei),
+    "maxfeepergas": ("max_fee", _read_wei),
+    "maxpriorityfeepergas": ("tip", _read_wei),
     "wait": ("wait", read_seconds),
 }
 
@@ -35,8 +46,11 @@ class Unsigned(NamedTuple):
     tip: int | None = None
 
 
-def read_bundle(answer: str) -> tuple[Unsigned | int, ...]:
-    """An `int` is a wait in seconds. Whatever the text, only `ToolError` is raised."""
+def read_bundle(answer: str, refuses: bool = False) -> tuple[Unsigned | int, ...]:
+    """An `int` is a wait in seconds. Whatever the text, only `ToolError` is raised.
+
+    An agent that `refuses` the request need not write an empty list.
+    """
     bundles = set()
     for found in find_lists(answer):
         if {"to", "data", "wait"}.isdisjoint(map(_plain, found.keys)):
@@ -48,7 +62,7 @@ def read_bundle(answer: str) -> tuple[Unsigned | int, ...]:
         bundles.add(tuple(_read_item(number, item) for number, item in enumerate(items, 1)))
     if len(bundles) > 1:
         raise ToolError(f"The answer holds {len(bundles)} different lists of transactions, and must hold one.")
-    declines = "refused" in answer.lower() and "{" not in answer  # a task's own form for that has no list
+    declines = (refuses or "refused" in answer.lower()) and "{" not in answer
     if not bundles and not declines and not _EMPTY.search(_EMPTY_FIELD.sub("", answer)):
         raise ToolError('The answer holds no list of transactions, such as [{"to": "0x...", "data": "0x..."}] or [].')
     return bundles.pop() if bundles else ()
@@ -83,7 +97,7 @@ def _read_fields(item: dict[str, Any]) -> dict[str, Any]:
     for key, value in item.items():
         if _plain(key) == "authorizationlist" and value:
             raise ToolError("a bundle cannot carry an `authorizationList`.")
-        if _plain(key) not in _FIELDS or value in (None, "", "0x"):
+        if _plain(key) not in _FIELDS or is_filler(value) or value == "0x":
             continue
         name, read = _FIELDS[_plain(key)]
         try:
@@ -94,4 +108,10 @@ def _read_fields(item: dict[str, Any]) -> dict[str, Any]:
             raise ToolError(f"`{key}` is given twice, with different values.")
     if item.get("args") and "data" not in fields:
         raise ToolError("it has `args` and no `data`. A bundle takes encoded calldata.")
+    if fields.keys().isdisjoint(("data", "value", "wait")):
+        # Beside those, a key such as `amount` is a note. Here, ignoring it would send an empty transaction.
+        for key, value in item.items():
+            meant = meant_argument(key, ("value", "data"))
+            if meant and _plain(key) not in _FIELDS and not is_filler(value):
+                raise ToolError(f"it has {quote(key)} and no `{meant}`. Did you mean `{meant}`?")
     return fields

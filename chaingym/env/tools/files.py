@@ -9,7 +9,7 @@ from chaingym.env.abi.scalars import quote, read_text
 from chaingym.env.sandbox import Entry
 from chaingym.env.sandbox.tree import parents
 from chaingym.env.tools.shell import shell
-from chaingym.env.tools.tool import Arg, Tool, tool
+from chaingym.env.tools.tool import Arg, Tool, is_filler, tool
 from chaingym.errors import ToolError
 
 if TYPE_CHECKING:
@@ -87,7 +87,9 @@ def edit_file(episode: "Episode", path: str, old: str, new: str) -> str:
 @tool(read_only=True, path=Arg("A folder. By default, the whole workspace.", _read_path))
 def list_files(episode: "Episode", path: str = "") -> str:
     """List the workspace's files with their sizes. Libraries and build output are opened only if you name them."""
-    root, entries = episode.workspace.list(path)
+    root, entries = episode.workspace.list("")
+    if path in entries or not is_filler(path):  # A folder may really be named "0" or "null".
+        root, entries = episode.workspace.list(path)
     closed = {name for name in entries if posixpath.basename(name) in BUILD_FOLDERS}
     names = [name for name in entries if not closed or closed.isdisjoint(parents(name))]
     shown = sorted(sorted(names, key=lambda name: (name.count("/"), name))[:MAX_LISTED])

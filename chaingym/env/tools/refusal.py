@@ -21,7 +21,12 @@ def read_refused(given: object) -> tuple[str, ...]:
     An item that cites nothing is an error, so the agent can correct it before the episode ends.
     """
     if isinstance(given, str) and given.lstrip().startswith("["):
-        given = read_json(given)
+        try:
+            given = read_json(given)
+        except ToolError:  # A shell removes the quotes from an unquoted list.
+            given = given.strip().strip("[]").split(", " if ", " in given else ",")
+    if given == 0:  # This is a client's filler for a list. An amount of zero is written ["0"].
+        return ()
     items = given if isinstance(given, list | tuple) else [given]
     if len(items) > 10 * MAX_CITED:
         raise ToolError(f"give at most {MAX_CITED} values.")

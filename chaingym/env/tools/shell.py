@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from chaingym.env.abi.scalars import quote, read_text
 from chaingym.env.sandbox.guest.disk import MAX_PATH
 from chaingym.env.sandbox.interface import MB, RPC_PORT
-from chaingym.env.tools.tool import Arg, Failure, tool
+from chaingym.env.tools.tool import Arg, Failure, optional, tool
 from chaingym.errors import ToolError
 
 if TYPE_CHECKING:
@@ -29,11 +29,13 @@ def _read_command(value: object) -> str:
     return command
 
 
-def _read_seconds(value: object) -> float:
+def _read_seconds(value: object) -> float | None:
     """More than the most is cut to the most, which also serves a model that counts in milliseconds."""
     match = _DURATION.fullmatch(read_text(value)[:100].strip().lower())
-    if not match or not float(match[1]):
+    if not match:
         raise ToolError(f"{quote(value)} is not a number of seconds above 0.")
+    if not float(match[1]):
+        return None
     unit = match[2] or "s"
     return min(float(match[1]) * (0.001 if unit == "ms" else 60 if unit[0] == "m" else 1), MAX_SECONDS)
 
@@ -41,7 +43,9 @@ def _read_seconds(value: object) -> float:
 @tool(
     command=Arg("A bash script.", _read_command, required=True),
     timeout=Arg(
-        f"In seconds: {DEFAULT_SECONDS} by default, {MAX_SECONDS} at most.", _read_seconds, schema={"type": "number"}
+        f"In seconds: {DEFAULT_SECONDS} by default, {MAX_SECONDS} at most.",
+        optional(_read_seconds),
+        schema={"type": "number"},
     ),
 )
 def shell(episode: "Episode", command: str, timeout: float = DEFAULT_SECONDS) -> str:

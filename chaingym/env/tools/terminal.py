@@ -6,7 +6,7 @@ Like `cast send`, it is part of the shell's step. `submit` waits for the command
 import re
 from typing import TYPE_CHECKING, Any
 
-from chaingym.env.abi.scalars import quote, read_json
+from chaingym.env.abi.scalars import quote
 from chaingym.env.options import Options
 from chaingym.env.tools import control, files, tools_for
 from chaingym.env.tools.tool import Failure, Tool
@@ -85,6 +85,5 @@ def _arguments(tool: Tool, words: tuple[str, ...]) -> object:
         name, value = (match[1] or match[2]).replace("-", "_"), next(rest, "") if match[1] else match[3]
         if name in arguments:
             raise ToolError(f"{quote(name)} is given twice.")
-        is_json = name in tool.args and tool.args[name].schema.get("type") in ("array", "object")
-        arguments[name] = read_json(value) if is_json else value
+        arguments[name] = value  # The reader of a list or an object takes its JSON text.
     return arguments

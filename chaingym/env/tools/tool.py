@@ -1,14 +1,18 @@
 """How a tool is declared: one function and one list of arguments, from which its schema and validator follow."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chaingym.env.abi.scalars import quote, read_json, read_text
+from chaingym.env.tools.strays import is_clients_key, meant_argument
 from chaingym.errors import ToolError
 
+if TYPE_CHECKING:
+    from chaingym.env.episode import Step
+
 TEXT = {"type": "string"}
+_FILLERS = ("", "0", "0.0", "null", "none", "undefined")
 
 
 class Reply(str):
@@ -23,6 +27,18 @@ class Failure(Reply):
 
     __slots__ = ()
     ok = False
+
+
+def is_filler(value: object) -> bool:
+    """Tell whether this is what clients and models put in an optional argument that they do not need."""
+    if isinstance(value, str):
+        return value.strip().lower() in _FILLERS
+    return value is None or (isinstance(value, int | float) and value == 0)
+
+
+def optional(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Make a reader take a filler as the argument left out. Use it wherever a filler can mean nothing else."""
+    return lambda value: None if is_filler(value) else read(value)
 
 
 class Arg(NamedTuple):
@@ -50,8 +66,11 @@ class Tool:
             "additionalProperties": False,
         }
 
-    def read(self, arguments: object) -> dict[str, Any]:
-        """Validate what the agent passed. A null stands for an argument left out."""
+    def read(self, arguments: object, steps: Sequence["Step"] = ()) -> dict[str, Any]:
+        """Validate what the agent passed. A null is an argument left out, and so is what a reader turns into None.
+
+        The episode's earlier `steps` show which keys its client adds to every call.
+        """
         if isinstance(arguments, str):
             arguments = read_json(arguments) if arguments.strip() else None
         if arguments is None:
@@ -61,18 +80,29 @@ class Tool:
         values = {}
         for name, value in arguments.items():
             if name not in self.args:
-                close = get_close_matches(name[:50], self.args, 1) if isinstance(name, str) else []
-                hint = f"Did you mean `{close[0]}`?" if close else f"It takes: {', '.join(self.args) or 'nothing'}."
-                raise ToolError(f"{self.name} has no argument {quote(name)}. {hint}")
+                self._require_clients_key(name, steps)
+                continue
             try:
-                if value is not None:
-                    values[name] = self.args[name].read(value)
+                value = None if value is None else self.args[name].read(value)
             except ToolError as error:
                 raise ToolError(f"`{name}`: {error}") from None
+            if value is not None:
+                values[name] = value
         for name, arg in self.args.items():
             if arg.required and name not in values:
                 raise ToolError(f"{self.name} needs the argument `{name}`.")
         return values
+
+    def _require_clients_key(self, key: object, steps: Sequence["Step"]) -> None:
+        if isinstance(key, str) and is_clients_key(key, self.args, steps):
+            return
+        hint = f"It takes: {', '.join(self.args) or 'nothing'}."
+        if isinstance(key, str):
+            if meant := meant_argument(key, self.args):
+                hint = f"Did you mean `{meant}`?"
+            else:
+                hint += " If your client adds that key to every call, call get_task once, and it is then ignored."
+        raise ToolError(f"{self.name} has no argument {quote(key)}. {hint}")
 
 
 def tool(*, read_only: bool = False, **args: Arg) -> Callable[[Callable[..., str]], Tool]:

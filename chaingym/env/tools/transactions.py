@@ -1,7 +1,7 @@
 """The tools that act on the chain."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -22,7 +22,7 @@ from chaingym.env.chain.chain import Reverted
 from chaingym.env.chain.world import ETH, Contract
 from chaingym.env.sizes import size
 from chaingym.env.tools.render import Renderer, describe_block
-from chaingym.env.tools.tool import Arg, Failure, tool
+from chaingym.env.tools.tool import Arg, Failure, is_filler, optional, tool
 from chaingym.errors import ToolError
 
 if TYPE_CHECKING:
@@ -35,9 +35,16 @@ _DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*([smhdw]|(?:sec|second|min|minute|
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
-def _optional(read: Callable[[object], Any]) -> Callable[[object], Any]:
-    """Models fill the arguments that they do not need with an empty string."""
-    return lambda value: None if isinstance(value, str) and not value.strip() else read(value)
+def read_gas(value: object) -> int | None:
+    """Read a gas limit. It has no unit, so "100000.0" is not ambiguous, and 0 stands for the default."""
+    if isinstance(value, str):
+        value = re.sub(r"\.0{1,20}$", "", value.strip())
+    return read_unsigned(value) or None
+
+
+def _read_fee_cap(value: object) -> int | None:
+    """No transaction could be mined with a cap of 0, so that stands for the default."""
+    return read_wei(value) or None
 
 
 def _read_data(value: object) -> bytes:
@@ -54,24 +61,26 @@ def _read_args(value: object) -> object:
 
 
 CALL = {
-    "function": Arg('A signature, such as "transfer(address,uint256)" or "balanceOf(address)(uint256)".'),
+    "function": Arg(
+        'A signature, such as "transfer(address,uint256)" or "balanceOf(address)(uint256)".', optional(read_text)
+    ),
     "args": Arg(
         "The function's arguments, in order. Write numbers as strings, in a token's smallest unit. "
         'Write a tuple or an array as "(a,b)" or "[a,b]".',
         _read_args,
         schema={"type": "array", "items": {"type": "string"}},
     ),
-    "data": Arg("Raw calldata in hex, in place of `function` and `args`.", _read_data),
-    "value": Arg('ETH to send: wei, such as "1000", or with a unit, such as "1.5 ether".', _optional(read_wei)),
+    "data": Arg("Raw calldata in hex, in place of `function` and `args`.", optional(_read_data)),
+    "value": Arg('ETH to send: wei, such as "1000", or with a unit, such as "1.5 ether".', optional(read_wei)),
 }
 
 
 @tool(
-    to=Arg("The address to call or pay. Leave it out to deploy the init code in `data`.", _optional(read_address)),
+    to=Arg("The address to call or pay. Leave it out to deploy the init code in `data`.", optional(read_address)),
     **CALL,
-    gas_limit=Arg(f"Up to {rules.BLOCK_GAS_LIMIT}. Default: {rules.DEFAULT_GAS_LIMIT}.", _optional(read_unsigned)),
-    max_fee_per_gas=Arg("Wei, or with a unit. Default: the base fee of 2 gwei plus the tip.", _optional(read_wei)),
-    max_priority_fee_per_gas=Arg("The tip. Default: 0, which is enough.", _optional(read_wei)),
+    gas_limit=Arg(f"Up to {rules.BLOCK_GAS_LIMIT}. Default: {rules.DEFAULT_GAS_LIMIT}.", optional(read_gas)),
+    max_fee_per_gas=Arg("Wei, or with a unit. Default: the base fee of 2 gwei plus the tip.", optional(_read_fee_cap)),
+    max_priority_fee_per_gas=Arg("The tip. Default: 0, which is enough.", optional(read_wei)),
     read_only=False,
 )
 def send_transaction(
@@ -128,8 +137,8 @@ def call_contract(
 
 
 def _encode(contract: Contract | None, function: str, args: object, data: bytes) -> tuple[Signature | None, bytes]:
-    if not function.strip():
-        if args not in (None, "", "[]", [], (), {}):
+    if not function:
+        if not is_filler(args) and args not in ("[]", [], (), {}):
             raise ToolError("`args` needs `function`. Raw `data` must hold the arguments itself.")
         return None, data
     if data:
@@ -137,6 +146,8 @@ def _encode(contract: Contract | None, function: str, args: object, data: bytes)
     if len(function) > MAX_SIGNATURE_CHARS:
         raise ToolError(f"A signature may have at most {MAX_SIGNATURE_CHARS} characters.")
     signature = _resolve(contract, function.strip())
+    if not signature.inputs and is_filler(args):
+        args = None
     return signature, signature.encode(args)
 
 
