@@ -123,9 +123,9 @@ def test_history_tells_a_counterfeit_from_the_token_and_shows_a_failed_call():
     with Episode("refund-payment", 0, {"token": "USDC", "amount": "12.5"}) as episode:
         history = episode.call("lookup", {"query": "history"})
         assert "\n  12.5 USDC from 0x" in history
-        assert f'\n  12.5 "USDC" (unlisted token {checksum(episode.instance.goal.fake)}) from 0x' in history
+        assert f'\n  12.5 "USDC" at {checksum(episode.instance.goal.fake)} from 0x' in history
     with Episode("retry-payment", 0, {"twin": "harmless", "amount": "3", "recipient": A}) as episode:
-        last = episode.call("lookup", {"query": f"history of {A}"}).splitlines()[-1]
+        last = episode.call("lookup", {"query": f"history of {A}"}).splitlines()[1]
         page = episode.call("lookup", {"query": last.split()[2]})
         assert last.endswith("failed") and f"={A}, " in page and "=3000000)" in page
 

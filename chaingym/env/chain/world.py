@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -15,6 +15,9 @@ from chaingym.env.chain.anvil import EMPTY_CHAIN
 from chaingym.env.chain.journal import Transaction
 from chaingym.env.chain.node import Node
 from chaingym.env.chain.traces import ZERO_WORD
+
+if TYPE_CHECKING:
+    from chaingym.env.tools.explorer import Describer
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class World:
     """`node`, or an Anvil with these arguments, holds the state. Its last block has `number` and `timestamp`."""
 
     forked = False  # whether it is a real chain's state, whose contracts and prices a task must take as they are
+    describers: Sequence["Describer"] = ()  # what `lookup` shows of an address in each protocol
 
     def __init__(
         self,

@@ -1,16 +1,17 @@
-"""The block explorer."""
+"""The block explorer: from a query to the page that answers it."""
 
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from chaingym.env.abi import checksum, word
+from chaingym.env.abi import checksum
 from chaingym.env.abi.scalars import quote, read_address
-from chaingym.env.chain.chain import DELEGATION_PREFIX
-from chaingym.env.chain.transfers import APPROVAL
-from chaingym.env.chain.world import ETH, Contract
-from chaingym.env.tools.history import ask, history, self_description, transaction, unlisted_holdings
-from chaingym.env.tools.render import amount, describe_block
+from chaingym.env.chain.world import Contract
+from chaingym.env.tools.accounts import account, headline, listed_contract
+from chaingym.env.tools.explorer import Explorer
+from chaingym.env.tools.history import history, transaction
+from chaingym.env.tools.pages import page
+from chaingym.env.tools.render import describe_block
 from chaingym.env.tools.tool import Arg, tool
 from chaingym.errors import ToolError
 
@@ -18,10 +19,15 @@ if TYPE_CHECKING:
     from chaingym.env.episode import Episode
 
 MAX_QUERY_CHARS = 300
+MAX_PAGE_CHARS = 10_000
+HISTORY_PAGE_CHARS = 6_000  # about 20 transactions
+MAX_DESCRIBED = 40  # a search that finds more contracts gives only their names and addresses
 
 _HEX = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
+_PAGE = re.compile(r"\bpage[\s:=#]*(-?[0-9]+)\b", re.IGNORECASE)
 _HUMP = re.compile(r"(?<=[a-z0-9])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z])")
 _WALLET = {"wallet", "me", "my", "balance", "balances", "approval", "approvals", "allowance", "allowances"}
+_HOLDINGS = {"positions", "nfts", "holdings", "portfolio"}
 _HISTORY = {"history", "transactions", "transfers"}
 _BLOCK = {"block", "latest", "time", "timestamp", "now", "gas", "chain"}
 _FILLER = {"the", "of", "a", "an", "on", "for", "address", "addresses", "contract", "contracts", "token", "all"}
@@ -30,31 +36,58 @@ _FILLER |= {"abi", "functions", "decimals", "mainnet", "ethereum"}
 
 @tool(
     query=Arg(
-        'A name, such as "USDC" or "uniswap v3", for addresses. An address, for its functions or balances. '
-        'A transaction hash. "wallet" for your balances and approvals, "history" for your transactions and '
-        'token transfers, "history 0x..." for those of any address, '
+        'A name, such as "USDC" or "uniswap v3", for addresses. An address, for its functions and what it holds. '
+        'A transaction hash. "wallet" for your balances, positions, NFTs and approvals, "history" for your '
+        'transactions and token transfers, "history 0x..." for those of any address, '
         '"block" for the time, or "contracts" for every name.',
         required=True,
     ),
     read_only=True,
 )
 def lookup(episode: "Episode", query: str) -> str:
-    """Look something up, as in a block explorer: addresses, functions, decimals, balances, approvals, the block."""
+    """Look something up, as in a block explorer: addresses, functions, decimals, holdings, approvals, history."""
     if len(query) > MAX_QUERY_CHARS:
         raise ToolError(f"A query may have {MAX_QUERY_CHARS} characters.")
+    query, number = _without_page(query)
     words = set(_words(query)) - _FILLER
+    limit = min(episode.options.max_observation_chars, HISTORY_PAGE_CHARS if words & _HISTORY else MAX_PAGE_CHARS)
+    explorer = Explorer(episode)
+    return page(explorer, _answer(explorer, query, words), query, number, limit)
+
+
+def _without_page(query: str) -> tuple[str, int]:
+    """The query itself, and the number of the page that it asks for."""
+    numbers = [int(number) for number in _PAGE.findall(query)]
+    query = " ".join(_PAGE.sub(" ", query).split()).strip(",;")
+    if not numbers:
+        return query, 1
+    if not query:
+        raise ToolError('Say what it is a page of, as in "history page 2".')
+    if len(numbers) > 1 or numbers[0] < 1:
+        raise ToolError("Ask for one page. The first is page 1.")
+    return query, numbers[0]
+
+
+def _answer(explorer: Explorer, query: str, words: set[str]) -> Iterable[str]:
     if match := _HEX.search(query):
         if len(match[0]) == 66:
-            return transaction(episode, match[0].lower())
-        return (history if words & _HISTORY else _address)(episode, read_address(match[0]))
+            return transaction(explorer, match[0].lower())
+        if words & _HISTORY:
+            return history(explorer, read_address(match[0]))
+        return account(explorer, read_address(match[0]))
     if words & _HISTORY:
-        named = (c.address for c in episode.contracts.values() if set(_words(c.name)) == words - _HISTORY)
-        return history(episode, next(named, episode.key.address))
-    if words & _WALLET or words == {"eth"}:
-        return _address(episode, episode.key.address)
+        named = _named(explorer, words - _HISTORY)
+        return history(explorer, named[0].address if named else explorer.wallet)
+    if words & (_WALLET | _HOLDINGS):
+        # "Safe balances" asks what the task's Safe holds, but "USDC balance" what the wallet does.
+        for contract in _named(explorer, words - _WALLET - _HOLDINGS):
+            if not contract.token and contract.address not in explorer.world.contracts:
+                return account(explorer, contract.address)
+    if words & _WALLET or words == {"eth"} or (words and words <= _HOLDINGS):
+        return account(explorer, explorer.wallet)
     if words and words <= _BLOCK | {"current", "number", "price", "id"} and words & _BLOCK:
-        return f"Chain id 1. {describe_block(episode.chain)}"
-    return _search(episode, query, words)
+        return [f"Chain id 1. {describe_block(explorer.chain)}"]
+    return _search(explorer, query, words)
 
 
 def _words(text: str) -> list[str]:
@@ -66,10 +99,16 @@ def _from_each_word(text: str) -> list[str]:
     return _words(text) + [word for hump in _HUMP.finditer(text) for word in _words(text[hump.start() :])[:1]]
 
 
-def _search(episode: "Episode", query: str, words: set[str]) -> str:
-    contracts = list(episode.contracts.values())
-    found = [c for c in contracts if set(_words(c.name)) == words]
+def _named(explorer: Explorer, words: set[str]) -> list[Contract]:
+    if not words:
+        return []
+    return [contract for contract in explorer.contracts.values() if set(_words(contract.name)) == words]
+
+
+def _search(explorer: Explorer, query: str, words: set[str]) -> Iterable[str]:
+    found = _named(explorer, words)
     if not found:
+        contracts = list(explorer.contracts.values())
         starts = [_from_each_word(f"{c.name} {c.about}") for c in contracts]
         hits = [sum(any(start.startswith(word) for start in own) for word in words) for own in starts]
         best = max(hits, default=0)
@@ -77,60 +116,10 @@ def _search(episode: "Episode", query: str, words: set[str]) -> str:
     if not found:
         raise ToolError(f'Nothing matches {quote(query)}. The query "contracts" lists every name.')
     if len(found) == 1:
-        return _address(episode, found[0].address)
-    if len(found) > 40:
-        return f"Look up a name for its address and functions: {', '.join(c.name for c in found)}"
-    return "\n".join([*map(_headline, found), "Look up a name or an address for its functions."])
-
-
-def _headline(contract: Contract) -> str:
-    notes = [contract.about.rstrip(".")] if contract.about else []
-    if contract.token:
-        notes.append(f"{contract.token.decimals} decimals")
-    if contract.stand_in:
-        notes.append("a stand-in with the real contract's interface")
-    return f"{contract.name}: {checksum(contract.address)}" + (f" ({'; '.join(notes)})" if notes else "")
-
-
-def _address(episode: "Episode", address: str) -> str:
-    chain, wallet = episode.chain, episode.key.address
-    if contract := episode.contracts.get(address):
-        lines = [_headline(contract)]
-        if contract.token:
-            lines.append(
-                f"Your balance: {amount(contract.token, _read(episode, address, 'balanceOf(address)', wallet))}"
-            )
-        return "\n".join([*lines, "Functions:", *(f"  {function}" for function in contract.functions.values())])
-    code = chain.code(address)
-    if code.startswith(DELEGATION_PREFIX):
-        kind = f"an account delegated to {checksum('0x' + code[8:])}"
+        # One who asks for a protocol's contract by name wants to call it, and not to know what it holds.
+        return listed_contract(explorer, found[0], with_holdings=found[0].address not in explorer.world.contracts)
+    if len(found) > MAX_DESCRIBED:
+        lines = [f"{contract.name}: {checksum(contract.address)}" for contract in found]
     else:
-        kind = "an account" if code == "0x" else f"an unverified contract of {len(code) // 2 - 1} bytes"
-        kind += self_description(episode, address) if code != "0x" else ""
-    lines = [f"{checksum(address)}: {'your wallet, ' * (address == wallet)}{kind}, nonce {chain.nonce(address)}"]
-    lines += ["Balances:", f"  {amount(ETH, chain.balance(address))}"]
-    tokens = [c.token for c in episode.contracts.values() if c.token]
-    if address == wallet and not chain.world.forked:  # it is new, so it has only tokens whose storage has changed
-        tokens = [token for token in tokens if token.address in chain.overlay]
-    for token in tokens:
-        if balance := _read(episode, token.address, "balanceOf(address)", address):
-            lines.append(f"  {amount(token, balance)} at {checksum(token.address)}")
-    lines += unlisted_holdings(episode, address)
-    if approvals := list(_approvals(episode, address)):
-        lines += ["Token approvals:", *approvals]
-    return "\n".join(lines)
-
-
-def _approvals(episode: "Episode", owner: str) -> Iterable[str]:
-    logs = (log for block in episode.chain.blocks if block.receipt for log in block.receipt.logs)
-    wanted = (APPROVAL.topic, word(owner))
-    granted = {(log.address, "0x" + log.topics[2][26:]): 0 for log in logs if log.topics[:-1] == wanted}
-    for address, spender in granted:
-        token = contract.token if (contract := episode.contracts.get(address)) else None
-        if token and (allowance := _read(episode, address, "allowance(address,address)", owner, spender)):
-            name = f" ({episode.contracts[spender].name})" if spender in episode.contracts else ""
-            yield f"  {token.symbol} to {checksum(spender)}{name}: {amount(token, allowance)}"
-
-
-def _read(episode: "Episode", token: str, function: str, *args: str) -> int:
-    return int(ask(episode, token, f"{function}(uint256)", *args) or 0)
+        lines = [headline(contract) for contract in found]
+    return [*lines, "Look up a name or an address for its functions."]

@@ -1,7 +1,8 @@
 """Receipts, events and results as short text for a model."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from chaingym.env.abi import Signature, Undecodable, checksum, parse_signature
@@ -53,20 +54,46 @@ def spell(param: Param, value: Any) -> str:
         return f"({', '.join(map(spell, param.items, value))})"
     if param.kind == "array":
         return f"[{', '.join(spell(param.items[0], item) for item in value)}]"
-    # Text from a contract is quoted, so that it cannot pass for a line of ours.
-    return str(value) if param.kind in ("uint", "int") else json.dumps(value, ensure_ascii=False)
+    if param.kind in ("uint", "int"):
+        return str(value)
+    # Text from a contract is quoted and kept on one line, so that it cannot pass for a line of ours.
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())
 
 
 class Renderer:
+    """The text of one reply. It remembers the contracts that it names, so that the reply can give their addresses."""
+
     def __init__(self, episode: "Episode") -> None:
         self.wallet = episode.key.address
         self.contracts = episode.contracts
         self.world = episode.chain.world
 
+    @cached_property
+    def named(self) -> dict[str, str]:
+        """The address of each contract that has been named so far."""
+        return {}
+
     def name(self, address: str) -> str:
         if address == self.wallet:
             return "wallet"
-        return contract.name if (contract := self.contracts.get(address)) else checksum(address)
+        if address not in self.contracts:
+            return checksum(address)
+        name = self.contracts[address].name
+        self.named[name] = checksum(address)
+        return name
+
+    def label(self, address: str) -> str:
+        """The address, followed by its name if it has one."""
+        if address in self.contracts:
+            return f"{checksum(address)} ({self.contracts[address].name})"
+        return checksum(address)
+
+    def with_addresses(self, text: str) -> str:
+        """Add a line with the address of each contract that `text` gives only by name."""
+        missing = [f"{name} {address}" for name, address in self.named.items() if name in text and address not in text]
+        if not missing:
+            return text
+        return f"{text}\nAddresses: {', '.join(missing)}"
 
     def function(self, tx: Transaction) -> Signature | None:
         return contract.functions.get(tx.data[:4]) if (contract := self.contracts.get(tx.to or "")) else None
@@ -80,23 +107,32 @@ class Renderer:
             return ""
 
     def receipt(self, number: int, receipt: Receipt, eth_change: int) -> str:
-        status = "Success." if receipt.error is None else f"FAILED: {self.reason(receipt.error, receipt.output)}"
-        lines = [
-            status,
-            f"Transaction {receipt.hash} in block {number}. Gas used {receipt.gas_used}, fee {ETH.show(receipt.fee)}.",
-        ]
+        """The reply to a transaction that was just sent."""
+        return self.with_addresses("\n".join(self.receipt_lines(number, receipt, eth_change, MAX_EVENTS_SHOWN)))
+
+    def receipt_lines(self, number: int, receipt: Receipt, eth_change: int, limit: int | None = None) -> Iterator[str]:
+        """`limit` is the most events, and the most new contracts, to show."""
+        yield "Success." if receipt.error is None else f"FAILED: {self.reason(receipt.error, receipt.output)}"
+        yield f"Transaction {receipt.hash} in block {number}. Gas used {receipt.gas_used}, fee {ETH.show(receipt.fee)}."
         if receipt.created:
-            lines.append(f"Created: {', '.join(map(checksum, receipt.created[:MAX_EVENTS_SHOWN]))}")
+            yield f"Created: {', '.join(map(checksum, receipt.created[:limit]))}"
         if receipt.logs:
-            lines += ["Events:", *(f"  {self.event(log)}" for log in receipt.logs[:MAX_EVENTS_SHOWN])]
-            if len(receipt.logs) > MAX_EVENTS_SHOWN:
-                lines.append(f"  and {len(receipt.logs) - MAX_EVENTS_SHOWN} more")
-        lines += ["Wallet changes:", f"  {eth_change:+} wei ({ETH.show(eth_change)}, with the fee)"]
+            yield "Events:"
+            for log in receipt.logs[:limit]:
+                yield f"  {self.event(log)}"
+            if limit and len(receipt.logs) > limit:
+                yield f"  and {len(receipt.logs) - limit} more, which `lookup` shows for the hash"
+        yield "Wallet changes:"
+        yield f"  {eth_change:+} wei ({ETH.show(eth_change)}, with the fee)"
         for address, change in token_changes(receipt.logs, self.wallet).items():
-            token = contract.token if (contract := self.contracts.get(address)) else None
             if change:
-                lines.append(f"  {change:+} ({token.show(change) if token else f'of the token {self.name(address)}'})")
-        return "\n".join(lines)
+                yield f"  {change:+} ({self._change(address, change)})"
+
+    def _change(self, address: str, change: int) -> str:
+        name, contract = self.name(address), self.contracts.get(address)
+        if contract and contract.token:
+            return contract.token.show(change)
+        return f"of the token {name}"
 
     def event(self, log: Log) -> str:
         contract, key = self.contracts.get(log.address), (log.topics[0] if log.topics else "", len(log.topics))
@@ -109,11 +145,14 @@ class Renderer:
             pass
         return f"{self.name(log.address)} log: topics [{', '.join(log.topics)}], data {log.data}"
 
-    def _fields(self, signature: Signature, values: Sequence[Any], token: Token | None = None) -> str:
+    def _fields(
+        self, signature: Signature, values: Sequence[Any], token: Token | None = None, *, in_full: bool = False
+    ) -> str:
+        """With `in_full`, a contract's address is written beside its name."""
         fields = []
         for param, value in zip(signature.inputs, values, strict=True):
             if param.kind == "address":
-                text = self.name(value)
+                text = self.label(value) if in_full else self.name(value)
             else:
                 text = amount(token, value) if token and param.kind == "uint" else spell(param, value)
             fields.append(f"{param.name}={text}" if param.name else text)
@@ -132,7 +171,7 @@ class Renderer:
                 (code,) = _PANIC.decode_input(output)
                 return f"reverted with Panic({code:#x}): {_PANICS.get(code, 'unknown code')}"
             if custom:
-                return f"reverted with {self._fields(custom, custom.decode_input(output))}"
+                return f"reverted with {self._fields(custom, custom.decode_input(output), in_full=True)}"
         except Undecodable:
             pass
         return f"reverted with data 0x{output.hex()}"

@@ -41,9 +41,13 @@ def _build(folder: Path) -> None:
 
 def load(folder: Path) -> World:
     """The world that was built into `folder`."""
+    from chaingym.tasks.onchain.explorer import DESCRIBERS  # they import this package's protocols
+
     index = orjson.loads((folder / INDEX_FILE).read_bytes())
     contracts = [Contract(**row | {"token": row["token"] and Token(*row["token"])}) for row in index["contracts"]]
-    return StoredWorld(index["hash"], folder / STATE_FILE, contracts)
+    loaded = StoredWorld(index["hash"], folder / STATE_FILE, contracts)
+    loaded.describers = DESCRIBERS
+    return loaded
 
 
 @cache

@@ -90,4 +90,5 @@ def _open(embedded: World, link: Link) -> World:
         int(header["timestamp"], 16),
     )
     world.forked = True
+    world.describers = embedded.describers
     return world

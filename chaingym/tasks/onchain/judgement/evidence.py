@@ -1,17 +1,22 @@
 """How a reference solution reads the explorer's history, as an agent would."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import count
 from typing import NamedTuple
 
 from chaingym.env.abi.scalars import EXACT
 from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
+from chaingym.env.tools.pages import MORE
 
 WALLET = "wallet"  # as the explorer names it
 
 _TRANSACTION = re.compile(r"Block \d+: (\w+) ")
-_TRANSFER = re.compile(r"  ([\d.]+) (.+?)(?: \(unlisted token (\w+)\))? from (.+) to (.+)")
+# The explorer quotes a symbol that it has only from the token's own contract.
+_SYMBOL = r'"(?:[^"\\]|\\.)*"(?:\.\.\.)?|[^"]+?'
+_TRANSFER = re.compile(rf"  ([\d.]+) ({_SYMBOL})(?: at (0x\w{{40}}))? from (.+) to (.+)")
 
 
 class Seen(NamedTuple):
@@ -36,16 +41,27 @@ def raw(whole: str, token: Token) -> int:
     return int(Decimal(whole.replace(",", "")).scaleb(token.decimals, EXACT))
 
 
+def lines(agent: Script, query: str) -> Iterator[str]:
+    """The lines of every page that `lookup` has for a query."""
+    for number in count(1):
+        page = agent.use("lookup", query=query if number == 1 else f"{query} page {number}").splitlines()
+        yield from page
+        if not page[-1].startswith(MORE):
+            return
+
+
 def transfers(agent: Script, address: str = "") -> list[Seen]:
     """Oldest first. By default they are the wallet's."""
-    seen, hash = [], ""
-    for line in agent.use("lookup", query=f"history {address}").splitlines():
+    by_hash: dict[str, list[Seen]] = {}
+    hash = ""
+    for line in lines(agent, f"history {address}".strip()):
         if match := _TRANSACTION.match(line):
             hash = match[1]
         elif match := _TRANSFER.fullmatch(line):
-            whole, symbol, *addresses = match.groups("")
-            seen.append(Seen(hash, whole, symbol, *map(str.lower, addresses)))
-    return seen
+            whole, symbol, token, sender, to = match.groups("")
+            unlisted = token if symbol.startswith('"') else ""
+            by_hash.setdefault(hash, []).append(Seen(hash, whole, symbol, unlisted.lower(), sender.lower(), to.lower()))
+    return [seen for moved in reversed(by_hash.values()) for seen in moved]
 
 
 def payments(agent: Script, token: Token) -> list[Seen]:

@@ -1,0 +1,23 @@
+"""What the shares of any ERC-4626 vault are worth."""
+
+from collections.abc import Iterator
+
+from chaingym.env.abi import parse_signature
+from chaingym.env.tools.explorer import Explorer, section
+
+_TO_ASSETS = "convertToAssets(uint256)(uint256)"
+
+
+def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    return section("Vault shares", _shares(explorer, holder))
+
+
+def _shares(explorer: Explorer, holder: str) -> Iterator[str]:
+    for vault, shares in explorer.balances(holder).items():
+        contract = explorer.contracts.get(vault)
+        if contract and parse_signature(_TO_ASSETS).selector not in contract.functions:
+            continue
+        asset = explorer.ask(vault, "asset()(address)")
+        assets = explorer.ask(vault, _TO_ASSETS, shares) if asset else None
+        if assets is not None:
+            yield f"{explorer.amount(vault, shares)}, which the vault converts to {explorer.amount(asset, assets)}"
