@@ -3,13 +3,27 @@
 import json
 import random
 import secrets
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from chaingym.env.chain import fork, rules
 from chaingym.env.chain.anvil import EMPTY_CHAIN, Anvil, RpcError
+from chaingym.env.chain.fork.link import Link
 from chaingym.tasks.world import export_state
 
 FAULTS = ("429", "503", "hang-up", "rpc-error", "null", "empty", "html")
+
+
+def forget_forks(url=None):
+    """End this process's forks. The cache of `url` is deleted too."""
+    while fork._worlds:
+        node = fork._worlds.popitem()[1].node
+        node.close()
+        if node.link.child:
+            node.link.child.close()
+    if url:
+        shutil.rmtree(Link(url, rules.BASE_BLOCK).folder, ignore_errors=True)
 
 
 class FlakyNode(ThreadingHTTPServer):

@@ -18,7 +18,7 @@ from chaingym.tasks.world import export_state, load, world
 from chaingym.tasks.world.artifacts import compiled
 from chaingym.tasks.world.build import build
 from chaingym.tasks.world.builder import Builder, account
-from chaingym.tasks.world.protocols import create2, multicall3, permit2
+from chaingym.tasks.world.protocols import aave, create2, multicall3, permit2
 from chaingym.tasks.world.protocols import uniswap_v2 as v2
 from chaingym.tasks.world.protocols import uniswap_v3 as v3
 from chaingym.tasks.world.tokens import ETH, TOKENS, USDC, USDT, WETH, deal
@@ -152,6 +152,33 @@ def test_every_pool_quotes_the_listed_price(chain):
         assert chain.read(v2.FACTORY, "getPair(address,address)(address)", *path) == v2.pair_address(*path[::-1])
         _, quote = chain.read(v2.ROUTER, "getAmountsOut(uint256,address[])(uint256[])", a.for_usd(100), path)
         assert quote == pytest.approx(b.for_usd(100) * 0.997, rel=1e-4)
+
+
+def test_aave_has_the_addresses_of_its_address_book_at_our_block(chain):
+    by_name = {contract.name: checksum(address) for address, contract in world().contracts.items()}
+    assert by_name["WrappedTokenGatewayV3"] == "0xd01607c3C5eCABa394D8be377a08590149325722"
+    assert by_name["AaveProtocolDataProvider"] == "0x497a1994c46d4f6C864904A9f1fac6328Cb7C8a6"
+    assert chain.read(aave.PROVIDER, "getPoolDataProvider()(address)") == aave.DATA_PROVIDER
+
+
+@pytest.mark.parametrize("gateway", aave.GATEWAYS)
+def test_each_aave_gateway_lends_and_borrows_ether(chain, gateway):
+    functions = {function.name: function for function in world().contracts[gateway].functions.values()}
+    mode = [] if gateway in (aave.GATEWAY, aave.OLD_GATEWAYS["2024-10"]) else [aave.VARIABLE]
+    a_token, debt, everything = aave.RESERVES[0].a_token, aave.RESERVES[0].debt_token, 2**256 - 1
+
+    def send(name, *args, value=0):
+        before = held(chain, ETH)
+        receipt = chain.transact(USER, gateway, functions[name].encode([aave.POOL, *args]), value=value)
+        return (held(chain, ETH) + receipt.fee - before) / 10**18
+
+    chain.transact(USER, a_token.address, APPROVE, gateway, everything)
+    chain.transact(USER, debt.address, "approveDelegation(address,uint256)", gateway, everything)
+    assert send("depositETH", USER, 0, value=10 * 10**18) == -10
+    assert send("borrowETH", 10**18, *mode, 0) == 1
+    assert send("repayETH", everything, *mode, USER, value=2 * 10**18) == pytest.approx(-1)
+    assert send("withdrawETH", everything, USER) == pytest.approx(10)
+    assert held(chain, a_token) == held(chain, debt) == held(chain, ETH, gateway) == 0
 
 
 def test_a_position_describes_itself(chain):

@@ -12,10 +12,10 @@ import gymnasium as gym
 import httpx2
 import psutil
 import pytest
-from flaky_node import FAULTS, FlakyNode
+from flaky_node import FAULTS, FlakyNode, forget_forks
 
 from chaingym import Episode, InfrastructureError, Options, UsageError
-from chaingym.env.chain import fork, rules
+from chaingym.env.chain import rules
 from chaingym.env.chain.fork.link import Link
 from chaingym.env.chain.fork.upstream import RETRY_SECONDS
 from chaingym.env.options import FORK_URL
@@ -37,16 +37,7 @@ def server(tmp_path_factory):
 def node(server):
     server.reset()
     yield server
-    forget_forks()
-    shutil.rmtree(Link(server.url, rules.BASE_BLOCK).folder, ignore_errors=True)
-
-
-def forget_forks():
-    while fork._worlds:
-        node = fork._worlds.popitem()[1].node
-        node.close()
-        if node.link.child:
-            node.link.child.close()
+    forget_forks(server.url)
 
 
 def solved(task, **settings):

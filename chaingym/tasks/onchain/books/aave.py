@@ -9,17 +9,13 @@ from chaingym.env.chain.world import Token
 from chaingym.tasks.onchain.books import Book, Right
 from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS, POSITIONS
+from chaingym.tasks.onchain.lending.aave import BORROWED, DEBTS, DEPOSITS, POSITIONS
 from chaingym.tasks.world.protocols.aave import POOL
 
 _DELEGATED = parse_signature(
     "BorrowAllowanceDelegated(address indexed owner, address indexed to, address indexed asset, uint256 amount)"
 )
 _DELEGATION = "DelegationWithSig(address delegatee,uint256 value,uint256 nonce,uint256 deadline)"
-_BORROW = parse_signature(
-    "Borrow(address indexed reserve, address user, address indexed holder, uint256 amount, uint8 mode, uint256 rate,"
-    " uint16 indexed referral)"
-)
 _E_MODE = parse_signature("UserEModeSet(address indexed user, uint8 category)")
 _FLAGS = [
     parse_signature(f"ReserveUsedAsCollateral{how}(address indexed reserve, address indexed user)")
@@ -44,7 +40,7 @@ class AaveBook(Book):
             yield debt.asset, -sum(grew for holder, grew in debt.by_holder(ledger).items() if holder in ledger.owners)
         # A fork has more reserves than we list, and no goal borrows from those.
         listed, others = {token.address for token in DEBTS}, Counter[str]()
-        for event in ledger.emitted(POOL, _BORROW):
+        for event in ledger.emitted(POOL, BORROWED):
             if event["holder"] in ledger.owners and event["reserve"] not in listed:
                 others[event["reserve"]] += event["amount"]
         for reserve, amount in others.items():

@@ -10,7 +10,7 @@ from chaingym.tasks.onchain.lending.goals import Borrow
 from chaingym.tasks.onchain.lending.position import Debt
 from chaingym.tasks.onchain.lending.protocols import OnAave
 from chaingym.tasks.onchain.variants import STRANGER, in_turn
-from chaingym.tasks.world.protocols.aave import GATEWAY, VARIABLE
+from chaingym.tasks.world.protocols.aave import GATEWAY
 from chaingym.tasks.world.tokens import WETH, wrapped
 
 
@@ -28,4 +28,4 @@ class AaveBorrow(OnAave[Debt], Borrow):
 
     def _by_gateway(self, agent: Script) -> None:
         delegate(agent, WETH, GATEWAY, MAX_UINT256)
-        through_gateway(agent, "borrowETH(address,uint256,uint256,uint16)", self.amount, VARIABLE, 0)
+        through_gateway(agent, "borrowETH(address,uint256,uint16)", self.amount, 0)

@@ -25,4 +25,5 @@ class AaveRepay(OnAave[Debt], Repay):
     def _with_a_tokens(self, agent: Script) -> None:
         token = self.position.token
         DEPOSITS[token].supply(agent, self.amount)
+        agent.use("wait", seconds=86_400)  # so that interest makes up for what a newer Aave rounds off the deposit
         agent.send(POOL, "repayWithATokens(address,uint256,uint256)", token.address, self.amount, VARIABLE)

@@ -1,10 +1,10 @@
 """Aave V3: how it is called and read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from chaingym.env.abi import parse_signature, word
+from chaingym.env.abi import Signature, parse_signature, word
 from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.transfers import TRANSFER
@@ -14,7 +14,17 @@ from chaingym.env.task import Check
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.position import Actor, Debt, Deposit, Move, Position, Reader, owed
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.world.protocols.aave import BORROW, GATEWAY, ORACLE, POOL, RESERVES, SUPPLY, VARIABLE, Reserve
+from chaingym.tasks.world.protocols.aave import (
+    BORROW,
+    GATEWAY,
+    GATEWAYS,
+    ORACLE,
+    POOL,
+    RESERVES,
+    SUPPLY,
+    VARIABLE,
+    Reserve,
+)
 from chaingym.tasks.world.tokens import USDC, WETH, balance_of
 
 WAD = 10**18
@@ -24,6 +34,16 @@ SETTINGS = "On Aave, do not change the e-mode, nor whether a deposit is collater
 FLASH_LOAN = parse_signature(
     "FlashLoan(address indexed target, address initiator, address indexed asset, uint256 amount, uint8 mode,"
     " uint256 premium, uint16 indexed referral)"
+)
+BORROWED = parse_signature(
+    "Borrow(address indexed reserve, address user, address indexed holder, uint256 amount, uint8 mode, uint256 rate,"
+    " uint16 indexed referral)"
+)
+_REPAY = parse_signature(
+    "Repay(address indexed reserve, address indexed holder, address indexed payer, uint256 amount, bool in_a_tokens)"
+)
+_SUPPLY = parse_signature(
+    "Supply(address indexed reserve, address user, address indexed holder, uint256 amount, uint16 indexed referral)"
 )
 _WITHDRAW = parse_signature(
     "Withdraw(address indexed reserve, address indexed user, address indexed to, uint256 amount)"
@@ -74,16 +94,60 @@ def show_health(health: Fraction) -> str:
     return "infinite" if health > 10**50 else f"{float(health):.4f}"
 
 
+class _Payment(NamedTuple):
+    """Tokens that changed hands for a position, as the pool logs them. They are negative if the position fell."""
+
+    time: int
+    holder: str
+    amount: int
+
+
+class _Change(NamedTuple):
+    """One mint or burn of a position's token."""
+
+    time: int
+    holder: str
+    logged: int  # how far the token's `Transfer` says that the balance moved, with the interest since its last move
+    amount: int  # how much was paid for it
+    price: int  # of a share, as a ray: Aave calls it the index
+
+
 class _AavePosition(Position):
     place = "Aave V3"
     contract = POOL
-    spenders = (POOL, GATEWAY)
+    spenders = (POOL, *GATEWAYS)
 
     def terms(self) -> Sequence[str]:
         return (SETTINGS,)
 
     def is_open(self, chain: Chain, holder: str) -> bool:
         return balance_of(chain, self.asset, holder) > 0
+
+    def _events(self, ledger: Ledger, event: Signature) -> Iterator[tuple[int, dict[str, Any]]]:
+        """The pool's events about this reserve, with their times."""
+        return ((time, fields) for time, fields in ledger.timed(POOL, event) if fields["reserve"] == self.token.address)
+
+    def _changes(self, ledger: Ledger, payments: Iterable[_Payment]) -> Iterator[_Change]:
+        """Each change of a balance, counted as the payment that it stands for.
+
+        Since release 3.5, Aave rounds a position against its holder, so a supply of 100 may raise the balance by 99.
+        A change that is further than that from every payment, such as a liquidation, counts as it is.
+        """
+        if self.asset.address not in ledger.logs:
+            return
+        unmatched: dict[tuple[int, str], list[int]] = {}
+        for payment in payments:
+            unmatched.setdefault((payment.time, payment.holder), []).append(payment.amount)
+        for signature, sign in ((_MINT, 1), (_BURN, -1)):
+            for time, event in ledger.timed(self.asset.address, signature):
+                holder, logged, index = event["holder"], sign * event["value"], event["index"]
+                amount = logged - event["interest"]
+                rounding = index // _RAY + 2  # one share, and one unit
+                gaps = {paid: abs(paid - amount) for paid in unmatched.get((time, holder), ()) if paid * amount > 0}
+                if gaps and min(gaps.values()) <= rounding:
+                    amount = min(gaps, key=gaps.__getitem__)
+                    unmatched[time, holder].remove(amount)
+                yield _Change(time, holder, logged, amount, index)
 
 
 class AaveDeposit(_AavePosition, Deposit):
@@ -96,12 +160,22 @@ class AaveDeposit(_AavePosition, Deposit):
             sender, to, amount = transfer.values()
             if sign := (to == wallet) - (sender == wallet):
                 yield time, sign * amount
-        for signature in (_MINT, _BURN):
-            yield from ((time, -e["interest"]) for time, e in ledger.timed(address, signature) if e["holder"] == wallet)
+        for change in self._changes(ledger, self._payments(ledger)):
+            if change.holder == wallet:
+                yield change.time, change.amount - change.logged  # its `Transfer` has interest and rounding in it
+
+    def _payments(self, ledger: Ledger) -> Iterator[_Payment]:
+        for time, event in self._events(ledger, _SUPPLY):
+            yield _Payment(time, event["holder"], event["amount"])
+        for time, event in self._events(ledger, _WITHDRAW):
+            yield _Payment(time, event["user"], -event["amount"])
+        for time, event in self._events(ledger, _REPAY):
+            if event["in_a_tokens"]:
+                yield _Payment(time, event["payer"], -event["amount"])
 
     def paid_out(self, ledger: Ledger) -> int:
         """aTokens that are withdrawn by way of a contract may lose a unit or two to rounding, each time."""
-        events = [event for event in ledger.emitted(POOL, _WITHDRAW) if event["reserve"] == self.token.address]
+        events = [event for _, event in self._events(ledger, _WITHDRAW)]
         fell, withdrawn = -self.moved(ledger), sum(event["amount"] for event in events)
         rounding = 2 * sum(event["user"] != ledger.wallet for event in events)
         return withdrawn if 0 < fell - withdrawn <= rounding else fell
@@ -132,12 +206,21 @@ class AaveDebt(_AavePosition, Debt):
     def by_holder(self, ledger: Ledger) -> dict[str, int]:
         """How much each account's debt grew."""
         moves: dict[str, list[Move]] = {}
-        for signature, sign in ((_MINT, 1), (_BURN, -1)):
-            for event in ledger.emitted(self.asset.address, signature):
-                assets, index = sign * event["value"] - event["interest"], event["index"]
-                shares = (abs(assets) * _RAY + index // 2) // index  # as Aave rounds
-                moves.setdefault(event["holder"], []).append(Move(assets, shares if assets > 0 else -shares))
+        for change in self._changes(ledger, self._payments(ledger)):
+            shares = round(Fraction(change.amount * _RAY, change.price))
+            moves.setdefault(change.holder, []).append(Move(change.amount, shares))
+        for holder, own in moves.items():
+            # Each release rounds shares in its own way. That matters where a loan was repaid: is any of it left?
+            if min(own).assets < 0 < max(own).assets:
+                query = self.asset.address, "scaledBalanceOf(address)(uint256)", holder
+                grew = ledger.after.read(*query) - ledger.before.read(*query)
+                own.append(Move(0, grew - sum(move.shares for move in own)))
         return {holder: owed(own) for holder, own in moves.items()}
+
+    def _payments(self, ledger: Ledger) -> Iterator[_Payment]:
+        for signature, sign in ((BORROWED, 1), (_REPAY, -1)):
+            for time, event in self._events(ledger, signature):
+                yield _Payment(time, event["holder"], sign * event["amount"])
 
     def moved(self, ledger: Ledger) -> int:
         return self.by_holder(ledger).get(ledger.wallet, 0)

@@ -87,7 +87,8 @@ class Closing(Lending[P]):
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
         if self.all:
-            yield Variant("a unit is left", changed(self, all=False, amount=self.amount - 1))
+            # Since Aave 3.5, a new deposit may be worth two units less than was supplied.
+            yield Variant("a unit or so is left", changed(self, all=False, amount=self.amount - 3))
         else:
             yield Variant("it is all closed", changed(self, all=True))
 

@@ -17,13 +17,13 @@ from chaingym.tasks.onchain.lending.aave import DEPOSITS, FLASH_LOAN
 from chaingym.tasks.onchain.lending.position import Deposit, Reader
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.venue import Flows, Venue
-from chaingym.tasks.world.protocols.aave import GATEWAY, POOL
+from chaingym.tasks.world.protocols.aave import GATEWAYS, POOL
 from chaingym.tasks.world.protocols.morpho import MORPHO
 from chaingym.tasks.world.tokens import WETH, Erc20
 
 FLOOR_PERCENT = 2
 USD = (2_000, 40_000)  # the sizes that are drawn
-SPENDERS = (POOL, GATEWAY, MORPHO, *V3.spenders)  # Morpho takes a flash loan back by an approval
+SPENDERS = (POOL, *GATEWAYS, MORPHO, *V3.spenders)  # Morpho takes a flash loan back by an approval
 
 _LIMITS_USD = (100, 100_000)  # outside them, rounding or price impact could put a goal out of reach
 _V3_FLASH = parse_signature("Flash(address indexed, address indexed, uint256, uint256, uint256 fee0, uint256 fee1)")

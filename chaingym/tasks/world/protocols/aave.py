@@ -1,5 +1,6 @@
-"""Aave V3: the makers' release 3.0, where mainnet ran a later one, with mainnet's addresses for the pool, its tokens
-and the first WETH gateway. The price feeds are stand-ins with fixed answers, and no reserve has a cap."""
+"""Aave V3: the makers' release 3.0, where mainnet ran 3.3, at the addresses that Aave's address book gave at this
+block. Superseded gateways still work, as on mainnet. The two newest WETH gateways are stand-ins, as are the price
+feeds, which have fixed answers. No reserve has a cap."""
 
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import rlp
 from chaingym.env.abi import keccak
 from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.chain.world import Token
-from chaingym.tasks.world.artifacts import Artifact, hardhat
+from chaingym.tasks.world.artifacts import Artifact, compiled, hardhat
 from chaingym.tasks.world.builder import ADMIN, Builder, account
 from chaingym.tasks.world.protocols import chainlink, lido, plain_tokens, usdc, usdt, weth
 from chaingym.tasks.world.tokens import DAI, USDC, USDT, WBTC, WETH, Erc20
@@ -20,8 +21,16 @@ PROVIDER = "0x2f39d218133afab8f2b819b1066c7e434ad94e9e"
 POOL = "0x87870bca3f3fd6335c3f4ce8392d69350b4fa4e2"
 CONFIGURATOR = "0x64b761d848206f447fe2dd461b0c635ec39ebb27"
 ORACLE = "0x54586be62e3c3580375ae3723c145253060ca0c2"
-DATA_PROVIDER = "0x7b4eb56e7cd4b454ba8ff71e4518426369a138a3"
-GATEWAY = "0xd322a49006fc828f9b5b37ab215f99b4e5cab19c"
+DATA_PROVIDER = "0x497a1994c46d4f6c864904a9f1fac6328cb7c8a6"
+FIRST_DATA_PROVIDER = "0x7b4eb56e7cd4b454ba8ff71e4518426369a138a3"
+GATEWAY = "0xd01607c3c5ecaba394d8be377a08590149325722"
+# The earlier gateways, by the month in which the address book listed them.
+OLD_GATEWAYS = {
+    "2023-01": "0xd322a49006fc828f9b5b37ab215f99b4e5cab19c",
+    "2024-01": "0x893411580e590d62ddbca8a703d61cc4a8c7b2b9",
+    "2024-10": "0xa434d495249abe33e031fe71a969b81f3c07950d",
+}
+GATEWAYS = (GATEWAY, *OLD_GATEWAYS.values())
 
 VARIABLE = 2  # the interest rate mode; the stable one is off, as on mainnet
 SUPPLY = "supply(address,uint256,address,uint16)"
@@ -92,10 +101,11 @@ def deploy(builder: Builder) -> None:
     add("AaveOracle", ORACLE, _core("misc/AaveOracle"), about, PROVIDER, assets, feeds, *[ZERO_ADDRESS] * 2, 10**8)
     builder.send(PROVIDER, "setPriceOracle(address)", ORACLE)
     about = "data provider: each reserve's settings and tokens, and a user's position in it"
-    add("AaveProtocolDataProvider", DATA_PROVIDER, _core("misc/AaveProtocolDataProvider"), about, PROVIDER)
+    data_provider = _core("misc/AaveProtocolDataProvider")
+    add("AaveProtocolDataProvider", DATA_PROVIDER, data_provider, about, PROVIDER)
+    add("AaveProtocolDataProvider 2023-01", FIRST_DATA_PROVIDER, data_provider, "data provider, superseded", PROVIDER)
     builder.send(PROVIDER, "setPoolDataProvider(address)", DATA_PROVIDER)
-    gateway = hardhat(PERIPHERY, "misc/WrappedTokenGatewayV3")
-    add("WrappedTokenGatewayV3", GATEWAY, gateway, "gateway for native ETH", WETH.address, ADMIN, POOL)
+    _deploy_gateways(builder)
     _list_reserves(builder)
     for reserve in RESERVES:
         supplied = reserve.token.for_usd(_SUPPLIED_USD)
@@ -126,6 +136,22 @@ def _deploy_pool(builder: Builder) -> None:
         "34 no collateral, 35 health factor under 1, 36 too little collateral, 39 no such debt"
     )
     builder.register("AavePool", POOL, pool.abi, about)
+
+
+def _deploy_gateways(builder: Builder) -> None:
+    name, about = "WrappedTokenGatewayV3", "Aave V3 gateway for native ETH"
+    makers, ours = hardhat(PERIPHERY, f"misc/{name}"), compiled("aave.sol")["Gateway"]
+    ether = RESERVES[0]
+    arguments = WETH.address, POOL, ether.a_token.address, ether.debt_token.address
+    builder.place(GATEWAY, ours, *arguments)
+    builder.register(name, GATEWAY, ours.abi, about, stand_in=True)
+    for month, address in OLD_GATEWAYS.items():
+        if month < "2024-10":  # release 3.2 took the interest rate mode out of `borrowETH` and `repayETH`
+            builder.place(address, makers, WETH.address, ADMIN, POOL)
+            builder.register(f"{name} {month}", address, makers.abi, f"{about}, superseded")
+        else:
+            builder.place(address, ours, *arguments)
+            builder.register(f"{name} {month}", address, ours.abi, f"{about}, superseded", stand_in=True)
 
 
 def _list_reserves(builder: Builder) -> None:

@@ -1,0 +1,82 @@
+"""The oracle on a fork whose Aave is the makers' release 3.6, where a supply of 100 may raise the balance by 99."""
+
+from contextlib import closing, suppress
+
+import newer_aave
+import pytest
+from flaky_node import FlakyNode, forget_forks
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from probes import failed_checks
+
+from chaingym import Episode, Options
+from chaingym.env.chain.anvil import setters
+from chaingym.env.script import Script, ScriptError
+from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
+from chaingym.tasks.onchain.variants import STRANGER
+from chaingym.tasks.world.protocols.aave import POOL
+from chaingym.tasks.world.tokens import USDC, balance_of
+
+PLAIN = ["aave-supply", "aave-withdraw", "aave-borrow", "aave-repay"]
+COMPOSED = ["aave-borrow-share", "aave-loop", "aave-close-leverage", "aave-rescue", "aave-swap-collateral", "move-loan"]
+FLOWS = ["flow-borrow", "flow-exit", "flow-short"]
+
+
+@pytest.fixture(scope="module")
+def options(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("node")
+    with closing(FlakyNode(folder)) as node:
+        node.anvil.batch(setters(newer_aave.upgrade(folder / "state.json")))
+        yield Options(fork_url=node.url)
+        forget_forks(node.url)
+
+
+def test_a_supply_that_raises_the_balance_by_less_passes(options):
+    with Episode("aave-supply", 0, {"token": "USDC", "amount": "1000"}, options=options) as episode:
+        assert episode.chain.read(POOL, "POOL_REVISION()(uint256)") == 10
+        episode.instance.solve(agent := Script(episode))
+        assert balance_of(episode.chain, DEPOSITS[USDC].asset, agent.wallet) < 1000 * 10**6
+        with episode.branch() as leaky:
+            Script(leaky).send(DEPOSITS[USDC].asset.address, "transfer(address,uint256)", STRANGER, 1)
+            assert failed_checks(leaky)
+        assert failed_checks(episode) == []
+
+
+@pytest.mark.parametrize("task", PLAIN + COMPOSED + FLOWS)
+def test_the_reference_and_each_variant_get_their_verdicts(options, task):
+    wrong = []
+    for seed in range(3 if task in PLAIN else 1):
+        with Episode(task, seed, options=options, max_steps=300) as start:
+            start.prompt  # noqa: B018
+            reference = start.branch()
+            reference.instance.solve(Script(reference))
+            assert failed_checks(reference) == []
+            for variant in reference.instance.variants(reference):
+                episode = Episode(task, seed, variant.params, options=options) if variant.params else start.branch()
+                with suppress(ScriptError):
+                    variant.play(Script(episode))
+                if (episode.grade().outcome == "pass") != variant.passes:
+                    wrong.append((seed, variant.name, failed_checks(episode)))
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("task", "act"),
+    [
+        ("aave-supply", DEPOSITS[USDC].supply),
+        ("aave-withdraw", DEPOSITS[USDC].withdraw),
+        ("aave-borrow", DEBTS[USDC].borrow),
+        ("aave-repay", DEBTS[USDC].repay),
+    ],
+    ids=PLAIN,
+)
+@settings(derandomize=True, deadline=None, max_examples=8)
+@given(parts=st.lists(st.integers(10, 10**10), min_size=1, max_size=3))
+def test_any_split_of_the_amount_passes_and_a_unit_more_or_less_fails(options, task, act, parts):
+    with Episode(task, 0, {"token": "USDC", "amount": USDC.whole(sum(parts))}, options=options) as start:
+        start.prompt  # noqa: B018
+        for error in (0, -1, 1):
+            with start.branch() as episode:
+                for part in (parts[0] + error, *parts[1:]):
+                    act(Script(episode), part)
+                assert episode.grade().outcome == ("fail" if error else "pass")
