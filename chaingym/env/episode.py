@@ -67,6 +67,7 @@ class Episode:
         self.key = Key.derive(f"{self.task.id} {self.seed}")
         self.steps: list[Step] = []
         self.moves: list[Move] = []  # all that the agent did to the chain, by any route
+        self.heights: list[int] = []  # how many blocks the chain had just after each move, before anyone reacted
         self.answer: str | None = None
         self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
         self.verdict: Verdict | None = None
@@ -218,6 +219,7 @@ class Episode:
             twin = object.__new__(type(self))
             twin.__dict__ |= self.__dict__
             twin.steps, twin.moves, twin._lock = list(self.steps), list(self.moves), threading.RLock()
+            twin.heights = list(self.heights)
             twin._chain = self._chain and self._chain.at()
             twin._workspace = self._workspace and self._workspace.branch()
             return twin
@@ -301,6 +303,11 @@ class Episode:
     def gas_used(self) -> int:
         return sum(receipt.gas_used for receipt in self.receipts)
 
+    @property
+    def fees_paid(self) -> int:
+        """What the agent's own transactions cost, in wei."""
+        return sum(receipt.fee for receipt in self.receipts)
+
     def require_writable(self) -> None:
         if self.read_only:
             raise ToolError(bundle.READ_ONLY)
@@ -318,10 +325,10 @@ class Episode:
             self._moved(seconds)
 
     def sign(self, typed_data: Mapping[str, Any]) -> Signed:
-        self._room()
-        signed = sign_typed_data(self.key, typed_data)
-        self.moves.append(signed)
-        return signed
+        with self._room().lock:
+            signed = sign_typed_data(self.key, typed_data)
+            self._record(signed)
+            return signed
 
     def _room(self) -> Chain:
         self.require_writable()
@@ -330,12 +337,16 @@ class Episode:
         return self.chain
 
     def _moved(self, move: Move) -> None:
-        self.moves.append(move)
+        self._record(move)
         self.instance.react(self)
+
+    def _record(self, move: Move) -> None:
+        self.moves.append(move)
+        self.heights.append(len(self.chain.blocks))
 
     # Pickling
 
-    _PICKLED = ("steps", "moves", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
+    _PICKLED = ("steps", "moves", "heights", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:

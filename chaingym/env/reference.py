@@ -1,6 +1,7 @@
 """The reference solution, played beside an episode and out of its agent's sight."""
 
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chaingym.env.options import Options
 from chaingym.env.script import Script, ScriptError
@@ -8,6 +9,13 @@ from chaingym.env.task import Params, Task
 
 if TYPE_CHECKING:
     from chaingym.env.episode import Episode
+
+
+class Cost(NamedTuple):
+    """What a solution's transactions took in all."""
+
+    gas: int
+    fees: int  # in wei
 
 
 class Reference:
@@ -28,12 +36,14 @@ class Reference:
             episode.instance.solve(Script(episode))
             return episode
 
-    def gas(self) -> int | None:
+    @cached_property
+    def cost(self) -> Cost | None:
         """None if the solution cannot be played, as pinned parameters or a fork's state may cause."""
         try:
-            return self.play().gas_used
+            played = self.play()
         except ScriptError:
             return None
+        return Cost(played.gas_used, played.fees_paid)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Reference, (getattr(self._task, "id", self._task), self._seed, self._params, self._options)

@@ -24,6 +24,7 @@ def score(episode: "Episode", checks: tuple[Check, ...]) -> Verdict:
     verdict = Verdict("pass", 1.0, checks, gas, reference)
     if not (options.gas_weight and gas and reference):
         return verdict
-    if verdict.reference_gas is None:
+    if reference.cost is None:
         raise InfrastructureError("The reference solution cannot be played here, so there is no gas to compare with.")
-    return replace(verdict, reward=1.0 - options.gas_weight * max(0.0, 1 - verdict.reference_gas / gas))
+    overpaid = max(0.0, 1 - reference.cost.fees / episode.fees_paid)
+    return replace(verdict, reward=1.0 - options.gas_weight * overpaid)

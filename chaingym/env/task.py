@@ -41,7 +41,8 @@ class Verdict:
     @cached_property
     def reference_gas(self) -> int | None:
         """What an onchain task's reference solution uses. It is played when this is first read."""
-        return self._reference.gas() if self._reference else None
+        cost = self._reference.cost if self._reference else None
+        return cost.gas if cost else None
 
 
 class Variant(NamedTuple):

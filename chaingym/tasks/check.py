@@ -66,7 +66,7 @@ def _check_variants(fresh: Episode, reference: Episode, report: Report) -> list[
             problems.append(f"doing nothing earns {idle.grade().reward}")
     never_failed = dict.fromkeys(check.name for check in reference.grade().checks)
     for variant in reference.instance.variants(reference):
-        with Episode(fresh.task, fresh.seed, variant.params) if variant.params else fresh.branch() as episode:
+        with _stage_for(variant, fresh) as episode:
             episode.max_steps *= 2  # a variant must not fail just by running out of steps
             problem = _play(episode, variant)
             if problem:
@@ -76,6 +76,12 @@ def _check_variants(fresh: Episode, reference: Episode, report: Report) -> list[
         report.harmless += variant.passes
         report.near_misses += not variant.passes
     return problems + [f"no near miss fails the check {name!r}" for name in never_failed]
+
+
+def _stage_for(variant: Variant, fresh: Episode) -> Episode:
+    if variant.params:
+        return Episode(fresh.task, fresh.seed, variant.params, options=fresh.options)
+    return fresh.branch()
 
 
 def _play(episode: Episode, variant: Variant) -> str | None:

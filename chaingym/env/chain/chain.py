@@ -168,6 +168,11 @@ class Chain:
         """What `send` would return, at half its cost. Nothing changes."""
         return traces.read_receipt(tx, *self._trace(tx, traces.CALL_TRACER))
 
+    def calls_of(self, tx: Transaction) -> traces.Frame:
+        """Return the tree of calls that `send` would make. Nothing changes."""
+        (calls,) = self._trace(tx, traces.CALL_TRACER)
+        return dict(calls)
+
     def diff_of(self, tx: Transaction) -> State:
         """What `send` would do to balances, nonces and storage, at half its cost. Nothing changes."""
         return traces.read_diff(*self._trace(tx, traces.DIFF_TRACER))
