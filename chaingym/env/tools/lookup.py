@@ -31,7 +31,7 @@ _HOLDINGS = {"positions", "nfts", "holdings", "portfolio"}
 _HISTORY = {"history", "transactions", "transfers"}
 _BLOCK = {"block", "latest", "time", "timestamp", "now", "gas", "chain"}
 _FILLER = {"the", "of", "a", "an", "on", "for", "address", "addresses", "contract", "contracts", "token", "all"}
-_FILLER |= {"abi", "functions", "decimals", "mainnet", "ethereum"}
+_FILLER |= {"abi", "functions", "decimals", "mainnet", "ethereum", "s"}  # the last is what remains of "Safe's"
 
 
 @tool(

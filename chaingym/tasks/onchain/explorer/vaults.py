@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chaingym.env.abi import parse_signature
 from chaingym.env.tools.explorer import Explorer, section
 
-_TO_ASSETS = "convertToAssets(uint256)(uint256)"
+_PREVIEW = "previewRedeem(uint256)(uint256)"
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
@@ -15,9 +15,9 @@ def describe(explorer: Explorer, holder: str) -> Iterator[str]:
 def _shares(explorer: Explorer, holder: str) -> Iterator[str]:
     for vault, shares in explorer.balances(holder).items():
         contract = explorer.contracts.get(vault)
-        if contract and parse_signature(_TO_ASSETS).selector not in contract.functions:
+        if contract and parse_signature(_PREVIEW).selector not in contract.functions:
             continue
         asset = explorer.ask(vault, "asset()(address)")
-        assets = explorer.ask(vault, _TO_ASSETS, shares) if asset else None
+        assets = explorer.ask(vault, _PREVIEW, shares) if asset else None
         if assets is not None:
-            yield f"{explorer.amount(vault, shares)}, which the vault converts to {explorer.amount(asset, assets)}"
+            yield f"{explorer.amount(vault, shares)}, which would redeem for {explorer.amount(asset, assets)}"
