@@ -32,7 +32,7 @@ def deploy(builder: Builder) -> None:
     for name, address, salt, args, about in (
         ("EntryPoint", ENTRY_POINT, _SALT, (), "ERC-4337 EntryPoint 0.8, which runs user operations"),
         ("SimpleAccountFactory", ACCOUNT_FACTORY, bytes(32), (ENTRY_POINT,), "Creates ERC-4337 smart accounts"),
-        ("Simple7702Account", DELEGATE, bytes(32), (), "An EIP-7702 delegate that obeys only the account's own key"),
+        ("Simple7702Account", DELEGATE, bytes(32), (), "An EIP-7702 delegate for batches and user operations"),
     ):
         builder.send(create2.DEPLOYER, salt + artifact(name).init_code(*args))
         builder.register(name, address, artifact(name).abi, about)
