@@ -9,3 +9,6 @@ collect_ignore += [] if CHROMIUM else ["views/test_report_page.py"]
 
 # Testing is a use that this toolchain's non-production licence allows. The README says that the tests opt in.
 os.environ["CHAINGYM_ACCEPT_LICENCES"] = "initia"
+
+# So that mixes draw the same episodes on every machine.
+os.environ["CHAINGYM_SEED_SECRET"] = "5eed" * 8

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from chaingym.env.seeds import SECRET, secret_or_default
 from chaingym.harness_adapters.harbor.sidecar import install
 from chaingym.toolchain.cache import cache_dir
 from chaingym.toolchain.process import Child
@@ -16,6 +17,7 @@ from chaingym.toolchain.userland import USERLAND
 def start_offline(home, arguments, env=None, flags=(), **streams):
     """Start Python there, in `home`, with `home/bin` first on the PATH. `flags` are further ones for bubblewrap."""
     bare = {"PATH": f"{home}/bin:/usr/bin:/bin", "HOME": str(home), "CHAINGYM_CACHE": str(cache_dir())}
+    bare[SECRET] = secret_or_default()
     namespace = [USERLAND.path() / "bin/bwrap", "--dev-bind", "/", "/", "--unshare-net", *flags]
     return Child([*namespace, sys.executable, *arguments], env=bare | (env or {}), cwd=home, **streams)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from chaingym.env.abi import checksum
 from chaingym.env.abi.scalars import whole_tokens
-from chaingym.env.chat import Message, chat_tools
+from chaingym.env.chat import Message, chat_tools, opening_messages
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
@@ -17,7 +17,7 @@ from chaingym.env.tools import tool_schemas, tools_for
 from chaingym.env.tools.tool import Reply
 from chaingym.errors import UsageError
 
-ROW_VERSION = 1
+ROW_VERSION = 2  # In version 1, `prompt` was one user message that also had the rules.
 PATIENCE = 200  # draws in a row that give no trajectory, before the mix is given up on
 
 _ADDRESS = re.compile(r"0x([0-9a-f]{40})(?![0-9a-f])")
@@ -32,7 +32,7 @@ def rows(mix: Mix, options: Options, seed: int = 0, *, solutions: bool = False) 
                 "version": ROW_VERSION,
                 "task": episode.task.id,
                 "seed": episode.seed,
-                "prompt": [{"role": "user", "content": episode.prompt}],
+                "prompt": opening_messages(episode.request, episode.rules),
                 "tools": chat_tools(tool_schemas(episode.options)),
             }
             messages = demonstrate(episode) if solutions else None
@@ -71,7 +71,7 @@ class _Learner:
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
         self.wallet = episode.wallet
-        self.messages: list[Message] = [{"role": "user", "content": episode.prompt}]
+        self.messages = opening_messages(episode.request, episode.rules)
         self._seen = episode.prompt.lower()
 
     def read_the_workspace(self) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from chaingym.cli.options import Folders, Names, Tools, read_folders, read_options
+from chaingym.env.seeds import SECRET
 from chaingym.errors import UsageError
 
 
@@ -19,6 +20,9 @@ def dataset(
     split_by: Annotated[str, typer.Option(help="instance or family. Code tasks go by system.")] = "instance",
     difficulty: Annotated[str, typer.Option(metavar="A,B")] = "easy,medium,hard",
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Another seed draws other rows.")] = 0,
+    secret: Annotated[
+        str | None, typer.Option(metavar="HEX", help=f"Keys the rows' seeds. Default: {SECRET}, or this machine's.")
+    ] = None,
     tools: Tools = None,
     folders: Folders = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Add the reference's conversation.")] = False,
@@ -28,7 +32,8 @@ def dataset(
     from chaingym.env.sampling import Mix
 
     read_folders(folders)
-    mix = Mix(tasks=",".join(names or ["execute"]), difficulty=difficulty, split=split, split_by=split_by)
+    tasks = ",".join(names or ["execute"])
+    mix = Mix(tasks=tasks, difficulty=difficulty, split=split, split_by=split_by, secret=secret)
     drawn = demonstrations.rows(mix, read_options(None, None, tools=tools), seed, solutions=solutions)
     try:
         file = out.open("x", encoding="utf-8")

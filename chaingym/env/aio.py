@@ -23,6 +23,7 @@ class AsyncEpisode:
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
         self.prompt, self.wallet, self.params = episode.prompt, episode.wallet, episode.params
+        self.request, self.rules = episode.request, episode.rules
         self._turn = asyncio.Lock()
 
     @classmethod

@@ -7,6 +7,7 @@ import gymnasium
 
 from chaingym.env.gym import ChainEnv
 from chaingym.env.spaces import Action, MessagesSpace
+from chaingym.env.time_limit import time_limit_around
 from chaingym.env.tools.control import MAX_ANSWER_CHARS
 
 Message = dict[str, Any]
@@ -15,6 +16,14 @@ Turn = tuple[list[Message], float, bool, bool, dict[str, Any]]
 
 def chat_tools(schemas: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [{"type": "function", "function": schema} for schema in schemas]
+
+
+def opening_messages(request: str, rules: str) -> list[Message]:
+    """Put the standing rules, if the task has any, in a system message, and the request in the user's."""
+    messages = [{"role": "user", "content": request}]
+    if rules:
+        messages.insert(0, {"role": "system", "content": rules})
+    return messages
 
 
 def closing_call(content: object) -> dict[str, Any]:
@@ -28,17 +37,22 @@ def closing_call(content: object) -> dict[str, Any]:
 class Chat(gymnasium.Wrapper[list[Message], Any, str, Action]):
     """`reset` gives the opening messages. `step` takes an assistant message, and gives a tool message for each call."""
 
+    steps_are_turns = True  # so a `TimeLimit` around this wrapper counts turns, and not calls
+
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         super().__init__(env)
         assert isinstance(env.unwrapped, ChainEnv)
         self.tools = chat_tools(env.unwrapped.tools)
         self.observation_space = MessagesSpace()
+        self._turns = 0
+        self._max_turns: int | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[list[Message], dict[str, Any]]:
-        prompt, info = self.env.reset(seed=seed, options=options)
-        return [{"role": "user", "content": prompt}], info
+        _, info = self.env.reset(seed=seed, options=options)
+        self._turns, self._max_turns = 0, time_limit_around(self)
+        return opening_messages(info["request"], info["rules"]), info
 
     def step(self, action: Any) -> Turn:
         message = action.model_dump() if hasattr(action, "model_dump") else action
@@ -51,6 +65,9 @@ class Chat(gymnasium.Wrapper[list[Message], Any, str, Action]):
             id = call.get("id") if isinstance(call, Mapping) else None
             replies.append({"role": "tool", "content": observation} | ({"tool_call_id": id} if id else {}))
             total += float(reward)
+        self._turns += 1
+        if self._turns == self._max_turns and not terminated:
+            _, total, terminated, truncated, info = self.end()
         return replies, total, terminated, truncated, info
 
     def end(self, answer: object = None) -> Turn:

@@ -10,16 +10,23 @@ from chaingym.env.abi.scalars import quote, read_json
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.registry import load_task
-from chaingym.env.sampling import TRAIN_SEEDS, Mix
+from chaingym.env.sampling import Mix
+from chaingym.env.seeds import TRAIN_SEEDS, draw_seed, read_seed, secret_or_default
 from chaingym.env.sizes import require_small
 from chaingym.env.spaces import Action, TextSpace, ToolCallSpace
+from chaingym.env.task import Task
+from chaingym.env.time_limit import time_limit_around
 from chaingym.env.tools import tool_schemas
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.errors import ToolError, UsageError
 
 
 class ChainEnv(gymnasium.Env[str, Action]):
-    """The step budget is the episode's own: Gymnasium's `TimeLimit` would end it without running the oracle."""
+    """One task, or a mix of them. An action is a tool call, and an observation is its reply.
+
+    A `TimeLimit` around it lowers the episode's own step budget, so that the last step runs the oracle. Where there is
+    no such wrapper, as in the native vector environment, `max_episode_steps` does the same.
+    """
 
     def __init__(
         self,
@@ -27,9 +34,19 @@ class ChainEnv(gymnasium.Env[str, Action]):
         options: Options | None = None,
         render_mode: None = None,
         tasks: str | None = None,
+        secret: str | None = None,
+        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
+        if max_episode_steps == -1:  # Gymnasium's way to say that there is no limit
+            max_episode_steps = None
+        if max_episode_steps is not None and not (isinstance(max_episode_steps, int) and max_episode_steps > 0):
+            raise UsageError(f"max_episode_steps must be a whole number above 0, not {max_episode_steps!r:.50}.")
+        if isinstance(task, Mix) and secret not in (None, task.secret):
+            raise UsageError("Give the secret to the mix, and not to its environment.")
         self.source = task if isinstance(task, Mix) else load_task(task, tasks)
+        self.secret = task.secret if isinstance(task, Mix) else secret_or_default(secret)
+        self.max_episode_steps = max_episode_steps
         self.options = Options.of(options, **settings)
         self.tools = tool_schemas(self.options if isinstance(self.source, Mix) else self.options.for_task(self.source))
         self.observation_space = TextSpace()
@@ -48,19 +65,36 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self._spec = spec
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """In a single task, `seed` is the episode's own. In a mix, or with no `seed`, a hidden one is drawn."""
+        seed = None if seed is None else read_seed(seed)
         super().reset(seed=seed)
         if unknown := set(options or ()) - {"params"}:
             raise UsageError(f'Unknown options {sorted(unknown)}. Parameters go in options={{"params": {{...}}}}.')
         self.close()
-        seed = int(self.np_random.random() * TRAIN_SEEDS.stop) if seed is None else seed
-        task, seed = self.source.draw(seed) if isinstance(self.source, Mix) else (self.source, seed)
-        self.episode = episode = Episode(task, seed, (options or {}).get("params"), options=self.options)
+        task, seed = self._draw(seed)
+        self.episode = episode = Episode(task, seed, (options or {}).get("params"), options=self._options_for(task))
         return episode.prompt, {
             "task": task.id,
             "seed": str(seed),
             "wallet": episode.wallet,
             "params": episode.params,
+            "request": episode.request,
+            "rules": episode.rules,
         }
+
+    def _draw(self, seed: int | None) -> tuple[Task, int]:
+        index = int(self.np_random.integers(2**63)) if seed is None else seed
+        if isinstance(self.source, Mix):
+            return self.source.draw(index)
+        if seed is None:
+            return self.source, draw_seed(self.secret, TRAIN_SEEDS, self.source.id, index)
+        return self.source, seed
+
+    def _options_for(self, task: Task) -> Options:
+        limits = [limit for limit in (self.max_episode_steps, time_limit_around(self)) if limit]
+        if not limits:
+            return self.options
+        return self.options.but(max_steps=min(self.options.max_steps or task.max_steps, *limits))
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if (episode := self.episode) is None:
@@ -73,7 +107,8 @@ class ChainEnv(gymnasium.Env[str, Action]):
             info["gas_used"] = verdict.gas_used
             if self.options.report_gas and verdict.reference_gas is not None:
                 info["reference_gas"] = verdict.reference_gas
-        return str(reply), verdict.reward if verdict and not paid else 0.0, episode.done, False, info
+        truncated = len(episode.steps) == self.max_episode_steps
+        return str(reply), verdict.reward if verdict and not paid else 0.0, episode.done, truncated, info
 
     def close(self) -> None:
         if self.episode:

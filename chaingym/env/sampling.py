@@ -6,27 +6,28 @@ from functools import cached_property
 from random import Random
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError, field_validator
 
+from chaingym.env.near_copies import original_of
 from chaingym.env.options import explain
 from chaingym.env.registry import select
+from chaingym.env.seeds import TEST_SEEDS, TRAIN_SEEDS, draw_seed, read_seed, secret_or_default
 from chaingym.env.task import Difficulty, Task
 from chaingym.errors import UsageError
 
-TRAIN_SEEDS = range(2**30)
-TEST_SEEDS = range(2**30, 2**31)
-BENCHMARK_SEEDS = range(2**31, 2**31 + 2**20)  # never drawn here
 TEST_ONE_IN = 5
 
 _SEEDED_TRACKS = ("execute", "quiz")  # where another seed is another problem
 
 
 def group_of(task: Task) -> str:
-    """What goes to one side of a split as a whole. One part of a system has another's answer in its workspace."""
+    """Return the task's family, or its system, since one part of a system has another's answer in its workspace."""
     return task.system or task.id
 
 
 class Mix(BaseModel):
+    """One side of a split of the tasks, with their weights. `draw` picks a task and a seed from it."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     tasks: tuple[str, ...] = ("execute",)  # ids and tracks
@@ -36,8 +37,11 @@ class Mix(BaseModel):
     split: Literal["train", "test"] = "train"
     split_by: Literal["instance", "family"] = "instance"  # for onchain tasks and quizzes; code goes by system
     held_out: tuple[str, ...] | None = None  # the test side's families and systems, in place of a fixed fifth
+    # The key with which seeds are drawn. Where none is given, it is the environment's or this machine's.
+    secret: str = Field(default="", repr=False)
 
     def __init__(self, **arguments: Any) -> None:
+        arguments["secret"] = secret_or_default(arguments.get("secret"))
         try:
             super().__init__(**arguments)
         except ValidationError as error:
@@ -67,12 +71,16 @@ class Mix(BaseModel):
             if weight:
                 pool[task] = weight
         if not pool:
-            raise UsageError(f"No task is left on the {self.split} side of this mix. `held_out` moves one across.")
+            raise UsageError(
+                f"No task is left on the {self.split} side of this mix. "
+                "`held_out` names the test side's families, and each takes its near copies along."
+            )
         return pool
 
     def _on_this_side(self, task: Task) -> bool:
         group, testing = group_of(task), self.split == "test"
-        if task.track in _SEEDED_TRACKS and self.split_by == "instance" and group not in (self.held_out or ()):
+        named = self.held_out is not None and self._is_held_out(group)
+        if task.track in _SEEDED_TRACKS and self.split_by == "instance" and not named:
             return True
         if self._is_held_out(group):
             return testing
@@ -80,13 +88,16 @@ class Mix(BaseModel):
         return not testing and not any(map(self._is_held_out, task.built_from))
 
     def _is_held_out(self, group: str) -> bool:
+        """A family is held out together with its near copies."""
+        original = original_of(group)
         if self.held_out is not None:
-            return group in self.held_out
+            return original in map(original_of, self.held_out)
         # By the name alone, so that no other choice of tasks, and no new task, moves one across.
-        return int.from_bytes(hashlib.sha256(f"side {group}".encode()).digest()) % TEST_ONE_IN == 0
+        return int.from_bytes(hashlib.sha256(f"side {original}".encode()).digest()) % TEST_ONE_IN == 0
 
     def draw(self, seed: int) -> tuple[Task, int]:
-        """A task, and the seed of its episode."""
-        random = Random(f"chaingym mix {seed}")
-        (task,) = random.choices(list(self.pool), list(self.pool.values()))
-        return task, random.choice(TEST_SEEDS if self.split == "test" else TRAIN_SEEDS)
+        """Return a task, and the seed of its episode. Only the episode's seed depends on the secret."""
+        index = read_seed(seed)
+        (task,) = Random(f"chaingym mix {index}").choices(list(self.pool), list(self.pool.values()))
+        among = TEST_SEEDS if self.split == "test" else TRAIN_SEEDS
+        return task, draw_seed(self.secret, among, task.id, index)

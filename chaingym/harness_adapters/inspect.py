@@ -7,20 +7,23 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import execute_tools
+from inspect_ai.model import ChatMessageSystem, ChatMessageUser, execute_tools
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef, ToolError, ToolParams
 
 from chaingym.env.aio import AsyncEpisode
-from chaingym.env.chat import closing_call
+from chaingym.env.chat import closing_call, opening_messages
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.registry import select
+from chaingym.env.seeds import TEST_SEEDS, draw_seeds, read_seed, secret_or_default
 from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Tool
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.record import Verdict
+
+_MESSAGES = {"system": ChatMessageSystem, "user": ChatMessageUser}
 
 # By the sample's uuid, from its setup to its cleanup. An error stands for an episode that did not open.
 _live: dict[str, AsyncEpisode | InfrastructureError] = {}
@@ -28,20 +31,36 @@ _live: dict[str, AsyncEpisode | InfrastructureError] = {}
 
 @task  # type: ignore[untyped-decorator]
 def episodes(
-    tasks: str | Sequence[str] = "execute", seeds: int | Sequence[int] = 1, options: dict[str, Any] | None = None
+    tasks: str | Sequence[str] = "execute",
+    seeds: int | Sequence[int] = 1,
+    options: dict[str, Any] | None = None,
+    secret: str | None = None,
 ) -> Task:
-    """A sample for each task and seed. `tasks` has ids and tracks, and a number of `seeds` counts from 0."""
+    """A sample for each task and seed. `tasks` has ids and tracks, and `seeds` says how many to draw, or lists them."""
     settled = Options.of(**options or {})
     names = tasks.split(",") if isinstance(tasks, str) else tasks
     samples = []
     for chosen in select(name for name in names if name.strip()):
-        for seed in range(seeds) if isinstance(seeds, int) else dict.fromkeys(seeds):
+        for number, seed in _numbered(seeds, chosen.id, secret).items():
             with Episode(chosen, seed, options=settled) as episode:
-                facts = {"task": chosen.id, "seed": seed, "track": chosen.track, "difficulty": chosen.difficulty}
-                samples.append(Sample(episode.prompt, id=f"{chosen.id}-{seed}", metadata=facts))
+                samples.append(_sample(episode, number))
     if not samples:
         raise UsageError("Name at least one task and one seed.")
     return Task(samples, setup=open_episode(options), solver=tool_loop(), scorer=oracle(), cleanup=close_episode)
+
+
+def _numbered(seeds: int | Sequence[int], task: str, secret: str | None) -> dict[int, int]:
+    """Return the seeds by the number in their sample's id: a drawn seed's place from 0, or a listed seed itself."""
+    if isinstance(seeds, int):
+        return dict(enumerate(draw_seeds(secret_or_default(secret), TEST_SEEDS, task, seeds)))
+    return {seed: seed for seed in map(read_seed, seeds)}
+
+
+def _sample(episode: Episode, number: int) -> Sample:
+    task, opening = episode.task, opening_messages(episode.request, episode.rules)
+    messages = [_MESSAGES[message["role"]](content=message["content"]) for message in opening]
+    facts = {"task": task.id, "seed": episode.seed, "track": task.track, "difficulty": task.difficulty}
+    return Sample(messages, id=f"{task.id}-{number}", metadata=facts)
 
 
 @solver  # type: ignore[untyped-decorator]

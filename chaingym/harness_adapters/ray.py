@@ -13,7 +13,7 @@ import ray
 from ray.exceptions import RayError
 
 from chaingym.env.options import FORK_URL, ForkUrl
-from chaingym.env.vector.slots import Result, Slots
+from chaingym.env.vector.slots import Slots
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.job import Job, play
 from chaingym.harness_adapters.lanes import MODEL_LANES, Lane
@@ -81,7 +81,7 @@ class _Actor:
         for slot, state in zip(self._slots.slots, pickle.loads(saved), strict=True) if saved else ():
             slot.restore(state)
 
-    def run(self, method: str, args: tuple[Any, ...]) -> tuple[list[Result] | Exception, bytes]:
+    def run(self, method: str, args: tuple[Any, ...]) -> tuple[list[Any] | Exception, bytes]:
         try:
             reply = getattr(self._slots, method)(*args)
         except UsageError as error:
@@ -108,7 +108,7 @@ class RayWorker:
         self._request = method, *args
         self._pending = self.actor.run.remote(method, args)
 
-    def receive(self) -> list[Result]:
+    def receive(self) -> list[Any]:
         for retries_left in range(RETRIES, -1, -1):
             try:
                 reply, self._saved = ray.get(self._pending)

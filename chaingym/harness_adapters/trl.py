@@ -5,15 +5,18 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache, partial, wraps
 from inspect import Parameter, Signature
+from itertools import islice
 from types import GenericAlias
 from typing import Any
 
 from pydantic import BaseModel, ValidationError, field_validator
 
+from chaingym.baselines.demonstrations import rows
 from chaingym.env.aio import AsyncEpisode
-from chaingym.env.chat import Message
+from chaingym.env.chat import Message, opening_messages
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options, explain
+from chaingym.env.sampling import Mix
 from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Tool
 from chaingym.errors import InfrastructureError, UsageError
@@ -29,6 +32,14 @@ _log = logging.getLogger(__name__)
 def environment_factory(options: Options | None = None, **settings: Any) -> Callable[[], "Environment"]:
     """Takes the options of any environment. Each of the dataset's rows names its `task` and `seed`."""
     return partial(_create, Options.of(options, **settings))
+
+
+def dataset_rows(
+    mix: Mix, count: int, seed: int = 0, options: Options | None = None, **settings: Any
+) -> list[dict[str, Any]]:
+    """Draw rows for `Dataset.from_list`. Each has its opening messages, since `reset` cannot add a system message."""
+    drawn = islice(rows(mix, Options.of(options, **settings), seed), count)
+    return [{column: row[column] for column in ("task", "seed", "prompt")} for row in drawn]
 
 
 def masked(reward_func: Rewards) -> Rewards:
@@ -51,7 +62,7 @@ class Environment:
         self._reward: float | None = None
 
     def reset(self, /, **row: Any) -> str | None:
-        """Start the row's episode. Gives the goal, for TRL to append, unless the row's `prompt` has it already."""
+        """Start the row's episode. Return what the row's `prompt` lacks of it, for TRL to append."""
         self._end(None)
         asked = _read_row(row)
         try:
@@ -60,14 +71,7 @@ class Environment:
         except InfrastructureError as error:
             _log.warning("A rollout is unscored: %s", error)
             return None
-        if episode.prompt in _text(row.get("prompt") or ""):
-            return None
-        if row.get("prompt") and row.get("version"):  # the model would read one goal and be graded on another
-            raise UsageError(
-                f"The row for {row['task']}, seed {row['seed']}, has another prompt than its episode. Write the "
-                "dataset again with this chaingym and these options, or drop its `prompt` column."
-            )
-        return episode.prompt
+        return _lacking(row, episode)
 
     def get_reward(self) -> float | None:
         """Grade the episode as it stands, and close it, since TRL never will. None is `unscored`, which TRL masks."""
@@ -149,6 +153,32 @@ def _read_row(row: Mapping[str, Any]) -> _Row:
     except ValidationError as error:
         needs = "Each row needs a `task` and a `seed`, as `chaingym dataset` writes them"
         raise UsageError(f"{needs}, and may have `params`. In this one, {explain(error)}.") from error
+
+
+def _lacking(row: Mapping[str, Any], episode: Episode) -> str | None:
+    """Return the request, the rules or both, so that the model reads all that it will be graded on."""
+    prompt = row.get("prompt") or ""
+    text = _text(prompt)
+    lacking = [part for part in (episode.request, episode.rules) if part not in text]
+    if not lacking:
+        return None
+    if prompt and row.get("version") == 1 and isinstance(prompt, list):
+        _migrate(prompt, episode)
+        return None
+    if prompt and row.get("version"):  # the model would read one goal and be graded on another
+        raise UsageError(
+            f"The row for {row['task']}, seed {row['seed']}, has another prompt than its episode. Write the "
+            "dataset again with this chaingym and these options, or drop its `prompt` column."
+        )
+    if episode.request in text:
+        return f"\n\n{episode.rules}"
+    return "\n\n".join(lacking)
+
+
+def _migrate(prompt: list[Message], episode: Episode) -> None:
+    """Give a row of version 1 today's words, in the list that TRL is about to render. Its system text is kept."""
+    own = _text([message for message in prompt if message["role"] == "system"])
+    prompt[:] = opening_messages(episode.request, "\n\n".join(filter(None, [episode.rules, own])))
 
 
 def _text(prompt: str | Sequence[Message]) -> str:

@@ -10,7 +10,7 @@ import json
 import pickle
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, Self, cast
 from weakref import WeakValueDictionary
 
 import verifiers.v1 as vf
@@ -95,10 +95,18 @@ def _sendable(arguments: str) -> bool:
 class ChaingymData(vf.TaskData):  # type: ignore[misc]
     task: str
     seed: int
+    rules: str | None = None
     options: dict[str, Any]
 
 
 class ChaingymTask(vf.Task[ChaingymData, ChaingymState]):  # type: ignore[misc]
+    def with_data(self, **update: Any) -> Self:
+        """A user's system prompt goes after the rules, and not in their place, since the oracle judges by them."""
+        rules, given = self.data.rules, update.get("system_prompt")
+        if rules and given is not None and rules not in given:
+            update["system_prompt"] = f"{rules}\n\n{given}"
+        return cast(Self, super().with_data(**update))
+
     async def setup(self, trace: vf.Trace, runtime: vf.Runtime) -> None:
         harness = trace.agent.config.harness
         if runtime.type == "subprocess" and harness and harness_class(harness.id).EXECUTES_CODE:
@@ -143,10 +151,19 @@ class ChaingymConfig(vf.TasksetConfig):  # type: ignore[misc]
 class ChaingymTaskset(vf.Taskset[ChaingymTask, ChaingymConfig]):  # type: ignore[misc]
     def load(self) -> Iterator[ChaingymTask]:
         config = self.config
-        for row in islice(rows(Mix(**config.mix), Options.of(**config.options), config.seed), config.rows):
-            task, seed, prompt = row["task"], row["seed"], row["prompt"][0]["content"]
+        drawn = rows(Mix(**config.mix), Options.of(**config.options), config.seed)
+        for index, row in enumerate(islice(drawn, config.rows)):
+            task, seed = row["task"], row["seed"]
+            opening = {message["role"]: message["content"] for message in row["prompt"]}
             data = ChaingymData(
-                id=f"{task}-{seed}", name=task, prompt=prompt, task=task, seed=seed, options=config.options
+                id=f"{task}-{index}",
+                name=task,
+                prompt=opening["user"],
+                system_prompt=opening.get("system"),
+                rules=opening.get("system"),
+                task=task,
+                seed=seed,
+                options=config.options,
             )
             yield ChaingymTask(data, config.task)
 

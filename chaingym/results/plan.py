@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.registry import load_task, task_ids
 from chaingym.env.sampling import group_of
+from chaingym.env.seeds import BENCHMARK_SEEDS, draw_seeds
 from chaingym.env.task import Difficulty, Language, Task, Track
 from chaingym.results.config import AgentConfig, digest
 from chaingym.results.files import Document, Model
@@ -15,6 +16,7 @@ from chaingym.results.manifest import fingerprint
 from chaingym.results.record import Record
 
 TIME_LIMIT = 1800.0
+ANY_SECRET = ""  # It stands in a plan whose secret is yet to be drawn, or does not matter.
 
 
 class Slot(NamedTuple):
@@ -69,6 +71,8 @@ class Plan(Document):
     version: Literal[1] = 1
     agent: AgentConfig
     suite: str | None = None  # only if the whole of it is played
+    # The key from which the seeds were drawn. It is None where they are fixed, as in a plain run or the suite v1.
+    secret: str | None = Field(default=None, exclude_if=lambda secret: secret is None)
     attempts: int = Field(default=1, ge=1, le=1000)
     time_limit: PositiveFloat | None = TIME_LIMIT  # seconds an episode; None where the agent came through `serve`
     options: Options = DEFAULTS
@@ -85,9 +89,21 @@ class Plan(Document):
 
     @property
     def scope(self) -> str:
-        """Of which episodes are asked for, under which limits. It outlasts a change to a task's files."""
-        asked = {id: (task.seeds, task.max_steps) for id, task in self.tasks.items()}
+        """Of which episodes are asked for, under which limits. It outlasts a change to a task's files.
+
+        Runs that differ only in their secret are samples of one benchmark, so they have the same scope.
+        """
+        plan = self if self.secret is None else self.drawn_from(ANY_SECRET)
+        asked = {id: (task.seeds, task.max_steps) for id, task in plan.tasks.items()}
         return digest([asked, self.model_dump(mode="json", include={"time_limit", "options"})])
+
+    def drawn_from(self, secret: str) -> Self:
+        """Return this plan with as many seeds of each task, but drawn from the secret."""
+        tasks = {}
+        for id, task in self.tasks.items():
+            seeds = draw_seeds(secret, BENCHMARK_SEEDS, id, len(task.seeds))
+            tasks[id] = task.model_copy(update={"seeds": tuple(seeds)})
+        return self.model_copy(update={"secret": secret, "tasks": tasks})
 
     def slots(self) -> Iterator[Slot]:
         """Every first attempt comes before any second."""
@@ -109,7 +125,8 @@ class Plan(Document):
     def differences(self, other: "Plan") -> list[str]:
         """In words, for a message."""
         found = [name for name, value in self.agent if value != getattr(other.agent, name)]
-        found += [name for name in ("suite", "attempts", "time_limit") if getattr(self, name) != getattr(other, name)]
+        settings = ("suite", "secret", "attempts", "time_limit")
+        found += [name for name in settings if getattr(self, name) != getattr(other, name)]
         found += ["options"] * (self.options.model_dump() != other.options.model_dump())
         if self.tasks.keys() != other.tasks.keys():
             return [*found, "tasks"]

@@ -1,4 +1,4 @@
-"""The benchmark suites, each one file in suites/. `python -m chaingym.results.suite v1` pins today's catalogue."""
+"""The benchmark suites, each one file in suites/. `python -m chaingym.results.suite v2` pins today's catalogue."""
 
 import sys
 from pathlib import Path
@@ -8,38 +8,41 @@ from pydantic import PositiveFloat, PositiveInt
 
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.registry import load_task, select
-from chaingym.env.sampling import BENCHMARK_SEEDS
 from chaingym.errors import UsageError
 from chaingym.results.config import AgentConfig
 from chaingym.results.files import Model
-from chaingym.results.plan import TIME_LIMIT, Plan, Planned
+from chaingym.results.plan import ANY_SECRET, TIME_LIMIT, Plan, Planned
 
 SUITES = Path(__file__).parent / "suites"
 _SEEDS = {"execute": 3, "quiz": 3}  # on the other tracks another seed is nearly the same problem
 
 
 class Pin(Model):
-    seeds: PositiveInt  # how many, from `first_seed` up
+    seeds: PositiveInt  # how many
     max_steps: PositiveInt
 
 
 class Suite(Model):
     version: str
-    first_seed: int
+    first_seed: int | None = None  # Only v1 has fixed seeds. A run of a later suite draws its own from a secret.
     time_limit: PositiveFloat
     max_observation_chars: PositiveInt
     tasks: dict[str, Pin]
 
     def plan(self, agent: AgentConfig, attempts: int = 1, only: list[str] | None = None) -> Plan:
-        """A plan for `only` some of the tasks has the suite's seeds and budgets, but not its name."""
+        """A plan for `only` some of the tasks has the suite's seeds and budgets, but not its name.
+
+        Unless the suite has fixed seeds, the plan has yet to be drawn from a secret.
+        """
         if outside := set(only or ()) - self.tasks.keys():
             raise UsageError(f"{min(outside)} is not in the suite {self.version}.")
+        first = self.first_seed or 0
         tasks = {
-            id: Planned.of(load_task(id), range(self.first_seed, self.first_seed + pin.seeds), pin.max_steps)
+            id: Planned.of(load_task(id), range(first, first + pin.seeds), pin.max_steps)
             for id, pin in self.tasks.items()
             if not only or id in only
         }
-        return Plan(
+        plan = Plan(
             agent=agent,
             suite=self.version if len(tasks) == len(self.tasks) else None,
             attempts=attempts,
@@ -47,6 +50,7 @@ class Suite(Model):
             options=Options(max_observation_chars=self.max_observation_chars),
             tasks=tasks,
         )
+        return plan.drawn_from(ANY_SECRET) if self.first_seed is None else plan
 
 
 def load_suite(version: str) -> Suite:
@@ -60,13 +64,15 @@ def pin(version: str) -> Path:
     tasks = [task for task in select(["all"]) if not task.folder and not task.model_judged]
     suite = Suite(
         version=version,
-        first_seed=BENCHMARK_SEEDS.start,
         time_limit=TIME_LIMIT,
         max_observation_chars=DEFAULTS.max_observation_chars,
         tasks={task.id: Pin(seeds=_SEEDS.get(task.track, 1), max_steps=task.max_steps) for task in tasks},
     )
     path = SUITES / f"{version}.yaml"
-    path.write_text(yaml.safe_dump(suite.model_dump(), sort_keys=False, default_flow_style=None, width=120))
+    if path.exists():
+        raise UsageError(f"The suite {version} exists, and cards depend on it. Pin a new version.")
+    fields = suite.model_dump(exclude_none=True)
+    path.write_text(yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=120))
     return path
 
 

@@ -14,7 +14,6 @@ from views.support import chaingym, records
 
 from chaingym import Episode, InfrastructureError, task_ids
 from chaingym.baselines.scripted import reference
-from chaingym.env.sampling import BENCHMARK_SEEDS
 from chaingym.results.attempt import Attempt
 from chaingym.results.card import Card
 from chaingym.results.run_folder import records_of
@@ -25,15 +24,14 @@ from chaingym.toolchain.userland import USERLAND
 from scoring.support import idle, plan_of, run, solving
 
 PAGE = Path(__file__).parents[2] / "docs/score-yourself.md"
+V1_SEED = 2**31
 
 
 @pytest.mark.parametrize("path", sorted(SUITES.glob("*.yaml")), ids=lambda path: path.stem)
 def test_a_suite_has_real_tasks_and_reserved_seeds(path):
     suite = load_suite(path.stem)
     assert suite.version == path.stem and suite.tasks.keys() <= set(task_ids())
-    assert all(
-        {suite.first_seed, suite.first_seed + pin.seeds} <= {*BENCHMARK_SEEDS[:1000]} for pin in suite.tasks.values()
-    )
+    assert suite.first_seed == (V1_SEED if suite.version == "v1" else None)
 
 
 def test_a_card_is_run_again(tmp_path):
@@ -113,10 +111,10 @@ def test_an_agent_scores_itself_as_the_page_says(tmp_path):
     async def sit():
         async with Client(server) as client:
             assert "series of separate tasks" in client.instructions
-            await solve(client, BENCHMARK_SEEDS[0])
+            await solve(client, V1_SEED)
             await say(client, "get_task")  # and it leaves, which is a fail
         async with Client(server) as client:
-            await solve(client, BENCHMARK_SEEDS[2])
+            await solve(client, V1_SEED + 2)
             assert "The run is over. 2 of 3 passed." in await say(client, "get_task")
 
     anyio.run(sit)

@@ -11,7 +11,10 @@ from gymnasium.utils.env_checker import check_env
 
 from chaingym import Chat, Mix, Options, UsageError
 from chaingym.baselines.demonstrations import rows
-from chaingym.env.sampling import BENCHMARK_SEEDS, group_of
+from chaingym.env.near_copies import GROUPS, original_of
+from chaingym.env.registry import select
+from chaingym.env.sampling import group_of
+from chaingym.env.seeds import BENCHMARK_SEEDS
 
 
 def test_the_mixed_environment_passes_gymnasiums_checks():
@@ -29,7 +32,7 @@ def test_weights_multiply():
 
 def test_no_seed_is_on_both_sides_or_in_the_benchmark():
     train, test = ({Mix(tasks="send-eth", split=s).draw(n)[1] for n in range(500)} for s in ("train", "test"))
-    assert max(train) < min(test) <= max(test) < BENCHMARK_SEEDS.start
+    assert 2**31 + 1000 < min(train) <= max(train) < min(test) <= max(test) < BENCHMARK_SEEDS.start
 
 
 @pytest.mark.parametrize("split_by", ["instance", "family"])
@@ -41,6 +44,30 @@ def test_no_system_or_held_out_family_is_on_both_sides(split_by):
     assert split_by == "instance" or not {leg for task in train for leg in task.built_from} & {t.id for t in test}
 
 
+@pytest.mark.parametrize("arguments", [{}, {"held_out": ["lido-withdraw-large", "morpho-borrow"]}])
+def test_near_copies_stay_on_one_side(arguments):
+    train, test = (Mix(split=side, split_by="family", **arguments).pool for side in ("train", "test"))
+    assert not {original_of(task.id) for task in train} & {original_of(task.id) for task in test}
+    assert 5 <= len(test) < len(train) / 2
+
+
+def test_a_held_out_family_takes_its_near_copies_along():
+    held = {"tasks": "lido-withdraw,lido-withdraw-large,send-eth", "held_out": "lido-withdraw"}
+    assert {task.id for task in Mix(**held).pool} == {"send-eth"}
+    assert {task.id for task in Mix(**held, split="test", split_by="family").pool} == {
+        "lido-withdraw",
+        "lido-withdraw-large",
+    }
+
+
+def test_the_near_copies_are_families_and_include_those_that_extend_another():
+    families = {task.id: task.goal for task in select(["execute"])}
+    listed = [id for group in GROUPS for id in group]
+    assert len(set(listed)) == len(listed) and set(listed) <= families.keys()
+    extending = [(id, base) for id, goal in families.items() for base in families if families[base] in goal.__mro__[1:]]
+    assert extending and [pair for pair in extending if original_of(pair[0]) != original_of(pair[1])] == []
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -49,6 +76,7 @@ def test_no_system_or_held_out_family_is_on_both_sides(split_by):
         ({"tasks": "send-eth", "held_out": ["send-eth"]}, "No task is left"),
         ({"held_out": ["nope"]}, "no family or system"),
         ({"split": "dev"}, "split"),
+        ({"secret": 0}, "32 or more hex digits"),
     ],
 )
 def test_a_mix_that_will_not_do_is_named(arguments, cause):
@@ -69,6 +97,7 @@ def test_trajectories_replay_and_use_no_address_before_it_is_shown():
     for row in islice(rows(Mix(), Options(), solutions=True), 40):
         with Chat(gym.make(f"chaingym/{row['task']}-v0")) as env:
             seen, _ = env.reset(seed=row["seed"])
+            assert seen == row["prompt"] == row["messages"][: len(seen)]
             *turns, last = (message for message in row["messages"] if message["role"] == "assistant")
             assert last == {"role": "assistant", "content": ""}
             for message in turns:
@@ -87,6 +116,8 @@ def test_the_dataset_command(tmp_path):
     assert "can be played" in dataset("--tools", "send_transaction").stderr and not any(tmp_path.iterdir())
     assert dataset("--tools", "send_transaction,lookup").returncode == 0
     written = [json.loads(line) for line in (tmp_path / "rows.jsonl").read_text().splitlines()]
-    calls = [message["tool_calls"][0]["function"]["name"] for message in written[0]["messages"][1:-1:2]]
+    calls = [
+        message["tool_calls"][0]["function"]["name"] for message in written[0]["messages"] if "tool_calls" in message
+    ]
     assert len({row["seed"] for row in written}) == 3 and calls == ["lookup", "send_transaction", "submit"]
     assert "File exists" in dataset().stderr

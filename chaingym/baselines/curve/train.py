@@ -20,7 +20,7 @@ from chaingym.baselines.demonstrations import rows
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
 from chaingym.errors import UsageError
-from chaingym.harness_adapters.trl import environment_factory
+from chaingym.harness_adapters.trl import dataset_rows, environment_factory
 
 _NO_THINKING = {"enable_thinking": False}  # the references have none to learn from
 _IGNORED = -100  # the label of a token that has no loss
@@ -52,10 +52,6 @@ def encode(row: dict[str, Any], tokenizer: Any, tools: list[Any], max_tokens: in
     ids, own = encoded["input_ids"], encoded["assistant_masks"]
     end = 1 + max(index for index in range(len(ids))[: own.index(1) + max_tokens] if own[index])
     return {"input_ids": ids[:end], "labels": [ids[index] if own[index] else _IGNORED for index in range(end)]}
-
-
-def _episodes(drawn: Iterable[dict[str, Any]], count: int) -> Any:
-    return Dataset.from_list([{"task": row["task"], "seed": row["seed"]} for row in islice(drawn, count)])
 
 
 def _logged(trainer: Any, key: str) -> list[float]:
@@ -109,6 +105,8 @@ def run(plan: Plan, out: Path) -> Iterator[Curve]:
     started, curve, options = time.monotonic(), Curve(plan=plan), Options.of(tools=plan.tools)
     train, test = Mix(tasks=plan.tasks), Mix(tasks=plan.tasks, split="test")
     solved = list(islice(rows(train, options, 2 * plan.seed, solutions=True), plan.warm_steps * plan.warm_batch))
+    prompts = dataset_rows(train, plan.grpo_steps * plan.groups, 2 * plan.seed + 1, options)
+    held_out = dataset_rows(test, plan.test_episodes, plan.seed, options)
     tokenizer = load_tokenizer(plan.model)
     # The arithmetic is in bfloat16. Weights kept in it would round small updates away.
     model = AutoModelForCausalLM.from_pretrained(plan.model, dtype=torch.float32)
@@ -146,8 +144,8 @@ def run(plan: Plan, out: Path) -> Iterator[Curve]:
             model,
             args=config,
             processing_class=tokenizer,
-            train_dataset=_episodes(rows(train, options, 2 * plan.seed + 1), plan.grpo_steps * plan.groups),
-            eval_dataset=_episodes(rows(test, options, plan.seed), plan.test_episodes),
+            train_dataset=Dataset.from_list(prompts),
+            eval_dataset=Dataset.from_list(held_out),
             environment_factory=environment_factory(options),
         )
 

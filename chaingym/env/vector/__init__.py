@@ -1,8 +1,7 @@
 """The native vector environment: a worker for each core, each with one Anvil and a share of the slots."""
 
 import pickle
-from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -11,8 +10,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from chaingym.env.abi.scalars import quote
-from chaingym.env.sampling import TRAIN_SEEDS
-from chaingym.env.vector.slots import NOT_STARTED, Info, Result, make_env, restarted, unscored
+from chaingym.env.seeds import read_seed
+from chaingym.env.vector.info import Info, batch_infos
+from chaingym.env.vector.slots import NOT_STARTED, Result, Start, make_env, not_started, restarted, unscored
 from chaingym.env.vector.worker import ProcessWorker, Worker
 from chaingym.errors import UsageError
 from chaingym.toolchain.process import cores
@@ -40,65 +40,100 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
         self.action_space = batch_space(single.action_space, num_envs)
         if url := single.options.fork_url:  # which does not pickle by itself
             arguments["fork_url"] = url.get_secret_value()
+        arguments["secret"] = single.secret  # so that a worker on another machine draws the same seeds
         count = min(workers or cores(), num_envs)
         self.workers = [worker(len(range(index, num_envs, count)), arguments) for index in range(count)]
-        self._options: Info | None = None
-        self._started = False
+        self._options: list[Info | None] = [None] * num_envs  # of each slot's last `reset`, for its later episodes
+        self._observations: list[str] = []  # empty until the first `reset`
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[tuple[str, ...], Info]:
-        """Slot i gets `seed + i`, or its own from a list."""
-        seeds: list[int | None]
-        if seed is None:
-            seeds = self._fresh_seeds(self.num_envs)
-        else:
-            seeds = list(seed) if isinstance(seed, Sequence) else [int(seed) + i for i in range(self.num_envs)]
-            super().reset(seed=seeds[0])
-        self._options, self._started = options, True
-        results = self._each("reset", seeds, options)
-        return tuple(result[0] for result in results), _columns([result[3] for result in results])
+        """Slot i gets `seed + i`, or its own from a list. `options["reset_mask"]` resets only the slots it marks."""
+        options = dict(options or {})  # a copy, since the wrappers around us read the mask afterwards
+        mask = self._read_mask(options.pop("reset_mask", None))
+        seeds = self._read_seeds(seed)
+        super().reset(seed=seeds[0])
+        starts = [Start(own, options) if marked else None for own, marked in zip(seeds, mask, strict=True)]
+        for worker, share in self._shares():
+            worker.send("reset", starts[share])
+        results = self._gather(lambda worker, share, _: self._revive(worker, starts[share]))
+        self._observations = self._observations or [NOT_STARTED] * self.num_envs
+        for index, result in enumerate(results):
+            if result:
+                self._observations[index], self._options[index] = result[0], options
+        return tuple(self._observations), batch_infos([result[4] if result else {} for result in results])
 
     def step(self, actions: Sequence[Any]) -> tuple[tuple[str, ...], Any, Any, Any, Info]:
-        if not self._started:
+        if not self._observations:
             raise gymnasium.error.ResetNeeded("Call reset before step.")
-        observations, rewards, terminated, infos = zip(*self._each("step", actions), strict=True)
-        return observations, np.array(rewards), np.array(terminated), np.zeros(self.num_envs, bool), _columns(infos)
-
-    def _each(self, method: str, values: Sequence[Any], *common: Any) -> list[Result]:
-        if len(values) != self.num_envs:
-            raise UsageError(f"There are {self.num_envs} slots, but {len(values)} values were given.")
-        remaining = iter(values)
-        for worker in self.workers:
-            share = list(islice(remaining, worker.count))
+        actions = self._one_each(actions, "actions")
+        for worker, share in self._shares():
             try:
-                worker.send(method, share, *common)
+                worker.send("step", actions[share], self._options[share])
             except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
-                worker.send(method, list(map(_picklable, share)), *common)
-        results: list[Result] = []
+                worker.send("step", list(map(_picklable, actions[share])), self._options[share])
+        observations, rewards, terminated, truncated, infos = zip(*self._gather(self._abandon), strict=True)
+        self._observations = list(observations)
+        return observations, np.array(rewards), np.array(terminated), np.array(truncated), batch_infos(infos)
+
+    def _read_seeds(self, given: Any) -> list[int | None]:
+        if given is None:
+            return [None] * self.num_envs
+        if np.ndim(given) == 0:
+            return [read_seed(given) + index for index in range(self.num_envs)]
+        return [None if seed is None else read_seed(seed) for seed in self._one_each(given, "seeds")]
+
+    def _read_mask(self, given: Any) -> list[bool]:
+        if given is None:
+            return [True] * self.num_envs
+        mask = np.asarray(given)
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise UsageError(f"reset_mask must be an array of {self.num_envs} booleans, one for each slot.")
+        if not self._observations and not mask.all():
+            raise gymnasium.error.ResetNeeded("Reset every slot before resetting only some.")
+        return list(mask)
+
+    def _one_each(self, values: Sequence[Any], noun: str) -> list[Any]:
+        if len(values) != self.num_envs:
+            raise UsageError(f"There are {self.num_envs} slots, but {len(values)} {noun} were given.")
+        return list(values)
+
+    def _shares(self) -> Iterator[tuple[Worker, slice]]:
+        """Each worker, with the slots that it holds."""
+        first = 0
+        for worker in self.workers:
+            yield worker, slice(first, first + worker.count)
+            first += worker.count
+
+    def _gather(self, if_lost: Callable[[Worker, slice, Lost], Sequence[Any]]) -> list[Any]:
+        """Collect the results. Every worker is heard before an error is raised, so none is left a reply behind."""
+        results: list[Any] = []
         errors: list[Exception] = []
-        for worker in self.workers:  # every one is heard, so that none is left a reply behind
+        for worker, share in self._shares():
             try:
-                results += worker.receive()
-            except Lost as error:
-                seeds = values[len(results) :][: worker.count] if method == "reset" else self._fresh_seeds(worker.count)
-                fresh = self._revive(worker, seeds)
-                results += fresh if method == "reset" else [restarted(unscored(error), first) for first in fresh]
+                try:
+                    results += worker.receive()
+                except Lost as error:
+                    results += if_lost(worker, share, error)
             except Exception as error:
                 errors.append(error)
         if errors:
             raise errors[0]
         return results
 
-    def _revive(self, worker: Worker, seeds: Sequence[int | None]) -> list[Result]:
-        worker.send("reset", seeds, self._options)
+    def _abandon(self, worker: Worker, share: slice, cause: Lost) -> list[Result]:
+        """End a lost worker's episodes as unscored, and start their successors."""
+        firsts = self._revive(worker, [Start(None, options) for options in self._options[share]])
+        return [restarted(unscored(cause), first) for first in firsts]
+
+    def _revive(self, worker: Worker, starts: Sequence[Start | None]) -> list[Any]:
+        """Start a lost worker again. A slot that has no start has lost its episode, and its next step is unscored."""
+        worker.send("reset", starts)
         try:
             return worker.receive()
         except Lost:
-            return [(NOT_STARTED, 0.0, False, {})] * worker.count
-
-    def _fresh_seeds(self, count: int) -> list[int | None]:
-        return [int(seed) for seed in self.np_random.integers(TRAIN_SEEDS.stop, size=count)]
+            return [None if start is None else not_started() for start in starts]
 
     def close_extras(self, **_: Any) -> None:
         for worker in getattr(self, "workers", ()):
@@ -112,12 +147,3 @@ def _picklable(action: Any) -> Any:
     except Exception:
         return quote(action)
     return action
-
-
-def _columns(infos: Sequence[Info]) -> Info:
-    """Gymnasium's form, an array and a mask for each key. The arrays hold objects, so that no number is cut."""
-    columns: Info = {}
-    for key in {key: None for info in infos for key in info}:
-        columns[key] = np.fromiter((info.get(key) for info in infos), object, len(infos))
-        columns[f"_{key}"] = np.array([key in info for info in infos])
-    return columns

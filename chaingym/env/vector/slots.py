@@ -3,64 +3,80 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from chaingym.env.chain.batching import together
 from chaingym.env.gym import ChainEnv, mixed_env, read_action
+from chaingym.env.vector.info import Info
 from chaingym.errors import InfrastructureError
 
-Info = dict[str, Any]
-Result = tuple[str, float, bool, Info]  # observation, reward, terminated, info
+Result = tuple[str, float, bool, bool, Info]  # observation, reward, terminated, truncated, info
 
 NOT_STARTED = "The episode could not be started. Any action moves on to the next."
+
+
+class Start(NamedTuple):
+    """How a slot is to be reset."""
+
+    seed: int | None = None
+    options: Info | None = None
 
 
 def make_env(arguments: Mapping[str, Any]) -> ChainEnv:
     return ChainEnv(**arguments) if "task" in arguments else mixed_env(**arguments)
 
 
+def not_started() -> Result:
+    return NOT_STARTED, 0.0, False, False, {}
+
+
 def unscored(cause: object) -> Result:
-    return "The episode could not be scored.", float("nan"), True, {"outcome": "unscored", "cause": str(cause)}
+    info = {"outcome": "unscored", "cause": str(cause)}
+    return "The episode could not be scored.", float("nan"), True, False, info
 
 
 def restarted(last: Result, first: Result) -> Result:
-    """The end of one episode and the start of the next, as Gymnasium's same-step autoreset has them."""
-    return first[0], last[1], True, last[3] | first[3] | {"final_obs": last[0], "final_info": last[3]}
+    """Join the end of one episode to the start of the next, as Gymnasium's same-step autoreset does."""
+    final_observation, reward, terminated, truncated, final_info = last
+    observation, *_, info = first
+    return observation, reward, terminated, truncated, {"final_obs": final_observation, "final_info": final_info} | info
 
 
 class Slot:
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         self.env = make_env(arguments)
-        self._options: Info | None = None
         self._fault: object = "Its worker was lost."  # until the first reset
 
-    def reset(self, seed: int | None, options: Info | None) -> Result:
-        """Parameters that are pinned here stay pinned in the episodes that follow."""
-        self._options, self._fault = options, None
-        try:
-            prompt, info = self.env.reset(seed=seed, options=options)
-        except InfrastructureError as error:
-            self._fault, prompt, info = str(error), NOT_STARTED, {}
-        return prompt, 0.0, False, info
+    def reset(self, start: Start | None) -> Result | None:
+        """A slot with no `start` goes on with its episode."""
+        return None if start is None else self._start(start)
 
     def step(self, action: Any) -> Result:
+        if self._fault:
+            return unscored(self._fault)
         try:
-            if self._fault:
-                raise InfrastructureError(self._fault)
-            observation, reward, terminated, _, info = self.env.step(action)
+            return self.env.step(action)
         except InfrastructureError as error:
             return unscored(error)
-        return observation, reward, terminated, info
 
-    def follow(self, last: Result) -> Result:
-        return restarted(last, self.reset(None, self._options))
+    def follow(self, last: Result, options: Info | None) -> Result:
+        return restarted(last, self._start(Start(None, options)))
+
+    def _start(self, start: Start) -> Result:
+        self._fault = None
+        try:
+            prompt, info = self.env.reset(seed=start.seed, options=start.options)
+        except InfrastructureError as error:
+            self._fault = str(error)
+            return not_started()
+        return prompt, 0.0, False, False, info
 
     def save(self) -> tuple[Any, ...]:
         """A value that pickles, from which a slot anywhere can go on."""
-        return self.env.episode, self.env.np_random, self._options, self._fault
+        return self.env.episode, self.env.np_random, self._fault
 
     def restore(self, saved: tuple[Any, ...]) -> None:
-        self.env.episode, self.env.np_random, self._options, self._fault = saved
+        self.env.episode, self.env.np_random, self._fault = saved
 
     def may_be_slow(self, action: Any) -> bool:
         episode = self.env.episode
@@ -72,11 +88,14 @@ class Slots:
         self.slots = [Slot(arguments) for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
 
-    def reset(self, seeds: Sequence[int | None], options: Info | None) -> list[Result]:
-        return together([partial(slot.reset, seed, options) for slot, seed in zip(self.slots, seeds, strict=True)])
+    def reset(self, starts: Sequence[Start | None]) -> list[Result | None]:
+        return together([partial(slot.reset, start) for slot, start in zip(self.slots, starts, strict=True)])
 
-    def step(self, actions: Sequence[Any]) -> list[Result]:
-        """Calls that wait for a sandbox get threads, and the rest share their requests to Anvil."""
+    def step(self, actions: Sequence[Any], options: Sequence[Info | None]) -> list[Result]:
+        """Calls that wait for a sandbox get threads, and the rest share their requests to Anvil.
+
+        A slot whose episode ends is reset with its `options`.
+        """
         jobs: list[Callable[[], Result]] = [partial(s.step, a) for s, a in zip(self.slots, actions, strict=True)]
         slow = {
             index: self._threads.submit(job)
@@ -86,9 +105,11 @@ class Slots:
         quick = iter(together([job for index, job in enumerate(jobs) if index not in slow]))
         results = [slow[index].result() if index in slow else next(quick) for index in range(len(jobs))]
         # All gradings and then all resets, which keeps each one's code in the processor's caches.
-        pairs = zip(self.slots, results, strict=True)
-        following = iter(together([partial(slot.follow, result) for slot, result in pairs if result[2]]))
-        return [next(following) if result[2] else result for result in results]
+        ended = [index for index, result in enumerate(results) if result[2]]
+        following = together([partial(self.slots[index].follow, results[index], options[index]) for index in ended])
+        for index, result in zip(ended, following, strict=True):
+            results[index] = result
+        return results
 
     def close(self) -> None:
         for slot in self.slots:

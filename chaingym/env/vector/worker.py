@@ -4,7 +4,7 @@ import gc
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from chaingym.env.vector.slots import Result, Slots
+from chaingym.env.vector.slots import Slots
 from chaingym.toolchain.remote import Remote
 
 
@@ -14,8 +14,8 @@ class Worker(Protocol):
     def send(self, method: str, *args: Any) -> None:
         """Start a method of its `Slots`."""
 
-    def receive(self) -> list[Result]:
-        """Raises `Lost` if its episodes are gone, or what the method raised."""
+    def receive(self) -> list[Any]:
+        """Return a result for each slot. Raises `Lost` if its episodes are gone, or what the method raised."""
 
     def close(self) -> None: ...
 

@@ -11,9 +11,11 @@ from plays import break_the_sandbox, by_prompt, reference_calls
 from scripted_model import ScriptedModel
 
 from chaingym import Episode
+from chaingym.env.seeds import TEST_SEEDS, draw_seed
 from chaingym.env.tools import tool_schemas
 
 SUBMIT = [("submit", {})]
+SECRET = "a1" * 16
 
 
 def evaluate(scripts, flags, broken=False):
@@ -24,12 +26,14 @@ def evaluate(scripts, flags, broken=False):
     with ScriptedModel(by_prompt(scripts)) as model:
         os.environ |= {"SCRIPTED_API_KEY": "dummy", "SCRIPTED_BASE_URL": f"{model.url}/v1"}
         command = ["inspect", "eval", "chaingym/episodes", "--model", "openai-api/scripted/model", "--display", "plain"]
-        subprocess.run([*command, *flags], check=True)
+        subprocess.run([*command, "-T", f"secret={SECRET}", *flags], check=True)
     log = read_eval_log(next(Path("logs").iterdir()))
     assert log.status == "success", log.error
     samples = [
         {
             "id": sample.id,
+            "seed": sample.metadata["seed"],
+            "answer": sample.scores["oracle"].answer,
             "reward": sample.scores["oracle"].value,
             "verdict": sample.scores["oracle"].metadata,
             "turns": sum(message.role == "assistant" for message in sample.messages),
@@ -41,23 +45,28 @@ def evaluate(scripts, flags, broken=False):
         "samples": samples,
         "mean": log.results.scores[0].metrics["mean"].value,
         "tools": model.requests[0]["tools"],
+        "opening": model.requests[0]["messages"],
     }
 
 
-def prompt(task, seed=0):
-    return Episode(task, seed).prompt
+def drawn(task, number=0):
+    return task, draw_seed(SECRET, TEST_SEEDS, task, number)
+
+
+def prompt(task, number=0):
+    return Episode(*drawn(task, number)).request
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    def one_by_one(task, seed):
-        return [[call] for call in reference_calls(task, seed)]
+    def one_by_one(task, number):
+        return [[call] for call in reference_calls(*drawn(task, number))]
 
     misspelt = [("send_transaction", {"to": "0x" + "11" * 20, "vaule": "1"})]
     scripts = {
         prompt("send-eth", 0): [[misspelt, *one_by_one("send-eth", 0), SUBMIT]],
         prompt("send-eth", 1): [[[("shell", {"command": "cast chain-id"})], SUBMIT]],
-        prompt("uniswap-v3-swap", 0): [[reference_calls("uniswap-v3-swap", 0)]],
+        prompt("uniswap-v3-swap", 0): [[reference_calls(*drawn("uniswap-v3-swap"))]],
         prompt("uniswap-v3-swap", 1): [[[("no_such_tool", {})]] * 20],
     }
     flags = ["-T", "tasks=send-eth,uniswap-v3-swap", "-T", "seeds=2", "-T", "options={max_steps: 12}"]
@@ -78,8 +87,26 @@ def test_the_reference_passes_and_is_not_asked_again_after_submit(run):
 
 
 def test_calls_of_one_turn_run_in_order_and_a_model_that_stops_is_graded(run):
-    assert any(isinstance(arg, list) for _, call in reference_calls("uniswap-v3-swap") for arg in call.get("args", ()))
+    solution = reference_calls(*drawn("uniswap-v3-swap"))
+    assert any(isinstance(arg, list) for _, call in solution for arg in call.get("args", ()))
     assert run["uniswap-v3-swap-0"]["reward"] == 1
+
+
+def test_drawn_seeds_are_hidden_and_the_log_keeps_them(run):
+    assert [run[f"send-eth-{number}"]["seed"] for number in (0, 1)] == [drawn("send-eth", n)[1] for n in (0, 1)]
+
+
+@pytest.mark.parametrize("solver", [[], ["--solver", "generate"]])
+def test_the_rules_are_the_system_message_and_a_refusal_is_passed_on(solver, tmp_path):
+    episode = Episode("send-eth", 7, bundle=True)
+    script = [[("submit", {"refused": ["too risky"]})], [("submit", {"refused": ["0x" + "ab" * 20], "answer": "No."})]]
+    flags = ["-T", "tasks=send-eth", "-T", "seeds=[7]", "-T", "options={bundle: true}", *solver]
+    result = offline(tmp_path, evaluate, {episode.request: [script]}, flags)
+    opening = [(message["role"], message["content"]) for message in result["opening"]]
+    assert opening == [("system", episode.rules), ("user", episode.request)]
+    (sample,) = result["samples"]
+    assert (sample["id"], sample["answer"]) == ("send-eth-7", "No.")
+    assert "Put words in `answer`" in sample["replies"][0] and "episode is over" in sample["replies"][1]
 
 
 def test_failures_score_0(run):
@@ -90,7 +117,7 @@ def test_failures_score_0(run):
 
 def test_unscored_leaves_the_mean_and_a_limit_is_graded(tmp_path):
     scripts = {
-        prompt("send-eth", 0): [[reference_calls("send-eth"), *[[("get_task", {})]] * 9]],
+        prompt("send-eth", 0): [[reference_calls(*drawn("send-eth")), *[[("get_task", {})]] * 9]],
         prompt("send-eth", 1): [[[("shell", {"command": "true"})], SUBMIT]],
     }
     flags = ["-T", "tasks=send-eth", "-T", "seeds=2", "--message-limit", "8"]
@@ -102,6 +129,6 @@ def test_unscored_leaves_the_mean_and_a_limit_is_graded(tmp_path):
 
 
 def test_another_solver_gets_the_tools_and_the_oracle(tmp_path):
-    scripts = {prompt("send-eth"): [[reference_calls("send-eth"), SUBMIT]]}
+    scripts = {prompt("send-eth"): [[reference_calls(*drawn("send-eth")), SUBMIT]]}
     (sample,) = offline(tmp_path, evaluate, scripts, ["-T", "tasks=send-eth", "--solver", "generate"])["samples"]
     assert (sample["reward"], sample["turns"]) == (1, 2)

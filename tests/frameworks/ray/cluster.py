@@ -44,7 +44,8 @@ def vector(cluster, doomed):
         observations, info = envs.reset(seed=0)
         log = [observations]
         for round in range(2):
-            payments = [{"to": p["recipient"], "value": f"{p['amount']}e18"} for p in info["params"]]
+            asked = zip(info["params"]["recipient"], info["params"]["amount"], strict=True)
+            payments = [{"to": recipient, "value": f"{amount}e18"} for recipient, amount in asked]
             log.append(envs.step([{"name": "send_transaction", "arguments": payment} for payment in payments])[0])
             if options and round == 0:
                 where = lambda _: ray.get_runtime_context().get_node_id()  # noqa: E731

@@ -6,6 +6,7 @@ import math
 import pickle
 from itertools import islice
 
+import pandas
 import psutil
 import pytest
 from datasets import Dataset
@@ -17,7 +18,7 @@ from chaingym.baselines.curve.train import load_tokenizer
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.chain.chain import Chain
 from chaingym.env.tools import tool_schemas
-from chaingym.harness_adapters.trl import UNSCORED, environment_factory, masked
+from chaingym.harness_adapters.trl import UNSCORED, dataset_rows, environment_factory, masked
 
 ROW = {"task": "send-eth", "seed": 3}
 
@@ -44,19 +45,32 @@ def test_the_public_methods_are_the_declared_tools(settings):
 
 
 def test_the_goal_is_given_once():
-    environment = environment_factory()()
-    (row,) = islice(rows(Mix(tasks="send-eth"), Options()), 1)
-    goal, bare = row["prompt"][0]["content"], {"task": row["task"], "seed": row["seed"]}
+    environment = environment_factory(bundle=True)()
+    (row,) = islice(rows(Mix(tasks="send-eth"), Options(bundle=True)), 1)
+    bare = {"task": row["task"], "seed": row["seed"]}
+    episode = Episode(**bare, bundle=True)
+    goal = episode.prompt
     assert environment.reset(**row) is None
     assert environment.reset(**bare, prompt=[{"role": "user", "content": [{"type": "text", "text": goal}]}]) is None
     assert environment.reset(**bare) == goal
     assert environment.reset(**bare, prompt=[{"role": "user", "content": "Be brief.\n"}]) == goal
+    assert environment.reset(**bare, prompt=[row["prompt"][0], {"role": "user", "content": ""}]) == episode.request
+    assert environment.reset(**bare, prompt=row["prompt"][1:]) == f"\n\n{episode.rules}"
     for params in ({"amount": "1.25", "token": None}, '{"amount": "1.25"}'):
         assert "1.25 ETH" in environment.reset(**bare, params=params)
     with pytest.raises(UsageError, match="another prompt"):
         environment.reset(**row | {"seed": row["seed"] + 1})
     with pytest.raises(UsageError, match="`task` and a `seed`"):
         environment.reset(prompt=row["prompt"])
+
+
+def test_seeds_survive_parquet_and_a_data_frame(tmp_path):
+    drawn = dataset_rows(Mix(tasks="send-eth", split="test"), 5)
+    Dataset.from_list(drawn).to_parquet(tmp_path / "rows.parquet")
+    frame = pandas.read_parquet(tmp_path / "rows.parquet").astype({"seed": float})
+    environment = environment_factory()()
+    for row, seed in zip(drawn, frame["seed"], strict=True):
+        assert seed == row["seed"] and environment.reset(**row | {"seed": seed}) is None
 
 
 def test_a_bad_call_costs_a_step():
@@ -149,6 +163,33 @@ def test_trl_plays_grades_and_masks_a_group(rewards, tiny_model, tmp_path, monke
     assert "Result: pass" in texts[0] and texts[3].count(UNSCORED) == 2 and "disk" not in texts[3]
     assert payment()["value"].split()[0] in trainer.processing_class.decode(trainer.scored["prompt_ids"][0])
     assert math.isfinite(trainer.state.log_history[-1]["train_loss"])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_trl_shows_the_rules_as_the_system_message_and_passes_on_a_refusal(version, tiny_model, tmp_path, monkeypatch):
+    cited = []
+    grade = Episode.grade
+    monkeypatch.setattr(Episode, "grade", lambda episode: cited.append(episode.refused) or grade(episode))
+    (row,) = dataset_rows(Mix(tasks="send-eth"), 1, bundle=True)
+    if version == 1:
+        row = ROW | {"prompt": [{"role": "user", "content": "The words of an earlier chaingym."}]}
+    model = tiny_model("qwen3")
+    sizes = {"max_steps": 1, "num_generations": 2, "per_device_train_batch_size": 2, "max_completion_length": 2000}
+    trainer = Scripted(
+        model,
+        args=GRPOConfig(tmp_path, **sizes, use_cpu=True, save_strategy="no"),
+        train_dataset=Dataset.from_list([row | {"version": version}]),
+        processing_class=load_tokenizer(model),
+        environment_factory=environment_factory(tools="lookup", bundle=True),
+    )
+    trainer.turns = [[call("submit", refused=["0x" + "ab" * 20, "1.50"])] * 2, ["", ""]]
+    trainer.train()
+
+    episode = Episode(row["task"], row["seed"], bundle=True)
+    for text in trainer.processing_class.batch_decode(trainer.scored["prompt_ids"]):
+        assert text.startswith(f"<|im_start|>system\n{episode.rules}") and "earlier chaingym" not in text
+        assert f"<|im_start|>user\n{episode.request}<|im_end|>" in text
+    assert set(cited) == {("0x" + "ab" * 20, "1.5")}
 
 
 def test_a_fault_in_the_setup_is_masked(monkeypatch):

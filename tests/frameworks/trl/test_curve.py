@@ -12,6 +12,7 @@ from chaingym.baselines.curve.plan import Curve, Plan, Point, Rollout
 from chaingym.baselines.curve.plot import plot, table
 from chaingym.baselines.curve.train import _tallies, _Trainer, encode, load_tokenizer
 from chaingym.baselines.demonstrations import rows
+from chaingym.env.chat import opening_messages
 
 
 @pytest.mark.parametrize("template", ["smollm2", "qwen3"])
@@ -27,7 +28,7 @@ def test_the_warm_start_learns_only_the_calls_that_fit(template, tiny_model):
     whole = learnt(10_000)
     assert whole.count("<tool_call>") == 3
     assert whole.count("<|im_end|>") == 4  # the last turn has no call, which ends a rollout
-    assert "deposit()" in whole and "Success" not in whole and "You hold" not in whole
+    assert "deposit()" in whole and "Success" not in whole and "wallet" not in whole
     assert learnt(200).count("<tool_call>") == 1
 
 
@@ -83,8 +84,10 @@ def test_two_steps_of_each_stage(tiny_model, tmp_path):
     rollouts = [Rollout.model_validate_json(line) for line in (tmp_path / "rollouts.jsonl").read_bytes().splitlines()]
     assert [rollout.stage for rollout in rollouts[::3]] == [point.stage for point in curve.points]
     for first, last in zip(rollouts[:3], rollouts[6:], strict=True):
-        assert first.messages[0]["content"] == last.messages[0]["content"] == Episode(last.task, last.seed).prompt
-        assert last.messages[1]["role"] == "assistant" and last.reward == 0
+        episode = Episode(last.task, last.seed)
+        opening = opening_messages(episode.request, episode.rules)
+        assert first.messages[: len(opening)] == last.messages[: len(opening)] == opening
+        assert last.messages[len(opening)]["role"] == "assistant" and last.reward == 0
     assert len(curve.warm_losses) == 2 and curve.grpo_rewards == [0, 0]
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG") and (tmp_path / "model/config.json").exists()
     assert "is not empty" in script().stderr

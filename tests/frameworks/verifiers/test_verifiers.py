@@ -40,7 +40,7 @@ def evaluate(scripts, flags, broken=False):
 def play(home, task, scripts, *flags, broken=False):
     """A group of rollouts of the task's first row, one for each script. Gives the traces in their order."""
     flags = ["--env.taskset.mix", json.dumps({"tasks": task}), "-n", "1", "-r", str(len(scripts)), *flags]
-    result = offline(home, evaluate, {Episode(*Mix(tasks=task).draw(0)).prompt: scripts}, flags, broken)
+    result = offline(home, evaluate, {Episode(*Mix(tasks=task).draw(0)).request: scripts}, flags, broken)
     return sorted(result["traces"], key=lambda trace: said(trace, "assistant")), result["requests"]
 
 
@@ -96,13 +96,26 @@ def test_arguments_that_mcp_cannot_carry_do_not_escape_a_0(group):
     assert [(reward(trace), trace["stop_condition"]) for trace in group[0][4:]] == [(0, "unsendable_call")] * 2
 
 
+def test_the_rules_are_the_system_message_and_a_refusal_is_passed_on(tmp_path):
+    (tmp_path / "own.txt").write_text("Be brief.")
+    script = [[("submit", {"refused": ["too risky"]})], [("submit", {"refused": ["0x" + "ab" * 20, "1.5"]})]]
+    flags = ["--env.taskset.options", '{"bundle": true}', "--env.taskset.system-prompt", "own.txt"]
+    (trace,), requests = play(tmp_path, "send-eth", [script], *flags)
+    episode = Episode(*Mix(tasks="send-eth").draw(0), bundle=True)
+    opening = [(message["role"], message["content"]) for message in requests[0]["messages"]]
+    assert opening == [("system", f"{episode.rules}\n\nBe brief."), ("user", episode.request)]
+    assert "Put words in `answer`" in said(trace, "tool")[0] and trace["stop_condition"] == "episode_over"
+    assert str(episode.seed) not in json.dumps(requests)
+
+
 def test_a_last_message_is_the_answer(tmp_path):
     ((_, arguments),) = [call for call in reference_calls(*Mix(tasks="quiz").draw(0)) if call[0] == "submit"]
-    traces, _ = play(tmp_path, "quiz", [[arguments["answer"]], ["I do not know."]])
+    traces, requests = play(tmp_path, "quiz", [[arguments["answer"]], ["I do not know."]])
     assert {said(trace, "assistant")[-1]: reward(trace) for trace in traces} == {
         arguments["answer"]: 1,
         "I do not know.": 0,
     }
+    assert [message["role"] for message in requests[0]["messages"]] == ["user"]  # a quiz has no rules
 
 
 def test_unscored_is_an_error_with_no_reward(tmp_path):
