@@ -32,6 +32,8 @@ def print_card(card: Card) -> None:
         print(
             f"Tokens: {tokens}. Cost: {f'${card.cost_usd:.4f}, {card.cost_source}' if card.cost_source else 'unknown'}."
         )
+    if card.plan.secret:
+        print(f"To play another agent on the same seeds, give it --secret {printable(card.plan.secret)}")
     if judged := dict.fromkeys(row.id for row in card.rows if row.model_judged):
         print(f"Model-judged: {', '.join(judged)}.")
 

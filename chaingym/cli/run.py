@@ -26,11 +26,13 @@ from chaingym.cli.run_options import (
     Price,
     Ray,
     Retries,
+    Secret,
     Seeds,
     SuiteName,
     TimeLimit,
     read_plan,
     read_prices,
+    with_secret,
 )
 from chaingym.errors import UsageError
 
@@ -40,6 +42,7 @@ def run(
     names: Names = None,
     seeds: Seeds = None,
     suite: SuiteName = None,
+    secret: Secret = None,
     attempts: Attempts = 1,
     out: Out = None,
     model: Model = None,
@@ -65,11 +68,13 @@ def run(
     """Run an agent on tasks (default: a quick sample). The same command resumes a run."""
     from chaingym.cli.running import execute
     from chaingym.harness_adapters.setup import configure
+    from chaingym.results.run_folder import settle_secret
 
     own, prices = read_folders(folders), read_prices(price)
     setup = read_setup(agent, model, effort, skill, system_prompt, sampling, endpoint, api_key_env, cmd)
     options = read_options(fork_url, fork_block, bundle=bundle)
     plan = read_plan(configure(setup), names or own, seeds, suite, attempts, time_limit, options)
+    plan, out = settle_secret(with_secret(plan, secret, suite), out)
     execute(setup, plan, out, concurrency, retries, prices, max_cost, ray)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chaingym.cli.options import read_tasks
+from chaingym.env.seeds import read_secret
 from chaingym.errors import UsageError
 
 if TYPE_CHECKING:
@@ -39,6 +40,10 @@ def _dollars(given: str) -> float:
 
 Seeds = Annotated[int | None, typer.Option(min=1, metavar="N", help="Play seeds 0 to N-1 of each task. Default: 1.")]
 SuiteName = Annotated[str | None, typer.Option(metavar="VERSION", help="Play a benchmark suite, such as `v1`.")]
+Secret = Annotated[
+    str | None,
+    typer.Option(metavar="HEX|new", help="Draw the seeds from a card's secret, or from a new one that the run keeps."),
+]
 Attempts = Annotated[int, typer.Option(min=1, max=1000, metavar="K", help="Attempts at each task and seed.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: under runs/, named for the configuration.")]
 TimeLimit = Annotated[float | None, typer.Option(parser=_duration, metavar="TIME", help="An episode's. Default: 30m.")]
@@ -65,6 +70,19 @@ def read_prices(given: Sequence[str] | None) -> "Prices | None":
         return Prices.model_validate(read_pairs("--price", [it.replace("$", "") for it in given])) if given else None
     except ValidationError as error:
         raise UsageError(f"--price: {explain(error)}. Write it as input=3,output=15,cache_read=0.3.") from None
+
+
+def with_secret(plan: "Plan", given: str | None, suite: str | None) -> "Plan":
+    """Apply `--secret`. A new secret is not drawn here, since the run's folder may already keep one."""
+    from chaingym.results.plan import ANY_SECRET
+
+    if given is None:
+        return plan
+    if suite is not None and plan.secret is None:
+        raise UsageError(f"The suite {suite} has fixed seeds, so it takes no --secret.")
+    if given.strip().lower() == "new":
+        return plan.drawn_from(ANY_SECRET)
+    return plan.drawn_from(read_secret(given, "Unless it is `new`, --secret"))
 
 
 def read_plan(

@@ -6,7 +6,7 @@ import typer
 
 from chaingym.cli.agent_options import Effort, SkillPath, read_setup
 from chaingym.cli.options import Backend, Folders, Names, read_folders
-from chaingym.cli.run_options import Attempts, Out, Retries, Seeds, SuiteName, TimeLimit, read_plan
+from chaingym.cli.run_options import Attempts, Out, Retries, Secret, Seeds, SuiteName, TimeLimit, read_plan, with_secret
 
 
 def score(
@@ -18,6 +18,7 @@ def score(
     skill: SkillPath = None,
     suite: SuiteName = None,
     seeds: Seeds = None,
+    secret: Secret = None,
     attempts: Attempts = 1,
     time_limit: TimeLimit = None,
     retries: Retries = 3,
@@ -31,11 +32,12 @@ def score(
     from chaingym.harness_adapters.self_score import Sitting
     from chaingym.harness_adapters.setup import config_of
     from chaingym.results.config import MCP_AGENT
-    from chaingym.results.run_folder import open_run
+    from chaingym.results.run_folder import open_run, settle_secret
     from chaingym.tool_server.stdio import serve_stdio
 
     own, setup = read_folders(folders), read_setup(MCP_AGENT.name, model, effort, skill)
     config = config_of(setup, harness.strip(), harness_version)
     plan = read_plan(config, names or own, seeds, suite, attempts, time_limit, DEFAULTS)
+    plan, out = settle_secret(with_secret(plan, secret, suite), out)
     with open_run(plan, out) as folder:
         serve_stdio(Sitting(Runner(setup, plan, folder, retries=retries)))

@@ -28,6 +28,8 @@ def compare(first: Card, second: Card) -> Comparison:
         if _asked(first, id) == _asked(second, id) and all(row.passed is not None for side in sides for row in side):
             one, other = (fmean(row.passed is True for row in side) for side in sides)
             samples.append(Sample(row.family, row.weight, one - other))
+    if not samples and first.plan.secret != second.plan.secret:
+        raise UsageError(f"{first.name} and {second.name} played other seeds. Run both with the same --secret.")
     if not samples:
         raise UsageError(f"{first.name} and {second.name} were scored on no task and seed under the same terms.")
     return Comparison(

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from chaingym.env.seeds import new_secret
 from chaingym.errors import UsageError
 from chaingym.results.folder import CARD, EPISODES, PLAN, RUNS, slot_path, writable
-from chaingym.results.plan import Plan, Slot
+from chaingym.results.plan import ANY_SECRET, Plan, Slot
 from chaingym.results.record import PARTIAL, Record
 
 _ELSEWHERE = "Give another --out, or leave it out for a folder of this run's own."
@@ -18,6 +19,18 @@ _ELSEWHERE = "Give another --out, or leave it out for a folder of this run's own
 def default_folder(plan: Plan) -> Path:
     """It follows from the plan, so the same command finds it again."""
     return RUNS / f"{re.sub(r'[^A-Za-z0-9.+@]+', '-', plan.agent.label()).strip('.-')[:80] or 'run'}-{plan.id}"
+
+
+def settle_secret(plan: Plan, out: Path | None) -> tuple[Plan, Path | None]:
+    """Draw the plan's seeds if it still lacks a secret, and return it with the folder that it belongs in.
+
+    The folder follows from the plan as it was, so the same command finds the secret that its first start drew.
+    """
+    if plan.secret != ANY_SECRET:
+        return plan, out
+    folder = writable(out or default_folder(plan))
+    kept = Plan.read(folder / PLAN).secret if (folder / PLAN).exists() else None
+    return plan.drawn_from(kept or new_secret()), folder
 
 
 @contextmanager

@@ -50,8 +50,14 @@ def _of_plan(plan: Plan) -> Iterator[str]:
             yield f"The plan's track, family, weight or judge for {id} is not the task's."
         if len(set(task.seeds)) < len(task.seeds):
             yield f"The plan has a seed of {id} twice."
-    if plan.suite and plan.scope != load_suite(plan.suite).plan(plan.agent).scope:
+    if plan.secret is not None and plan != plan.drawn_from(plan.secret):
+        yield "Its seeds are not those that its secret draws."
+    if plan.suite and not _follows(plan, load_suite(plan.suite).plan(plan.agent)):
         yield f"Its tasks, seeds or budgets are not those of the suite {plan.suite}."
+
+
+def _follows(plan: Plan, suite: Plan) -> bool:
+    return plan.scope == suite.scope and (plan.secret is None) == (suite.secret is None)
 
 
 def _of_record(plan: Plan, record: Record) -> Iterator[str]:
