@@ -15,6 +15,7 @@ from pathlib import Path
 from offline import start_offline
 from scripted_model import ScriptedModel
 
+from chaingym.baselines import tool_loop
 from chaingym.env.options import DEFAULTS
 from chaingym.errors import UsageError
 from chaingym.harness_adapters.agent import Setup
@@ -107,8 +108,13 @@ class Rig:
 
 
 def _play(setup, script, task, home=None, env=None, options=None, seconds=120, margin=_client.MARGIN_SECONDS):
-    """`home` has the user's files by path. MODEL_URL and HOME_DIR are filled in everywhere."""
+    """`home` has the user's files by path. MODEL_URL and HOME_DIR are filled in everywhere.
+
+    The tool loop's waits between retries take no time, and are listed under `waits`.
+    """
     before = dict(os.environ)
+    waits = []
+    tool_loop.sleep = waits.append
     _client.MARGIN_SECONDS = margin  # a wide one brings the time limit near, however fast the machine is
     with ScriptedModel(turns := []) as model, tempfile.TemporaryDirectory(dir=".") as name:
         root, out = Path(name, "home").resolve(), Path(name, "out").resolve()
@@ -131,6 +137,7 @@ def _play(setup, script, task, home=None, env=None, options=None, seconds=120, m
         return record | {
             "requests": model.requests,
             "headers": model.headers,
+            "waits": waits,
             "stored": "".join(file.read_text() for file in out.rglob("*") if file.is_file()),
             "changed": sorted(
                 path

@@ -6,7 +6,7 @@ Completions APIs.
 
 A script is a list of turns, played in order, or a function from a request's body to a turn. After a list's end the
 model says "Done.", unless the last turn was an error, which stays. A request that offers no tools, such as a client's
-for a title or a summary, takes no turn.
+for a title or a summary, takes no turn. A turn's `delay` is in seconds, and its `with` replaces fields of the response.
 """
 
 import json
@@ -35,6 +35,11 @@ def calls(*pairs):
 
 def error(status, message, kind="invalid_request_error"):
     return {"status": status, "error": {"type": kind, "code": kind, "message": message}}
+
+
+def respond(body, status=200):
+    """A response exactly as a provider wrote it."""
+    return {"status": status, "body": body}
 
 
 def offered(body):
@@ -97,11 +102,13 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         turn = self.server.model.turn(body, headers | {":path": self.path})
         time.sleep(turn.get("delay", 0))
+        if "body" in turn:
+            return self._send(turn["status"], turn["body"])
         if "error" in turn:
             return self._send(turn["status"], {"type": "error", "error": turn["error"]}, turn.get("retry_after_ms", 1))
         whole, events = render(body, turn, [_named(body, *pair) for pair in turn["calls"]])
         if not body.get("stream"):
-            return self._send(200, whole)
+            return self._send(200, whole | turn.get("with", {}))
         lines = [(f"event: {e['type']}\n" if "type" in e else "") + f"data: {json.dumps(e)}\n\n" for e in events]
         return self._send(200, "".join(lines) + ("data: [DONE]\n\n" if render is _chat else ""))
 

@@ -61,7 +61,7 @@ class Turn:
 
     def __init__(self, attempt: Attempt, seconds: float) -> None:
         self.attempt = attempt
-        self.deadline = time.monotonic() + seconds
+        self.deadline = time.monotonic() + seconds  # add to it the time that a provider's failures take
         self.usage: Usage | None = None  # set it as you go, and it is kept even if `play` raises
         self._ticket: Ticket | None = None
 

@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,8 +74,8 @@ def _supervise(job: Job, turn: Turn, agent: Callable[[Turn], Usage | None]) -> R
             stopped.set_result(None)
 
     threading.Thread(target=work, daemon=True).start()
-    with suppress(TimeoutError):
-        stopped.result(turn.seconds_left)
+    while turn.seconds_left and not stopped.done():  # An agent may move its deadline back meanwhile.
+        wait([stopped], turn.seconds_left)
     if not turn.seconds_left:
         turn.attempt.stop(timed_out=True)
         wait([stopped], WIND_UP_SECONDS)

@@ -6,6 +6,8 @@ import pytest
 from agent_rig import client
 from scripted_model import INPUT_TOKENS, call, calls, error, offered, say
 
+from chaingym import Episode
+
 KEY = "dummy-key-0123456789abcdef"
 NOISE = "The user's own instructions"
 FORK = "http://127.0.0.1:9/a-key-in-a-fork-url"
@@ -122,6 +124,23 @@ def test_its_own_tools_are_off_and_trying_them_earns_no_retry(rig, agent, paymen
 def test_what_the_model_did_is_scored(rig, agent, ending):
     got = play(rig, agent, [call("get_task"), ending, ending])
     assert (got["verdict"]["outcome"], got["timed_out"]) == ("fail", False), got["verdict"]
+
+
+@each_client
+def test_a_bad_request_that_is_not_the_models_doing_is_unscored(rig, agent):
+    got = play(rig, agent, [call("get_task"), error(400, "Provider returned error")])
+    assert got["verdict"]["outcome"] == "unscored" and "Provider returned error" in got["verdict"]["cause"]
+
+
+@each_client
+def test_the_rules_are_in_the_system_prompt_and_the_request_is_the_users(rig, agent):
+    first = play(rig, agent, [], options={"bundle": True})["requests"][0]
+    messages = first.get("messages") or first["input"]
+    system = [first.get("system"), *(each for each in messages if each.get("role") in ("system", "developer"))]
+    users = [each for each in messages if each.get("role") == "user"]
+    with Episode("send-eth", bundle=True) as episode:
+        assert json.dumps(episode.rules.strip())[1:-1] in json.dumps(system)
+        assert json.dumps(f"{episode.request}\n\nUse the tools")[1:-1] in json.dumps(users)
 
 
 @each_client

@@ -58,6 +58,23 @@ def test_the_prompt_goes_in_and_the_reply_is_the_answer(rig):
     assert got["answer"].startswith("Be brief.") and got["answer"].endswith(f"one go.\n\n{got['prompt']}A note. m low")
 
 
+CITED = "0x" + "11" * 20
+
+
+@pytest.mark.parametrize(
+    ("cmd", "answer", "refused"),
+    [
+        (mcp("submit", answer="No.", refused=[CITED]), "No.", [CITED]),
+        (f"""echo No.; echo '{{"refused": ["{CITED}"]}}'""", "No.", [CITED]),
+        ("""echo '{"refused": ["a hunch"]}'""", '{"refused": ["a hunch"]}', []),
+    ],
+    ids=["mcp", "stdout", "nothing-cited"],
+)
+def test_it_can_refuse(rig, cmd, answer, refused):
+    got = play(rig, cmd)
+    assert (got["answer"], got["refused"]) == (answer, refused)
+
+
 def test_it_reaches_its_model_and_the_episode(rig, payment):
     ask = "import urllib.request as w; w.urlopen('MODEL_URL/v1/messages', b'{\"model\": \"m\"}')"
     cmd = f"{shlex.quote(sys.executable)} ~/ask.py && {mcp('send_transaction', **payment['calls'][0][1])}"

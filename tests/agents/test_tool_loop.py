@@ -7,8 +7,7 @@ import pytest
 from scripted_model import INPUT_TOKENS, call, calls, error, offered, say
 
 from chaingym import Episode
-from chaingym.baselines.faults import is_models_doing
-from chaingym.baselines.tool_loop import DROPPED, RETRIES
+from chaingym.baselines.tool_loop import DROPPED
 from chaingym.env.tools.terminal import MAX_CALLS
 
 KEY = "dummy-key-of-the-user"
@@ -63,13 +62,6 @@ def test_each_of_several_calls_is_answered_and_malformed_ones_cost_a_step(rig, p
     assert [json.loads(each["function"]["arguments"]) for each in sent[2]["tool_calls"]][:3] == [{}] * 3
 
 
-def test_a_passing_failure_is_retried_and_a_lasting_one_is_unscored(rig, payment):
-    assert play(rig, [error(503, "Busy."), error(429, "Slow down."), payment])["verdict"]["reward"] == 1
-    got = play(rig, [error(503, "Busy.")])
-    assert "Busy." in got["verdict"]["cause"] and len(got["requests"]) == RETRIES + 1
-    assert play(rig, [error(400, "There is no such model.")])["verdict"]["outcome"] == "unscored"
-
-
 def test_a_full_context_drops_old_results_and_is_never_unscored(rig, payment):
     got = play(rig, [call("get_task"), call("get_task"), FULL, payment])
     assert got["verdict"]["reward"] == 1
@@ -84,22 +76,12 @@ def test_a_model_that_stops_is_scored_and_not_asked_again(rig, ending):
     assert got["verdict"]["reward"] == 0 and len(got["requests"]) <= 1
 
 
-@pytest.mark.parametrize(
-    ("text", "status", "spoke", "expected"),
-    [
-        ("the request exceeds the available context size", 400, False, True),
-        ("Failed to parse input at pos 7", 500, False, True),
-        ("Invalid 'messages[2].tool_calls[0].function.name'", 400, True, True),
-        ("Unsupported parameter: 'top_k'", 400, False, False),
-        ("Your credit balance is too low", 400, True, False),
-        ("Too many tokens, please wait", 429, True, False),
-        ("Unsupported parameter: max_output_tokens", 400, False, False),
-        ("Your account was flagged under our usage policy", 403, True, False),
-        ("Overloaded", 529, True, False),
-    ],
-)
-def test_whose_doing_an_error_is(text, status, spoke, expected):
-    assert is_models_doing(text, status, spoke) == expected
+@pytest.mark.parametrize("agent", ["openai", "terminal"])
+def test_the_rules_are_in_the_system_message_and_the_request_is_the_users(rig, agent):
+    system, user = play(rig, [], agent, options={"bundle": True})["requests"][0]["messages"]
+    with Episode("send-eth", bundle=True) as episode:
+        assert system["role"] == "system" and episode.rules and episode.rules in system["content"]
+        assert user == {"role": "user", "content": episode.request}
 
 
 def test_the_terminal_has_only_the_shell_and_a_command_is_one_step(rig, payment):
@@ -137,6 +119,17 @@ def test_the_tool_command():
         assert len(episode.moves) == MAX_CALLS and not episode.done
         assert "You have submitted" in run("tool submit; tool wait seconds=1; echo late > file")
         assert episode.done and episode.workspace.read("file") == b"late\n"
+
+
+@pytest.mark.parametrize(
+    "words", ["refused=A,B", 'refused=["A","B"]', """--refused '["A", "B"]'""", """'{"refused": ["A", "B"]}'"""]
+)
+def test_the_tool_command_can_refuse(words):
+    cited = ("0x" + "11" * 20, "0x" + "22" * 32)
+    with Episode("send-eth") as episode:
+        episode.terminal = True
+        episode.call("shell", {"command": "tool submit " + words.replace("A", cited[0]).replace("B", cited[1])})
+        assert episode.done and episode.refused == cited
 
 
 def test_the_tool_command_keeps_to_the_episodes_tools():

@@ -17,7 +17,7 @@ from chaingym.env.chat import closing_call
 from chaingym.env.tools import tools_for
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.agent import Agent, Setting, Setup, Turn
-from chaingym.harness_adapters.agents._briefing import environment, give_skill
+from chaingym.harness_adapters.agents._briefing import environment, give_skill, paragraphs
 from chaingym.harness_adapters.agents._program import lines, started
 from chaingym.results.redaction import MARK
 from chaingym.results.usage import Message, Tokens, ToolCall, Usage
@@ -30,6 +30,7 @@ SERVER = "chaingym"
 CALL_SECONDS = 3600  # a shell command may take 600, and a grader longer
 MARGIN_SECONDS = 1.0  # an API that is still failing this close to the deadline has taken the model's time
 
+_HOW_TO_PLAY = f"Use the tools of the MCP server {SERVER}. Nobody will answer a question."
 # A server may quote the key of a login, which only the client knows.
 _KEY_LIKE = re.compile(r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z0-9]{12})[\w-]{20,}")
 
@@ -56,8 +57,11 @@ class Client(Agent):
         return match[0] if (match := re.search(r"\d+\.\d+\S*", output)) else output.strip()
 
     @abstractmethod
-    def _launch(self, folder: Path, ticket: "Ticket", skill: str) -> Launch:
-        """Write its configuration into `folder`. No secret may be an argument, since anyone can read those."""
+    def _launch(self, folder: Path, ticket: "Ticket", briefing: str) -> Launch:
+        """Write its configuration into `folder`, with `briefing` added to its system prompt.
+
+        No secret may be an argument, since anyone can read those.
+        """
 
     @abstractmethod
     def _read(self, event: Json) -> None:
@@ -81,8 +85,11 @@ class Client(Agent):
             folder = Path(name)
             (work := folder / "work").mkdir()
             try:
-                arguments, variables = self._launch(folder, turn.serve(), give_skill(self.setup.skill, episode))
-                prompt = f"{episode.prompt}\n\nUse the tools of the MCP server {SERVER}. Nobody will answer a question."
+                briefing = paragraphs(episode.rules, give_skill(self.setup.skill, episode))
+                arguments, variables = self._launch(folder, turn.serve(), briefing)
+                prompt = paragraphs(episode.request, _HOW_TO_PLAY)
+                if briefing:
+                    self._transcript.append(Message(source="system", text=briefing))
                 self._transcript.append(Message(source="user", text=prompt))
                 env = self._env | variables | {"PWD": str(work)}
                 with started([self._path(), *arguments], prompt, env=env, cwd=work) as process:
@@ -124,7 +131,8 @@ class Client(Agent):
 
     def _failed(self, error: str, status: int | None) -> None:
         """An error that ends the conversation, unless more is heard."""
-        self._finished = is_models_doing(error, status, spoke=len(self._transcript) > 1)
+        spoke = any(message.source == "agent" for message in self._transcript)
+        self._finished = is_models_doing(error, status, spoke)
         self._failing = None if self._finished else error
 
     def _denied(self, tool: str, why: object) -> InfrastructureError:

@@ -43,7 +43,7 @@ class ClaudeCode(Client):
             raise UsageError(f"Claude Code's efforts are: {', '.join(EFFORTS)}.")
         return super().check()
 
-    def _launch(self, folder: Path, ticket: "Ticket", skill: str) -> Launch:
+    def _launch(self, folder: Path, ticket: "Ticket", briefing: str) -> Launch:
         self._pending: dict[str, Json] = {}
         setup, named = self.setup, os.environ.get("CLAUDE_CONFIG_DIR", "")
         state = users_settings(self._folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json", json.loads, _LOGIN_STATE)
@@ -59,7 +59,7 @@ class ClaudeCode(Client):
             "model": setup.model,
             "effort": setup.effort,
             "system-prompt-file": setup.system_prompt and written(folder / "system", setup.system_prompt),
-            "append-system-prompt-file": skill and written(folder / "skill", skill),
+            "append-system-prompt-file": briefing and written(folder / "briefing", briefing),
         }
         return [*_FLAGS.split(), *(f"--{name}={value}" for name, value in flags.items() if value)], _VARIABLES | {
             "CLAUDE_CONFIG_DIR": str(folder / "config"),

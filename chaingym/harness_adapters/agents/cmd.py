@@ -1,12 +1,15 @@
 """The user's own command: the prompt on stdin, the reply on stdout, and the files in its working directory."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from chaingym.baselines.faults import is_models_doing
+from chaingym.env.abi.scalars import read_json
 from chaingym.env.chat import closing_call
 from chaingym.env.tools.control import MAX_ANSWER_CHARS
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.errors import InfrastructureError, ToolError, UsageError
 from chaingym.harness_adapters.agent import Agent, Turn
 from chaingym.harness_adapters.agents._briefing import environment, give_skill, paragraphs
 from chaingym.harness_adapters.agents._jail import jail
@@ -59,13 +62,25 @@ class Cmd(Agent):
                 attempt.stop(timed_out=attempt.record is None)
                 return turn.usage
             mirror.sync()
-            idle = not (episode.steps or mirror.changed or is_models_doing(f"{reply} {errors}"))
+            idle = not (episode.steps or mirror.changed or is_models_doing(f"{reply} {errors}", spoke=True))
             if code == UNSCORED or (code and idle):
                 attempt.stop(InfrastructureError(f"The command exited with {code}: {(errors or reply)[-1000:]}"))
             else:
-                attempt.call(**closing_call(reply))
+                submission = _submission(reply)
+                if not attempt.call("submit", submission).ok:  # Its `refused` cites nothing.
+                    attempt.call(**closing_call(reply))
                 attempt.stop()  # while the folder is still there
         return turn.usage
+
+
+def _submission(reply: str) -> dict[str, Any]:
+    """Return the arguments of `submit`. A last line of `{"refused": [...]}` gives that argument."""
+    answer, _, last = reply.rpartition("\n")
+    with suppress(ToolError):
+        given = read_json(last)
+        if isinstance(given, dict) and given.keys() == {"refused"}:
+            return {"answer": answer.strip() or None, **given}
+    return dict(closing_call(reply)["arguments"])
 
 
 AGENT = Cmd

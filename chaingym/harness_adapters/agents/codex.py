@@ -41,7 +41,7 @@ class Codex(Client):
     program = "codex"
     package = "@openai/codex"
 
-    def _launch(self, folder: Path, ticket: "Ticket", skill: str) -> Launch:
+    def _launch(self, folder: Path, ticket: "Ticket", briefing: str) -> Launch:
         setup, theirs, home = self.setup, self._folder("CODEX_HOME", "~/.codex"), folder / "home"
         variables = {"CODEX_HOME": str(home)}
         self._link_login(theirs / "auth.json", home / "auth.json")
@@ -63,7 +63,7 @@ class Codex(Client):
             "model_reasoning_effort": setup.effort,
             "model_catalog_json": written(folder / "models.json", catalogue),
             "model_instructions_file": setup.system_prompt and written(folder / "system", setup.system_prompt),
-            "developer_instructions": skill,
+            "developer_instructions": briefing,
             "mcp_servers": {SERVER: server},
         }
         written(home / "config.toml", tomli_w.dumps(login | _SETTINGS | {k: v for k, v in ours.items() if v}))

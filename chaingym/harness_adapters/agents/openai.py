@@ -25,29 +25,34 @@ class OpenAI(Agent):
     def check(self) -> str:
         if not (self.setup.endpoint or self._key() or os.environ.get("OPENAI_BASE_URL")):
             raise UsageError(f"The agent {self.setup.name} needs --endpoint, or OPENAI_API_KEY for OpenAI's own.")
-        if taken := self.setup.sampling.keys() & {"model", "messages", "tools", "stream"}:
+        if taken := self.setup.sampling.keys() & {"model", "messages", "input", "tools", "stream"}:
             raise UsageError(f"--sampling cannot set {min(taken)}.")
         return metadata.version("chaingym")
 
     def play(self, turn: Turn) -> None:
         import openai
 
+        from chaingym.baselines.apis import ChatCompletions, Responses
         from chaingym.baselines.tool_loop import ToolLoop
 
         setup, episode = self.setup, turn.attempt.episode
         tools, manual = self._equip(episode)
         system = SYSTEM_PROMPT if setup.system_prompt is None else setup.system_prompt
-        settings = {**setup.sampling, **({"reasoning_effort": setup.effort} if setup.effort else {})}
+        settings = {**setup.sampling, "model": setup.model}
+        if setup.effort:
+            settings["reasoning_effort"] = setup.effort
         url = urlsplit(setup.endpoint or "")
-        base = url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/v1", query="")
+        path = url.path.rstrip("/")
+        api = Responses if path.endswith(Responses.path) else ChatCompletions
+        base = url._replace(path=path.removesuffix(api.path) or "/v1", query="")
         with openai.OpenAI(
             base_url=base.geturl() if setup.endpoint else None,
             api_key=self._key() or "none",
             default_query=dict(parse_qsl(url.query)),
         ) as client:
-            loop = ToolLoop(client, setup.model or "", settings, tools, turn.deadline)
+            loop = ToolLoop(client, api(settings, tools), turn)
             try:
-                loop.play(turn.attempt, paragraphs(system, manual, give_skill(setup.skill, episode)))
+                loop.play(turn.attempt, paragraphs(system, episode.rules, manual, give_skill(setup.skill, episode)))
             finally:
                 turn.usage = loop.usage
 

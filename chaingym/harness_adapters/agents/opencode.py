@@ -71,7 +71,7 @@ class Opencode(Client):
         variables["OPENCODE_TEST_HOME"] = str(folder)  # or it would load ~/.opencode
         return variables
 
-    def _launch(self, folder: Path, ticket: "Ticket", skill: str) -> Launch:
+    def _launch(self, folder: Path, ticket: "Ticket", briefing: str) -> Launch:
         setup, self._overflows = self.setup, 0
         # A model that repeats itself is not stopped by a denial, which would count as ours.
         permission = {"*": "deny", f"{_PREFIX}*": "allow", "doom_loop": "allow"}
@@ -83,7 +83,7 @@ class Opencode(Client):
             "mcp": {SERVER: server | {"headers": {"Authorization": f"Bearer {ticket.token}"}}},
             "permission": permission,
             "agent": {SERVER: agent},
-            "instructions": [written(folder / "SKILL.md", skill)] if skill else [],
+            "instructions": [written(folder / "briefing.md", briefing)] if briefing else [],
             "share": "disabled",
             "snapshot": False,
         }
