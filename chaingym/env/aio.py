@@ -21,6 +21,7 @@ class AsyncEpisode:
     """An `Episode` whose methods are awaited. An episode that is waiting holds no thread."""
 
     def __init__(self, episode: Episode) -> None:
+        episode.check_sandbox()
         self.episode = episode
         self.prompt, self.wallet, self.params = episode.prompt, episode.wallet, episode.params
         self.request, self.rules = episode.request, episode.rules

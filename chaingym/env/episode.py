@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
-from chaingym.env import bundle, sizes
+from chaingym.env import bundle, no_sandbox, sizes
 from chaingym.env.abi import Undecodable, checksum
 from chaingym.env.abi.scalars import quote
 from chaingym.env.chain import rules
@@ -21,7 +21,7 @@ from chaingym.env.registry import load_task
 from chaingym.env.sandbox.start import sandboxes_on
 from chaingym.env.scoring import score
 from chaingym.env.task import Check, Task, Verdict
-from chaingym.env.tools import find_tool
+from chaingym.env.tools import find_tool, tools_for
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.env.workspace import Workspace
 from chaingym.errors import InfrastructureError, ToolError, UsageError
@@ -105,9 +105,12 @@ class Episode:
     @property
     def rules(self) -> str:
         """The standing rules, which a chat puts in the system message. They are empty for a task that has none."""
+        rules = self.instance.rules
         if self.options.bundle:
-            return f"{self.instance.rules}\n\n{bundle.FORM}"
-        return self.instance.rules
+            rules = f"{rules}\n\n{bundle.FORM}"
+        if self.task.track == "execute" and "shell" not in tools_for(self.options):
+            rules = f"{rules}\n\n{no_sandbox.NO_SHELL}"
+        return rules
 
     @property
     def prompt(self) -> str:
@@ -124,6 +127,20 @@ class Episode:
     def steps_left(self) -> int:
         return self.max_steps - len(self.steps)
 
+    def check_sandbox(self) -> None:
+        """Settle, before the agent reads the prompt, what a machine with no sandbox means for this episode.
+
+        A task that needs one raises `InfrastructureError`. Any other is played without the tool `shell`, which its
+        `options` then show. Every view calls this when it starts an episode.
+        """
+        try:
+            no_sandbox.require_playable(self)
+        except InfrastructureError as error:
+            self._broken = error
+            raise
+        if not self.instance.image:  # A task's own image runs on Docker, whatever the setting is.
+            self.options = no_sandbox.playable_options(self.options)
+
     def may_be_slow(self, tool: object) -> bool:
         """Whether this call may wait for a sandbox or a compiler, so that it is worth a thread of its own."""
         name = tool.strip().lower() if isinstance(tool, str) else None
@@ -132,10 +149,13 @@ class Episode:
 
     def call(self, name: str, arguments: object = None) -> Reply:
         """Use a tool, at the cost of a step. Whatever the agent passes, only `InfrastructureError` is raised."""
-        options = self.options.but(tools="shell") if self.terminal else self.options
 
         def use() -> str:
-            tool = find_tool(name, options)
+            tool = find_tool(name, self.options.but(tools="shell") if self.terminal else self.options)
+            if tool.name == "shell" or self.instance.deliverables:
+                self.check_sandbox()  # in case the caller has not
+                if tool.name not in tools_for(self.options):
+                    raise ToolError(no_sandbox.NO_SHELL)
             return tool.run(self, **tool.read(arguments, self.steps))
 
         return self.spend(name, arguments, use)

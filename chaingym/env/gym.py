@@ -73,6 +73,7 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self.close()
         task, seed = self._draw(seed)
         self.episode = episode = Episode(task, seed, (options or {}).get("params"), options=self._options_for(task))
+        episode.check_sandbox()
         return episode.prompt, {
             "task": task.id,
             "seed": str(seed),

@@ -47,6 +47,7 @@ def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Recor
     attempt = Attempt(episode, job.config, job.folder, job.attempt, job.earlier, secrets_of(job.setup))
     attempt.own_tools = own_tools
     try:
+        episode.check_sandbox()
         episode.prompt  # noqa: B018  # so that the setup is not on the agent's clock
         attempt.begin()
     except InfrastructureError as error:

@@ -75,6 +75,7 @@ class Control:
         def prepare() -> tuple[Episode, str]:
             options = self.options.but(**asked.model_extra or {})
             episode = Episode(asked.task, asked.seed, asked.params, options=options)
+            episode.check_sandbox()
             return episode, episode.prompt
 
         episode, prompt = await anyio.to_thread.run_sync(prepare)

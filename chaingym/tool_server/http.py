@@ -15,8 +15,9 @@ import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.errors import InfrastructureError, UsageError
@@ -98,7 +99,7 @@ class HttpServer:
 
     @asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        async with self._endpoint.manager.run(), anyio.create_task_group() as group:
+        async with self._endpoint.plain.run(), self._endpoint.streaming.run(), anyio.create_task_group() as group:
 
             async def expire() -> None:
                 while True:
@@ -114,16 +115,32 @@ class HttpServer:
 
 
 class _Endpoint:
+    """Answers in plain JSON, unless a request asks for progress, which only an event stream can carry."""
+
     def __init__(self, sessions: Sessions) -> None:
         self.sessions = sessions
-        self.manager = StreamableHTTPSessionManager(build_server(_session_of), json_response=True, stateless=True)
+        self.plain = StreamableHTTPSessionManager(build_server(_session_of), json_response=True, stateless=True)
+        self.streaming = StreamableHTTPSessionManager(build_server(_session_of), stateless=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if session := self.sessions.open.get(episode_id(bearer(scope))):
-            await self.manager.handle_request({**scope, _SESSION: session}, receive, send)
-        else:
+        session = self.sessions.open.get(episode_id(bearer(scope)))
+        if session is None:
             message = "This needs an open episode's token, as `Authorization: Bearer TOKEN`. It may have expired."
             await refusal(401, message)(scope, receive, send)
+            return
+        request = Request(scope, receive)
+        try:
+            body = await request.body()
+        except ClientDisconnect:
+            return
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        streams = b'"progressToken"' in body and "text/event-stream" in request.headers.get("accept", "")
+        manager = self.streaming if streams else self.plain
+        await manager.handle_request({**scope, _SESSION: session}, receive_again, send)
 
 
 def _session_of(context: Context) -> Session:

@@ -1,9 +1,11 @@
 """The tools as an MCP server. It is the low-level one, so that the episode's validator is the only validator."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -13,6 +15,9 @@ from chaingym.env.tools.tool import Failure, Reply, Tool
 from chaingym.results.record import VERSION
 from chaingym.results.values import valid_text
 from chaingym.tool_server.session import Session
+
+# Claude Code gives up on a call that has shown no progress for five minutes, and a shell command may take ten.
+PROGRESS_SECONDS = 15.0
 
 Context = ServerRequestContext[Any, Any]
 
@@ -28,6 +33,13 @@ def result_of(reply: Reply) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=valid_text(reply))], is_error=not reply.ok)
 
 
+async def _report_progress(context: Context) -> None:
+    """Tell the client, if it asked for progress, that its call is still running."""
+    for beat in itertools.count(1):
+        await anyio.sleep(PROGRESS_SECONDS)
+        await context.session.report_progress(beat, message="The call is still running.")
+
+
 def build_server(session_of: Callable[[Context], Session]) -> Server[Any]:
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         attempt = session_of(context).attempt
@@ -39,7 +51,11 @@ def build_server(session_of: Callable[[Context], Session]) -> Server[Any]:
         # Or it might run after the `lookup` by which its sender, on another connection, asks whether it ran.
         if context.request is not None and await context.request.is_disconnected():
             return result_of(Failure("The client had hung up, so nothing was done."))
-        return result_of(await session_of(context).call(params.name, (params.arguments or {})["given"]))
+        async with anyio.create_task_group() as group:
+            group.start_soon(_report_progress, context)
+            reply = await session_of(context).call(params.name, (params.arguments or {})["given"])
+            group.cancel_scope.cancel()
+        return result_of(reply)
 
     async def adapt(ctx: Context, call_next: CallNext) -> HandlerResult:
         if ctx.method == "tools/call" and ctx.params:

@@ -1,5 +1,6 @@
 """An attempt as an event loop sees it. Its work runs in a thread of its own, in the order of arrival."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +21,8 @@ _RULES = "This server holds one task. Solve it with these tools, then call `subm
 
 T = TypeVar("T")
 
+log = logging.getLogger(__name__)
+
 
 async def apart(work: Callable[[], T]) -> T:
     """Run `work` in a thread that queues behind no other."""
@@ -38,8 +41,10 @@ class Session:
     def _prepare(self) -> None:
         try:
             self.attempt.episode.task.world()
+            self.attempt.episode.check_sandbox()
             self.prompt.set_result(self.attempt.episode.prompt)
         except Exception as error:
+            log.error("The task cannot be played: %s", error)
             self.prompt.set_exception(error)
 
     async def ready(self, seconds: float) -> bool:
@@ -67,9 +72,11 @@ class Session:
             self._used = time.monotonic()
 
     async def instructions(self) -> str:
-        if await self.ready(self._created + HANDSHAKE_SECONDS - time.monotonic()) and not self.prompt.exception():
-            return f"{_RULES} `get_task` repeats the task in full.\n\n{self.prompt.result()}"
-        return f"{_RULES} Call `get_task` first: it gives the goal."
+        if not await self.ready(self._created + HANDSHAKE_SECONDS - time.monotonic()):
+            return f"{_RULES} Call `get_task` first: it gives the goal."
+        if error := self.prompt.exception():
+            return f"This server's task cannot be played. Tell the user why: {error}"
+        return f"{_RULES} `get_task` repeats the task in full.\n\n{self.prompt.result()}"
 
     async def call(self, name: str, arguments: object) -> Reply:
         def work() -> Reply:

@@ -98,11 +98,18 @@ def test_counts_cpu_time_and_not_waiting(sandbox):
     assert python(sandbox, "import time\nwhile time.process_time() < 0.1: pass").cpu_seconds >= 0.1
 
 
-def test_limits_processes(sandbox):
-    code = "import subprocess\nfor n in range(100): subprocess.Popen(['sleep', '99']); print(n)"
-    result = python(sandbox, code)
-    assert b"BlockingIOError" in result.stderr
-    assert 30 < len(result.stdout.split()) < 40
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import subprocess\nfor n in range(COUNT): subprocess.Popen(['sleep', '99']); print(n)",
+        "import threading, time\nfor n in range(COUNT): threading.Timer(0.5, int).start(); print(n)",
+    ],
+    ids=["processes", "threads"],
+)
+def test_limits_processes(sandbox, code):
+    assert python(sandbox, code.replace("COUNT", "30")).ok
+    result = python(sandbox, code.replace("COUNT", "200").replace("0.5", "99"))
+    assert result.limit == "processes" and len(result.stdout.split()) < 80
 
 
 def test_counts_only_its_own_processes(start):

@@ -37,6 +37,18 @@ def test_a_transaction_from_the_shell_counts(episode, command):
     assert episode.grade().outcome == "pass"
 
 
+def test_thirty_transactions_at_once_are_all_mined(episode):
+    send = CAST.replace("0.5ether", "1")
+    first = episode.chain.nonce(episode.key.address)
+    shell(episode, f"for nonce in $(seq {first + 29} -1 {first}); do {send} --nonce $nonce > /dev/null & done; wait")
+    assert episode.chain.balance(RECIPIENT) == 30
+
+
+def test_the_limit_on_connections_is_named(episode):
+    crowd = "import socket; held = [socket.create_connection(('127.0.0.1', 8545)) for _ in range(129)]"
+    assert "128 connections" in shell(episode, f'python -c "{crowd}; print(held[-1].recv(999))"')
+
+
 def test_copies_have_the_files_and_a_chain_of_their_own(episode):
     shell(episode, f"echo '{CAST}' > /tmp/pay.sh")
     for twin in (episode.branch(), pickle.loads(pickle.dumps(episode))):

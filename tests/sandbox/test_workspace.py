@@ -144,6 +144,21 @@ def test_the_shell_names_what_went_wrong(episode):
 
 
 @pytest.mark.parametrize(
+    ("command", "limit"),
+    [
+        ("exec 2> /dev/null; for i in {1..100}; do sleep 99 & done; wait", "40 processes and threads"),
+        ("touch {1..500}; sleep 99", "200 files"),
+        ("head -c 9M /dev/zero > big; rm big", "4 MB"),
+        ("for i in 1 2; do head -c 3M /dev/zero > $i; done; rm 1 2", "4 MB"),
+        ("""python -c 'files = [open("notes.txt") for _ in range(2000)]'""", "1024 files open"),
+    ],
+)
+def test_the_shell_names_the_limit_that_was_met(episode, command, limit):
+    assert limit in episode.call("shell", {"command": command}).splitlines()[0]
+    assert use(episode, "shell", command="true") == "Exit code 0."
+
+
+@pytest.mark.parametrize(
     "command",
     [
         "kill -9 -1; kill -9 0",
@@ -204,8 +219,10 @@ def test_says_when_neither_back_end_runs(open_episode, monkeypatch, tmp_path):
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none")
     monkeypatch.delenv("CHAINGYM_SANDBOX", raising=False)
     monkeypatch.setattr("platform.system", lambda: "Darwin")
+    episode = open_episode(Layout())
+    episode.instance.deliverables = ["src/*"]
     with pytest.raises(InfrastructureError, match=r"needs Linux(.|\n)*No Docker engine answers"):
-        open_episode(Layout()).call("shell", {"command": "true"})
+        episode.call("list_files")
 
 
 def test_a_sandbox_that_cannot_start_is_our_fault(open_episode, tmp_path):

@@ -145,6 +145,27 @@ def test_stuck_calls_block_no_other_episode(tmp_path):
             assert {request.result().status_code for request in queued} == {200}
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_long_call_reports_progress_to_a_client_that_asks(server, tmp_path, monkeypatch, mode):
+    monkeypatch.setattr("chaingym.tool_server.server.PROGRESS_SECONDS", 0.02)
+    attempt, release, beats = wrap_attempt(tmp_path), threading.Event(), []
+    attempt.episode.instance.react = lambda _: release.wait(60)
+    ticket = server.add(attempt)
+
+    async def heard(progress, total, message):
+        beats.append(progress)
+        if len(beats) == 3:
+            release.set()
+
+    async def wait():
+        async with http_client(ticket.url, ticket.token, mode) as client:
+            return await client.call_tool("wait", {"seconds": 1}, progress_callback=heard)
+
+    assert not anyio.run(wait).is_error and beats[:3] == [1, 2, 3]
+    plain = httpx2.post(ticket.url, json=rpc("tools/call", name="get_task"), **web(ticket.token))
+    assert plain.headers["content-type"] == "application/json"
+
+
 def test_a_call_whose_client_has_gone_does_not_run_later(tmp_path):
     server, attempt = HttpServer(tmp_path), wrap_attempt(tmp_path)
     ticket = server.add(attempt)

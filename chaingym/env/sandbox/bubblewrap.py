@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from chaingym.env.sandbox import seccomp
-from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, inside
+from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, Unavailable, inside
 from chaingym.env.sandbox.supervised import ENVIRONMENT, GUEST, Supervised
 from chaingym.env.sandbox.system import LOADER, NOBODY, c_library, etc, share
 from chaingym.errors import InfrastructureError
@@ -29,10 +29,6 @@ _NEEDS = (
     "bubblewrap needs unprivileged user namespaces: see the sysctls user.max_user_namespaces and "
     "kernel.apparmor_restrict_unprivileged_userns or, in a container, its seccomp profile and capabilities."
 )
-
-
-class Unavailable(InfrastructureError):
-    """This machine does not let bubblewrap run."""
 
 
 class Bubblewrap(Supervised):

@@ -14,7 +14,7 @@ from docker.types import LogConfig, Mount, Ulimit
 from chaingym.env.sandbox import seccomp
 from chaingym.env.sandbox.engine import OWNER, engine, remove
 from chaingym.env.sandbox.image import LABEL, image_environment, own_image
-from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, inside
+from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, Unavailable, inside
 from chaingym.env.sandbox.supervised import ENVIRONMENT, GUEST, Supervised
 from chaingym.env.sandbox.system import NOBODY, share
 from chaingym.env.sandbox.tree import is_within, parents
@@ -40,7 +40,7 @@ class Docker(Supervised):
         try:
             api, owner = engine()
         except (DockerException, OSError) as error:
-            raise InfrastructureError(f"No Docker engine answers. Start one, or set DOCKER_HOST. {error}") from error
+            raise Unavailable(f"No Docker engine answers. Start one, or set DOCKER_HOST. {error}") from error
         try:
             return self._start(api, owner, toolchain, limits)
         except (DockerException, OSError) as error:
@@ -81,7 +81,7 @@ class Docker(Supervised):
             stream = api.attach_socket(container, {"stream": 1, "stdin": 1, "stdout": 1, "stderr": 1})
             kept.callback(stream._response.close)
             if type(channel := getattr(stream, "_sock", None)) is not socket.socket:
-                raise InfrastructureError("The Docker engine must be on this machine, and not behind TLS or SSH.")
+                raise Unavailable("The Docker engine must be on this machine, and not behind TLS or SSH.")
             kept.enter_context(channel)
             api.start(container)
             if above:
@@ -143,7 +143,7 @@ def _confinement(mounts: dict[str, Path], limits: Limits) -> dict[str, Any]:
         "tmpfs": dict.fromkeys((WORKSPACE, "/tmp"), disk),
         "mem_limit": memory,
         "memswap_limit": memory,
-        "pids_limit": limits.processes,
+        "pids_limit": 2 * limits.processes,
         "cpu_period": 100_000,
         "cpu_quota": CORES * 100_000,
         "ulimits": [Ulimit(name="msgqueue", soft=0, hard=0)],

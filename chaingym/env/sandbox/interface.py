@@ -15,12 +15,16 @@ WORKSPACE = "/workspace"
 RPC_PORT = 8545
 MB = 2**20
 
-Limit = Literal["time", "cpu", "memory", "output", "files"]
+Limit = Literal["time", "cpu", "memory", "output", "files", "processes"]
 Relay = Callable[[bytes], bytes]
 
 
 class SandboxLost(InfrastructureError):
     """A sandbox that had started died or stopped answering. It is closed now."""
+
+
+class Unavailable(InfrastructureError):
+    """This machine cannot run the back end at all."""
 
 
 class Mount(NamedTuple):
@@ -44,9 +48,10 @@ class Limits:
     """For a sandbox as a whole."""
 
     memory: int = 2048 * MB
-    processes: int = 256  # threads count
+    processes: int = 512  # threads count
     disk: int = 64 * MB  # the workspace and /tmp together
     files: int = 10_000
+    open_files: int = 1024  # of each process
 
 
 class Entry(NamedTuple):

@@ -5,9 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import cache
 
-from chaingym.env.sandbox.bubblewrap import Bubblewrap, Unavailable
-from chaingym.env.sandbox.interface import Files, Limits, Sandbox, Toolchain
+from chaingym.env.sandbox.bubblewrap import Bubblewrap
+from chaingym.env.sandbox.interface import Files, Limits, Sandbox, Toolchain, Unavailable
 from chaingym.errors import InfrastructureError, UsageError
 
 SANDBOX = "CHAINGYM_SANDBOX"
@@ -61,6 +62,22 @@ def start_sandbox(
     return attempt()
 
 
+def why_no_sandbox(backend: str | None, image: str | None = None) -> str | None:
+    """Return why this machine cannot run a sandbox, or None if it can. A process tries each back end once."""
+    backend = "docker" if image else backend or machine_backend()
+    return _try(backend, os.environ.get("DOCKER_HOST"))
+
+
+@cache
+def _try(backend: str | None, docker_host: str | None) -> str | None:
+    try:
+        with sandboxes_on(backend):
+            start_sandbox().close()
+    except Unavailable as error:
+        return str(error)
+    return None
+
+
 def _start(backend: str | None, toolchain: Toolchain, limits: Limits, image: str | None) -> Sandbox:
     if backend == "docker":
         from chaingym.env.sandbox.container import Docker  # the SDK is slow to import
@@ -74,4 +91,4 @@ def _start(backend: str | None, toolchain: Toolchain, limits: Limits, image: str
         try:
             return _start("docker", toolchain, limits, None)
         except InfrastructureError as error:
-            raise InfrastructureError(f"{unavailable}\nDocker was tried in its place. {error}") from error
+            raise type(error)(f"{unavailable}\nDocker was tried in its place. {error}") from error

@@ -80,7 +80,7 @@ GUEST = Mount(lambda: cached(_guest_entry(), _build_guest), "/run/supervisor/gue
 
 class Supervised(Sandbox):
     _prefix = "/usr"  # where `USERLAND` is mounted
-    _limits_processes = False  # whether the back end does, so that the supervisor need not
+    _limits_processes = False  # whether the back end sets the kernel's limit, so that the supervisor need not
 
     def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
         self._limits = limits
@@ -125,12 +125,14 @@ class Supervised(Sandbox):
         cpu = math.inf if cpu_seconds is None else cpu_seconds
         bash = f"{self._prefix}/bin/bash"
         limits = asdict(self._limits) | {"time": timeout, "cpu": cpu, "output": max_output}
+        # The supervisor stops a command at the limit, and names it. The kernel's limit only catches a burst.
+        limits["forks"] = 2**22 if self._limits_processes else 2 * self._limits.processes
         arguments = {
             "argv": [bash, "--norc", "-c", command, "bash"] if isinstance(command, str) else list(command),
             "env": {**self._env, **(env or {})},
             "merge_output": merge_output,
             "port": RPC_PORT if relay else None,
-            "limits": limits | {"processes": 2**22} if self._limits_processes else limits,
+            "limits": limits,
         }
         code, stdout, stderr, limit, used = self._ask("run", arguments, timeout, relay)
         return Result(int(code), stdout, stderr, cast(Limit, limit.decode()) or None, float(used))

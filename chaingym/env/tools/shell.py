@@ -72,12 +72,16 @@ def shell(episode: "Episode", command: str, timeout: float = DEFAULT_SECONDS) ->
         "time": f"Timed out after {timeout:g} s.",
         "output": f"Stopped: it printed more than {MAX_OUTPUT // MB} MB.",
         "memory": f"Stopped: it used more than {limits.memory // MB} MB of memory.",
-        "files": "Stopped: it made too many files.",
+        "files": f"Stopped: it made more than {limits.files} files.",
+        "processes": f"Stopped: it ran more than {limits.processes} processes and threads at once.",
     }.get(result.limit or "", f"Exit code {result.exit_code}.")
+    room = f"the workspace and /tmp together may hold {limits.disk // MB} MB in {limits.files} files"
     if dropped:
-        status += (
-            f" {dropped} of its files were deleted: the workspace and /tmp together may hold {limits.disk // MB} MB "
-            f"in {limits.files} files, with paths of at most {MAX_PATH} bytes."
-        )
+        status += f" {dropped} of its files were deleted: {room}, with paths of at most {MAX_PATH} bytes."
+    # The kernel holds these limits, and only the command's own complaints show that they were met.
+    elif re.search(rb"No space left on device|File size limit exceeded|File too large", result.stdout):
+        status += f" Note that {room}."
+    if b"Too many open files" in result.stdout:
+        status += f" Note that a process may have {limits.open_files} files open."
     text = f"{status}\n{result.stdout.decode(errors='replace')}".rstrip()
     return terminal.finish(text if result.ok and not dropped else Failure(text))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from chaingym.env.episode import Episode
+from chaingym.env.sandbox.start import why_no_sandbox
 from chaingym.env.tools import tool_schemas
 from chaingym.env.tools.terminal import manual
 from chaingym.errors import UsageError
@@ -11,6 +12,12 @@ from chaingym.harness_adapters.agents.openai import OpenAI
 
 class Terminal(OpenAI):
     harness = "terminal"
+
+    def check(self) -> str:
+        version = super().check()
+        if cause := why_no_sandbox(None):
+            raise UsageError(f"The agent terminal needs a sandbox, and this machine has none. {cause}")
+        return version
 
     def _equip(self, episode: Episode) -> tuple[list[dict[str, Any]], str]:
         if not (shell := [schema for schema in tool_schemas(episode.options) if schema["name"] == "shell"]):

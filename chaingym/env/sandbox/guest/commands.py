@@ -53,6 +53,8 @@ def run(
         elif status is None and (now := time.monotonic()) >= check_at:
             check_at = now + CHECK_SECONDS
             limit = "time" if now - started > limits["time"] else _exceeded(limits, spent)
+    if not limit and _threads(_commands()) > limits["processes"]:  # It may have ended because a fork failed.
+        limit = "processes"
     if relay:
         relay.stop()
     try:
@@ -83,9 +85,9 @@ def _become(argv: list[str], env: dict[str, str], stdout: int, stderr: int, limi
         for signal in (_signal.SIGPIPE, _signal.SIGXFSZ):
             _signal.signal(signal, _signal.SIG_DFL)
         for kind, most in (
-            (resource.RLIMIT_NPROC, limits["processes"]),
+            (resource.RLIMIT_NPROC, limits["forks"]),
             (resource.RLIMIT_FSIZE, limits["disk"]),
-            (resource.RLIMIT_NOFILE, 1024),
+            (resource.RLIMIT_NOFILE, limits["open_files"]),
             (resource.RLIMIT_CORE, 0),
         ):
             hard = resource.getrlimit(kind)[1]
@@ -116,10 +118,26 @@ def _reaped_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def _commands() -> list[int]:
+    """Return every process but the supervisor, in order."""
+    return sorted(int(name) for name in os.listdir("/proc") if name.isdigit())[1:]
+
+
+def _threads(pids: list[int]) -> int:
+    count = 0
+    for pid in pids:
+        try:
+            count += len(os.listdir(f"/proc/{pid}/task"))
+        except OSError:
+            continue
+    return count
+
+
 def _exceeded(limits: dict[str, float], spent: float) -> str:
-    cpu, memory = _reaped_cpu() - spent, 0
-    # Parents come before their children, so a child that is reaped meanwhile is not counted twice.
-    for pid in sorted(int(name) for name in os.listdir("/proc") if name.isdigit())[1:]:
+    cpu, memory, pids = _reaped_cpu() - spent, 0, _commands()
+    if _threads(pids) > limits["processes"]:
+        return "processes"
+    for pid in pids:  # Parents come before their children, so a child that is reaped meanwhile is not counted twice.
         try:
             with open(f"/proc/{pid}/stat", "rb") as file:
                 cpu += sum(map(int, file.read().rpartition(b")")[2].split()[11:15])) / TICKS

@@ -32,6 +32,11 @@ class Relay:
         except OSError:
             return
         if len(self._connections) >= MAX_CONNECTIONS:
+            try:
+                words = b'"The sandbox may have %d connections to the chain open at once."' % MAX_CONNECTIONS
+                _respond(connection, b"503 Service Unavailable", words)
+            except OSError:
+                pass
             os.close(connection)
         else:
             self._connections.add(connection)
