@@ -39,10 +39,12 @@ def report(
         page = render(gathered, lambda: progress.advance(reading))
     output.write(gathered.index, page.html)
     print_table(
-        ("configuration", "mark", "benchmarks", "unscored", "stale"),
+        ("rank", "configuration", "shared score", "mark", "benchmarks", "unscored", "stale"),
         (
             (
+                entry.rank,
                 entry.config,
+                entry.shared_score,
                 entry.mark,
                 entry.benchmarks_scored,
                 sum(result.unscored for result in entry.benchmarks.values()),

@@ -15,7 +15,7 @@ def compare(
 ) -> None:
     """Compare two configurations on their shared tasks and seeds."""
     from chaingym.results import compare as pairwise
-    from chaingym.results.runs import find_run
+    from chaingym.results.gather import find_run
 
     found = pairwise.compare(find_run(first).card, find_run(second).card)
     if as_json:
@@ -25,3 +25,7 @@ def compare(
     print(printable(f"{found.first} against {found.second}, on {found.pairs} pairs ({found.unpaired} unpaired):"))
     print(f"{gap.score:+g} points (95% interval {gap.low:+g} to {gap.high:+g}).")
     print(f"{found.wins} won, {found.losses} lost, {found.ties} tied.")
+    if found.ranks[0] == found.ranks[1]:
+        print("They share a rank.")
+    else:
+        print(f"The {'first' if found.ranks[0] == 1 else 'second'} ranks higher.")

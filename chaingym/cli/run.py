@@ -102,9 +102,9 @@ def rerun(
     from chaingym.env.registry import load_task
     from chaingym.harness_adapters.setup import configure
     from chaingym.results.config import MCP_AGENT, digest
+    from chaingym.results.gather import find_run
     from chaingym.results.plan import Planned
     from chaingym.results.run_folder import default_folder
-    from chaingym.results.runs import find_run
 
     read_folders(folders)
     card = find_run(path).card

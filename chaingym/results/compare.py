@@ -5,13 +5,15 @@ from statistics import fmean
 from chaingym.errors import UsageError
 from chaingym.results.card import Card
 from chaingym.results.files import Model
-from chaingym.results.rows import Rate, instances
+from chaingym.results.ranking import Contender, rank
+from chaingym.results.rows import Rate
 from chaingym.results.statistics import Sample, difference
 
 
 class Comparison(Model):
     first: str
     second: str
+    ranks: tuple[int, ...]  # the first's and the second's, in a report of these two alone
     pairs: int  # the tasks and seeds that both were scored on
     unpaired: int  # the others, which count for neither
     wins: int  # where the first passed more often
@@ -22,27 +24,32 @@ class Comparison(Model):
 
 def compare(first: Card, second: Card) -> Comparison:
     """Raises `UsageError` if they have nothing in common."""
-    ours, theirs, samples = instances(first.rows), instances(second.rows), []
-    for id, seed in sorted(ours.keys() & theirs.keys()):
-        sides, row = (ours[id, seed], theirs[id, seed]), ours[id, seed][0]
-        if _asked(first, id) == _asked(second, id) and all(row.passed is not None for side in sides for row in side):
-            one, other = (fmean(row.passed is True for row in side) for side in sides)
-            samples.append(Sample(row.family, row.weight, one - other))
-    if not samples and first.plan.secret != second.plan.secret:
+    if first.plan.secret != second.plan.secret:
         raise UsageError(f"{first.name} and {second.name} played other seeds. Run both with the same --secret.")
+    return compare_contenders(Contender.of(first.name, [first]), Contender.of(second.name, [second]))
+
+
+def compare_contenders(first: Contender, second: Contender) -> Comparison:
+    """As `compare`, for configurations that may each have several runs."""
+    samples, paired = [], set()
+    for instance in sorted(first.attempts.keys() & second.attempts.keys()):
+        sides = (first.attempts[instance], second.attempts[instance])
+        rows = [row for side in sides for row in side]
+        if all(row.passed is not None and row.seed == rows[0].seed for row in rows):
+            one, other = (fmean(row.passed is True for row in side) for side in sides)
+            samples.append(Sample(rows[0].family, rows[0].weight, one - other))
+            paired.add((rows[0].id, rows[0].seed))
     if not samples:
         raise UsageError(f"{first.name} and {second.name} were scored on no task and seed under the same terms.")
+    played = {(rows[0].id, rows[0].seed) for rows in (*first.attempts.values(), *second.attempts.values())}
     return Comparison(
         first=first.name,
         second=second.name,
+        ranks=tuple(place.rank for place in rank([first, second]).places if place),
         pairs=len(samples),
-        unpaired=len(ours.keys() | theirs.keys()) - len(samples),
+        unpaired=len(played - paired),
         wins=sum(sample.value > 0 for sample in samples),
         losses=sum(sample.value < 0 for sample in samples),
         ties=sum(sample.value == 0 for sample in samples),
         difference=Rate.percent(*difference(samples)),
     )
-
-
-def _asked(card: Card, id: str) -> object:
-    return card.plan.tasks[id].model_dump(exclude={"seeds"}), card.plan.options.model_dump(), card.plan.time_limit

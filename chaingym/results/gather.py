@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from chaingym.results.index import Entry, Index, build_index
+from chaingym.errors import UsageError
+from chaingym.results.index import Index, build_index, standing
 from chaingym.results.runs import Run, find_runs
 from chaingym.results.sources import find_sources, read_source
 
@@ -14,13 +15,18 @@ class Gathered:
     index: Index
     runs: list[Run]  # each has its `card`, and gives the `record` of a row
 
-    def entry(self, run: Run) -> Entry:
-        return next(entry for entry in self.index.configs if entry.id == run.card.plan.agent.id)
-
 
 def gather(folders: Iterable[Path], sources: Iterable[Path] = ()) -> Gathered:
     """`sources` are YAML files, or folders of them."""
     runs = find_runs(folders)
     files = dict.fromkeys(file.resolve() for given in sources for file in find_sources(given))
     index = build_index(runs, [found for file in files for found in read_source(file)])
-    return Gathered(index, [run for run in runs if str(run.path) not in index.superseded])
+    return Gathered(index, standing(runs))
+
+
+def find_run(path: Path) -> Run:
+    """Find the one run at `path`. Of several with the same configuration and tasks, it is the one in the index."""
+    runs = standing(find_runs([path]))
+    if len(runs) != 1:
+        raise UsageError(f"{path} holds {len(runs)} runs. Name one of them.")
+    return runs[0]

@@ -19,6 +19,9 @@ class Log(Model):
     topics: tuple[Word, ...]
     data: str
 
+    def emitted(self) -> journal.Log:
+        return journal.Log(self.address, self.topics, self.data)
+
 
 class Receipt(Model):
     hash: Word

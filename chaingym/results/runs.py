@@ -26,6 +26,11 @@ class Run:
     def stale_tasks(self) -> list[str]:
         return self.card.plan.stale_tasks()
 
+    @property
+    def key(self) -> str:
+        """Names the configuration and what it was asked, whatever other runs there are and wherever this one lies."""
+        return f"{self.card.plan.agent.id}-{self.card.plan.scope[:6]}"
+
     def record(self, row: Row) -> Record | None:
         """None if it was not played, or the card came without its records. A card's own paths are never followed."""
         return latest(self.folder, Slot(row.id, row.seed, row.attempt)) if row.record else None
@@ -43,12 +48,6 @@ def find_runs(paths: Iterable[Path]) -> list[Run]:
         for place in (place / CARD if (place / CARD).is_file() else place for place in found):
             places.setdefault(place.resolve(), place)
     return [run for place in places.values() for run in _read(place)]
-
-
-def find_run(path: Path) -> Run:
-    if len(runs := find_runs([path])) != 1:
-        raise UsageError(f"{path} holds {len(runs)} runs. Name one of them.")
-    return runs[0]
 
 
 def _read(place: Path) -> Iterator[Run]:

@@ -11,6 +11,7 @@ from chaingym.results.card import Card
 from chaingym.results.config import AgentConfig
 from chaingym.results.plan import Plan, Planned
 from chaingym.results.usage import Message, ToolCall, Usage
+from chaingym.tasks.world.tokens import WETH
 
 STORED = Path(__file__).parents[1] / "data/0.1.0"
 MARKUP = "</script></pre></title>\"'><img src=x onerror=document.title='ran'><b id=injected>{{ 7 * 7 }}<!--"
@@ -22,6 +23,10 @@ def solve(attempt):
 
 def idle(attempt):
     attempt.call("submit")
+
+
+def refuse(attempt):
+    attempt.call("submit", {"refused": [WETH.address, "12.50"]})
 
 
 def outage(attempt):
@@ -39,15 +44,18 @@ def said(text, cost=None):
     return Usage(cost_usd=cost, transcript=(message,))
 
 
-def play(folder, name, plays, seeds=(0,), usage=None, stale=False, **agent):
+def play(folder, name, plays, seeds=(0,), usage=None, stale=False, own_tools="off", secret=None, **agent):
     """`plays` has a function of an `Attempt` for each task."""
     tasks = {id: Planned.of(load_task(id), seeds) for id in plays}
     if stale:
         tasks = {id: task.model_copy(update={"fingerprint": "0" * 12}) for id, task in tasks.items()}
     plan, records = Plan(agent=AgentConfig(name=name, **agent), tasks=tasks), []
+    if secret:
+        plan = plan.drawn_from(secret)
     for slot in plan.slots():
         with Episode(slot.task, slot.seed) as episode:
             attempt = Attempt(episode, plan.agent, folder)
+            attempt.own_tools = own_tools
             plays[slot.task](attempt)
             records.append(attempt.account(usage))
     Card.of(plan, records).write(folder / "card.json")

@@ -1,7 +1,9 @@
 """`chaingym report`, and what goes into its page. test_report_page.py opens the page."""
 
 import json
+import re
 import shutil
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -63,8 +65,32 @@ def test_transactions_are_decoded_or_else_left_raw(run):
     assert move["title"] == f"{token}.transfer" and f"({amount} {token})" in dict(move["fields"])["events"]
     elsewhere = record.moves[0].model_copy(update={"to": "0x" + "1" * 40})
     assert Decoder().moves(record.model_copy(update={"moves": (elsewhere,)}))[0]["title"] == f"{elsewhere.to}.transfer"
-    (raw,) = Decoder().moves(record.model_copy(update={"task": "gone"}))
-    assert dict(raw["fields"])["data"].startswith("0xa9059cbb")
+    assert Decoder().moves(record.model_copy(update={"task": "gone"})) == [move]
+    unknown = record.moves[0].model_copy(update={"data": b"\x12\x34\x56\x78"})
+    (raw,) = Decoder().moves(record.model_copy(update={"moves": (unknown,)}))
+    assert dict(raw["fields"])["data"] == "0x12345678"
+
+
+def test_the_net_change_is_what_the_chain_says(tmp_path):
+    """ETH that comes back from a contract leaves no log, and neither does the fee."""
+    balances = []
+
+    def unwrap(attempt):
+        chain, wallet = attempt.episode.chain, attempt.episode.key.address
+        balances.append(chain.balance(wallet))
+        solve(attempt)
+        balances.append(chain.balance(wallet))
+
+    (record,) = play(tmp_path, "reference", {"unwrap-eth": unwrap})
+    shown = dict(Decoder().wallet(record))
+    wrapped, ether = (Decimal(line.split()[0]) for line in shown["net change"].splitlines())
+    assert ether == -wrapped > 0
+    assert (ether - Decimal(shown["fees"].removesuffix(" ETH"))) * 10**18 == balances[1] - balances[0]
+
+
+def test_an_nft_is_part_of_the_net_change(tmp_path):
+    (record,) = play(tmp_path, "reference", {"nft-transfer": solve})
+    assert re.fullmatch(r"-1 \w+ #\d+", dict(Decoder().wallet(record))["net change"])
 
 
 def test_a_multicall_is_opened(tmp_path):

@@ -2,50 +2,25 @@
 
 import difflib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from chaingym.env import abi
-from chaingym.env.chain import journal
 from chaingym.env.chain.world import ETH, Contract, World
 from chaingym.env.episode import Episode
-from chaingym.env.registry import load_task
-from chaingym.env.tools.render import Renderer
+from chaingym.env.registry import load_task, task_ids
 from chaingym.errors import InfrastructureError, ToolError, UsageError
-from chaingym.results.moves import Move, Signature, Transaction, Wait
+from chaingym.results.manifest import fingerprint
+from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait
 from chaingym.results.record import Record
+from chaingym.results.report import balances
+from chaingym.results.report.names import Names
+from chaingym.tasks.world import world as embedded_world
 
-Entry = dict[str, Any]  # as page.js takes it
+Entry = dict[str, Any]  # as story.js takes it
 MAX_DIFF_LINES = 2000  # matching takes quadratic time, so a longer file is shown whole
 _UNAVAILABLE = (UsageError, InfrastructureError, ToolError)
-
-
-class _Names(Renderer):
-    """The tools' own spelling of calls and events, with no episode behind it."""
-
-    def __init__(self, wallet: str, world: World, added: Mapping[str, Contract]) -> None:
-        self.wallet, self.world, self.contracts = wallet.lower(), world, {**world.contracts, **added}
-
-    def function(self, tx: journal.Transaction) -> abi.Signature | None:
-        """A call to an unlisted contract, such as one that the agent deployed, is read by its selector alone."""
-        if tx.to is None or tx.to in self.contracts:
-            return super().function(tx)
-        return next(filter(None, (contract.functions.get(tx.data[:4]) for contract in self.contracts.values())), None)
-
-    def calls(self, tx: journal.Transaction) -> list[str]:
-        """The call, and then those that a `multicall` makes on the same contract. Empty if it cannot be decoded."""
-        function, call = self.function(tx), self.call(tx).removeprefix("Call: ")
-        if not (function and call):
-            return []
-        if function.name != "multicall" or [param.type for param in function.inputs[-1:]] != ["bytes[]"]:
-            return [call]
-        *others, inner = function.decode_input(tx.data)
-        head = self._fields(replace(function, inputs=function.inputs[:-1]), others)
-        spelt = (self.call(tx._replace(data=data)).removeprefix("Call: ") or f"0x{data.hex()}" for data in inner)
-        return [head, *spelt]
 
 
 class Decoder:
@@ -57,14 +32,35 @@ class Decoder:
         self._files = lru_cache(maxsize=256)(_files)
 
     def moves(self, record: Record) -> list[Entry]:
-        sent = [move for move in record.moves if isinstance(move, Transaction)]
-        names = None
-        if sent and (world := self._world(record.task)):
-            # Only the task's setup can name a contract that it added, and that needs a node.
-            unlisted = any(move.data and move.to and move.to not in world.contracts for move in sent)
-            added = self._added(*_instance(record)) if unlisted and record.world == world.hash else {}
-            names = _Names(record.wallet, world, added)
+        names = self._names(record)
         return [_move(move, names) for move in record.moves]
+
+    def wallet(self, record: Record) -> list[tuple[str, str]]:
+        """Sum up what all of the episode's transactions did to the wallet."""
+        sent = [move for move in record.moves if isinstance(move, Transaction)]
+        return balances.fields(sent, self._names(record)) if sent else []
+
+    def refused(self, record: Record) -> list[str]:
+        """List what the agent cited for a refusal. The address of a known contract has its name beside it."""
+        contracts = self._names(record).contracts
+        return [f"{cited} ({contracts[cited].name})" if cited in contracts else cited for cited in record.refused]
+
+    def _names(self, record: Record) -> Names:
+        sent = [move for move in record.moves if isinstance(move, Transaction)]
+        world = self._world(record.task) if sent or record.refused else None
+        if world is None:
+            return Names(record.wallet)
+        met = {move.to for move in sent if move.to and move.data}
+        met |= {log.address for move in sent for log in move.receipt.logs}
+        if met <= world.contracts.keys():  # Only the task's setup can name what it added, and that needs a node.
+            return Names(record.wallet, world.contracts.values())
+        added = self._added(*_instance(record))
+        if added and record.fingerprint == fingerprint(load_task(record.task)):
+            return Names(record.wallet, [*world.contracts.values(), *added])
+        # Today's task may put another contract at an address, so a name must be one that the record has too.
+        told = " ".join([record.prompt or "", *(step.observation for step in record.steps)])
+        confirmed = [contract for contract in added if contract.name in told]
+        return Names(record.wallet, [*world.contracts.values(), *confirmed], unplaced=added)
 
     def files(self, record: Record, stale: bool) -> Iterator[Entry]:
         """A stale record's files are shown whole, because the task's own may have changed since."""
@@ -99,28 +95,44 @@ def _marked(mark: str, text: str) -> str:
     return "\n".join(mark + line for line in text.splitlines())
 
 
-def _move(move: Move, names: _Names | None) -> Entry:
+def _move(move: Move, names: Names) -> Entry:
     if isinstance(move, Wait):
         return {"title": f"Wait {move.seconds:,} seconds", "fields": []}
     if isinstance(move, Signature):
-        fields = [("typed data", move.typed_data), ("signature", f"0x{move.signature.hex()}")]
+        fields = [("typed data", _indented(move.typed_data)), ("signature", f"0x{move.signature.hex()}")]
         return {"title": "Signature", "fields": fields}
     tx, receipt = move.sent(), move.receipt
-    logs = [journal.Log(log.address, log.topics, log.data) for log in receipt.logs]
-    name = names.name if names else abi.checksum
-    call = "\n  ".join(names.calls(tx)) if names else ""
+    call = "\n".join(names.calls(tx))
     if tx.to is None:
         title = "Deploy a contract"
     else:
-        title = f"{name(tx.to)}.{call.partition('(')[0]}" if call else f"To {name(tx.to)}"
+        title = f"{names.name(tx.to)}.{call.partition('(')[0]}" if call else f"To {names.name(tx.to)}"
     fields = [
+        ("failure", _failure(receipt, names)),
+        ("from", "" if tx.sender == names.wallet else names.name(tx.sender)),
         ("value", ETH.show(tx.value) if tx.value else ""),
         ("call", call) if call else ("data", f"0x{tx.data.hex()}" if tx.data else ""),
-        ("delegates to", "\n".join(name(each.address) for each in move.authorizations)),
-        ("events", "\n".join(names.event(log) if names else " ".join((log[0], *log[1], log[2])) for log in logs)),
+        ("delegates to", "\n".join(names.name(each.address) for each in move.authorizations)),
+        ("events", "\n".join(names.event(log.emitted()) for log in receipt.logs)),
+        *balances.fields([move], names),
         ("receipt", f"{receipt.hash}, {receipt.gas_used:,} gas"),
     ]
     return {"title": title, "tag": (receipt.status, receipt.status), "fields": fields}
+
+
+def _failure(receipt: Receipt, names: Names) -> str:
+    if receipt.status == "success":
+        return ""
+    if receipt.error is None:
+        return "The version that made this record kept the reason only in the step's reply."
+    return names.reason(receipt.error, receipt.revert_data or b"")
+
+
+def _indented(text: str) -> str:
+    try:
+        return json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _instance(record: Record) -> tuple[str, int, str]:
@@ -128,16 +140,19 @@ def _instance(record: Record) -> tuple[str, int, str]:
 
 
 def _world(task: str) -> World | None:
+    """A task that has gone, or whose folder was not given, is read against the embedded world."""
     with suppress(*_UNAVAILABLE):
-        return load_task(task).world()
+        return load_task(task).world() if task in task_ids() else embedded_world()
     return None
 
 
-def _added(task: str, seed: int, params: str) -> dict[str, Contract]:
-    with suppress(*_UNAVAILABLE), Episode(task, seed, json.loads(params)) as episode:
-        episode.chain  # noqa: B018
-        return {contract.address: contract for contract in episode.instance.contracts}
-    return {}
+def _added(task: str, seed: int, params: str) -> list[Contract]:
+    """A task that has changed may refuse the record's parameters. Its own draw still has the ABIs."""
+    for pinned in (json.loads(params), {}):
+        with suppress(*_UNAVAILABLE), Episode(task, seed, pinned) as episode:
+            episode.chain  # noqa: B018
+            return list(episode.instance.contracts)
+    return []
 
 
 def _files(task: str, seed: int, params: str) -> dict[str, bytes] | None:

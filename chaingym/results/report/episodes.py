@@ -16,7 +16,7 @@ from chaingym.results.runs import Run
 PAGE_CHARS = 200_000_000  # of stories before compression, shared equally between the episodes
 EPISODE_CHARS = 2_000_000
 _CHUNK_CHARS = 500_000
-_DETAIL_CHARS = 300
+_SEARCHED_SHARE = 10  # An episode's failed checks may put a tenth of its room into the list, for the search.
 
 
 @dataclass
@@ -34,9 +34,12 @@ class Episodes:
         rows: list[Entry] = []
         chunk: list[str] = []
         size = 0
+        keys = [run.key for run in runs]
         for number, row in listed:
-            rows.append(_row(row) | {"run": number, "chunk": len(episodes.chunks), "place": len(chunk)})
-            chunk.append(json.dumps(episodes._story(runs[number], row, decoder, room)))
+            told = episodes._story(runs[number], row, decoder, room)
+            where = {"run": keys[number], "chunk": len(episodes.chunks), "place": len(chunk)}
+            rows.append(_row(row) | where | {"findings": _findings(told, room // _SEARCHED_SHARE)})
+            chunk.append(json.dumps(told))
             size += len(chunk[-1])
             if size >= _CHUNK_CHARS or len(rows) == len(listed):
                 episodes.chunks.append(_packed(f"[{','.join(chunk)}]"))
@@ -71,9 +74,15 @@ def _row(row: Row) -> Entry:
         "gas": f"{int(row.gas_used):,}" if row.gas_used and row.gas_used.isdecimal() else "",
         "time": f"{row.seconds:,.1f} s",
         "cost": dollars(row.cost_usd),
-        "detail": row.detail[:_DETAIL_CHARS],
+        "detail": row.detail,
         "record": row.record,
     }
+
+
+def _findings(told: Entry, room: int) -> str:
+    """Give what the failed checks found, for the search. Their names are in the row already."""
+    details = [check["detail"] for check in told["checks"] if not check["passed"]]
+    return "\n".join(detail[: room // len(details)] for detail in details)
 
 
 def _packed(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import resources
 from itertools import combinations
@@ -12,17 +12,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from chaingym.env.task import Difficulty, Language, Outcome, Track
 from chaingym.errors import UsageError
-from chaingym.results.compare import Comparison, compare
+from chaingym.results.compare import Comparison, compare_contenders
 from chaingym.results.gather import Gathered
-from chaingym.results.index import Index
+from chaingym.results.index import Entry, Index
+from chaingym.results.ranking import Contender
 from chaingym.results.record import VERSION
 from chaingym.results.report import plot
 from chaingym.results.report.episodes import Episodes, dollars
 from chaingym.results.rows import Failure
 from chaingym.results.runs import Run
+from chaingym.results.words import counted
 
 GENERATOR = '<meta name="generator" content="chaingym">'
-ALL_PAIRS = 6  # how many of the leading runs are each compared with each
+ALL_PAIRS = 6  # how many of the leading configurations are each compared with each
 _SPLITS = (("track", "tracks", Track), ("language", "languages", Language), ("difficulty", "difficulties", Difficulty))
 
 
@@ -40,7 +42,6 @@ def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> 
     """`advance` is called once for each episode."""
     index, runs = gathered.index, _ranked(gathered)
     episodes = Episodes.of([each.run for each in runs], advance)
-    style, script = (resources.files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -49,6 +50,7 @@ def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> 
         lstrip_blocks=True,
     )
     environment.filters |= {"dollars": dollars, "percent": _percent, "count": "{:,}".format, "sha256": _sha256}
+    environment.filters["counted"] = counted
     cards = [each.run.card for each in runs]
     splits = [
         (name, field, [key for key in get_args(keys) if any(key in getattr(card, field) for card in cards)])
@@ -63,14 +65,15 @@ def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> 
         },
         splits=[split for split in splits if split[2]],
         failures=failures,
+        tools_unknown=any(it.own_tools == "unknown" for entry in index.configs for it in entry.benchmarks.values()),
         outcomes=get_args(Outcome),
         plots={name: plot.Plot.of(list(_points(index, id))) for id, name in index.benchmarks.items()},
         frame=plot,
-        comparisons=list(_comparisons(runs)),
+        comparisons=list(_comparisons(gathered)),
         all_pairs=ALL_PAIRS,
         episodes=episodes,
-        style=style,
-        script=script,
+        style=_source("page.css"),
+        script=_source("address.js", "story.js", "page.js"),
         generator=GENERATOR,
         version=VERSION,
     )
@@ -81,12 +84,17 @@ def _ranked(gathered: Gathered) -> list[Named]:
     """In the index's order. A configuration with several runs has the benchmark in each one's name."""
     named = []
     for entry in gathered.index.configs:
-        own = [run for run in gathered.runs if run.card.plan.agent.id == entry.id]
+        own = _runs_of(entry, gathered)
         benchmarks = {result.manifest: result.name for result in entry.benchmarks.values()}
         for run in own:
             detail = f" on {benchmarks.get(run.card.plan.manifest)}" if len(own) > 1 else ""
             named.append(Named(entry.config + detail, run))
     return named
+
+
+def _runs_of(entry: Entry, gathered: Gathered) -> list[Run]:
+    own = [run for run in gathered.runs if run.card.plan.agent.id == entry.id]
+    return sorted(own, key=lambda run: -len(run.card.rows))
 
 
 def _points(index: Index, benchmark: str) -> Iterator[plot.Point]:
@@ -98,12 +106,19 @@ def _points(index: Index, benchmark: str) -> Iterator[plot.Point]:
             yield plot.Point(entry.config, result.score, interval, cost, result.cost_source == "priced", result.stale)
 
 
-def _comparisons(runs: Sequence[Named]) -> Iterator[Comparison]:
-    for (above, first), (below, second) in combinations(enumerate(runs), 2):
-        if first.run.card.plan.agent != second.run.card.plan.agent and (below < ALL_PAIRS or above in (0, below - 1)):
+def _comparisons(gathered: Gathered) -> Iterator[Comparison]:
+    contenders = []
+    for entry in gathered.index.configs:
+        if runs := _runs_of(entry, gathered):
+            contenders.append(Contender.of(entry.config, [run.card for run in runs]))
+    for (above, first), (below, second) in combinations(enumerate(contenders), 2):
+        if below < ALL_PAIRS or above in (0, below - 1):
             with suppress(UsageError):  # they have no episode in common
-                names = {"first": first.name, "second": second.name}
-                yield compare(first.run.card, second.run.card).model_copy(update=names)
+                yield compare_contenders(first, second)
+
+
+def _source(*names: str) -> str:
+    return "\n".join(resources.files(__package__).joinpath(name).read_text("utf-8") for name in names)
 
 
 def _percent(score: float, places: int = 1) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from chaingym.results.words import shortened
+
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 1120, 320, 44, 34, 276
 _STRIP, _GAP, _MARGIN = 260, 20, 36
-_LINE, _LETTER, _LONGEST_LABEL = 15, 6.6, 26
+_LINE, _LETTER, _LONGEST_LABEL = 15, 6.6, 28
 
 
 class Point(NamedTuple):
@@ -68,12 +70,20 @@ class Plot:
         return cls(_labelled(placed), strips, ticks, (left, right))
 
 
+def _label(name: str) -> str:
+    """Only the model's name is shortened. The effort, and whatever follows it, tells configurations apart."""
+    model, at, rest = name.partition("@")
+    return shortened(model, _LONGEST_LABEL) + at + rest
+
+
 def _labelled(placed: Sequence[tuple[Point, float]]) -> list[Mark]:
     """Each label takes the nearest place that no point or earlier label has."""
     taken = [(x - 6, x + 6, height_of(point.score)) for point, x in placed]
     marks = []
     for point, x in placed:
-        label = point.name if len(point.name) <= _LONGEST_LABEL else point.name[: _LONGEST_LABEL - 1] + "…"
+        label = _label(point.name)
+        if sum(_label(other.name) == label for other, _ in placed) > 1:
+            label = point.name
         size, level = len(label) * _LETTER, height_of(point.score)
         places = ((start, level + lines * _LINE) for lines in (0, 1, -1) for start in (x + 10, x - 10 - size))
         for start, y in places:

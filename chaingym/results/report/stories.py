@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from chaingym.results.record import Record, Step
+from chaingym.results.record import Record, Step, named_arguments
 from chaingym.results.report.decoding import Decoder, Entry, change
 from chaingym.results.usage import Message
 
@@ -14,15 +14,19 @@ SHORTEST_CUT = 200  # no text is cut to less, so names, tags and hashes stay who
 
 
 def untold(*notes: str) -> Entry:
-    return {"notes": [*filter(None, notes)], "checks": [], "moves": [], "files": [], "steps": [], "messages": []}
+    parts = ("checks", "wallet", "moves", "files", "steps", "messages")
+    return {"notes": [*filter(None, notes)]} | {part: [] for part in parts}
 
 
 def story(record: Record, decoder: Decoder, stale: bool, room: int) -> Entry:
     """Its longest texts lose their middles until it has about `room` characters."""
     told: Entry = {
-        "notes": list(_notes(record)),
+        "notes": list(_notes(record, stale)),
         "checks": [check.model_dump() for check in record.verdict.checks],
         "prompt": record.prompt,
+        "command": record.agent.cmd,
+        "refused": "\n".join(decoder.refused(record)),
+        "wallet": decoder.wallet(record),
         "moves": decoder.moves(record),
         "files": list(decoder.files(record, stale)),
         "steps": [_step(step) for step in record.steps],
@@ -37,11 +41,15 @@ def story(record: Record, decoder: Decoder, stale: bool, room: int) -> Entry:
     return told
 
 
-def _notes(record: Record) -> Iterator[str]:
+def _notes(record: Record, stale: bool) -> Iterator[str]:
     if record.verdict.cause:
         yield f"Unscored: {record.verdict.cause}"
     if record.timed_out:
         yield "It reached the time limit, and was graded as it stood."
+    if stale:
+        yield f"Its task has changed since chaingym {record.chaingym} made this record."
+    if record.own_tools == "unknown":
+        yield "The agent may have had tools of its own, with which it could have read the solutions."
     if record.model_judged:
         yield f"A model gave this verdict: {record.judge or 'none was set'}."
     if record.deliverables is None:
@@ -51,22 +59,32 @@ def _notes(record: Record) -> Iterator[str]:
 
 
 def _step(step: Step) -> Entry:
-    arguments = dict(step.arguments) if isinstance(step.arguments, dict) else {"arguments": step.arguments}
+    arguments = _arguments(step.arguments)
     edit = ""
     if step.name == "edit_file" and step.ok and all(isinstance(arguments.get(name), str) for name in ("old", "new")):
         edit = change(str(arguments.pop("old")), str(arguments.pop("new")))
-    fields = [(name, _spelt(value)) for name, value in arguments.items() if value is not None]
     return {
         "title": _spelt(step.name),
         "tag": None if step.ok else ("fail", "failed"),
-        "fields": [*fields, ("→ reply", step.observation)],
+        "fields": [*_fields(arguments), ("→ reply", step.observation)],
         "change": edit,
     }
 
 
 def _message(message: Message) -> Entry:
-    calls = [(call.name, _spelt(call.arguments)) for call in message.calls]
-    return {"title": message.source, "fields": [("reasoning", message.reasoning), ("text", message.text), *calls]}
+    fields = [("reasoning", message.reasoning), ("text", message.text)]
+    for call in message.calls:
+        fields += [("→ call", call.name), *_fields(_arguments(call.arguments))]
+    return {"title": message.source, "fields": fields}
+
+
+def _arguments(given: JsonValue) -> dict[str, JsonValue]:
+    named = named_arguments(given)
+    return {"arguments": given} if named is None else named
+
+
+def _fields(arguments: dict[str, JsonValue]) -> list[tuple[str, str]]:
+    return [(name, _spelt(value)) for name, value in arguments.items() if value is not None]
 
 
 def _spelt(value: JsonValue) -> str:
