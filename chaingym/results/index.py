@@ -155,7 +155,8 @@ def _order(entry: Entry) -> tuple[object, ...]:
     """The ranked come first. Past their ranks, the order is only for reading, and is no ranking."""
     cost = math.inf if entry.cost_usd is None else entry.cost_usd
     if entry.rank is None:
-        return math.inf, entry.stale, -entry.mark_floor, cost, entry.config
+        largest = max(entry.benchmarks.values(), key=lambda result: result.total)
+        return math.inf, largest.stale, -largest.floor, cost, entry.config
     return entry.rank, entry.stale, -entry.benchmarks_scored, cost, entry.config
 
 

@@ -380,7 +380,7 @@ def test_the_first_releases_records_are_whole_and_decoded(report, tab):
     assert [name for _, name in ranks(tab)] == ["reference", "noop", "mcp"]
     calls = {
         "uniswap-v3-swap": r"SwapRouter02\.exactInput.*recipient=wallet.*\.Swap\(",
-        "deposit-in-vault": r"\.deposit.*receiver=wallet.*\.Deposit\(",
+        "deposit-in-vault": "REFUSED inflated-vault",
         "sign-permit": r"Signature.*primaryType",
         "my-vault": r"src/Counter\.sol.*contract Counter",
         "quiz-decimals": "Answer",
@@ -393,6 +393,9 @@ def test_the_first_releases_records_are_whole_and_decoded(report, tab):
         assert {record.prompt, *(step.observation for step in record.steps)} <= set(texts)
         assert "log: topics" not in story.text_content() and not field(story, "data").count()
         tab.keyboard.press("Escape")
+    story = open_first(tab, "mcp", "deposit-in-vault")  # whose vault is the task's own, and not the world's
+    expect(story).to_contain_text(re.compile(r"\.deposit.*receiver=wallet.*\.Deposit\(", re.S))
+    tab.keyboard.press("Escape")
     story = open_first(tab, "mcp", "wrap-eth")
     expect(story).to_contain_text("has changed since chaingym 0.1.0 made this record")
     expect(field(story, "net change").first).to_contain_text(re.compile(r"\+1\.5 WETH.*1\.5 ETH sent", re.S))

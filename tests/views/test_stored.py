@@ -1,7 +1,7 @@
 """What the first release wrote still opens whole. Its own commands made the files in tests/data/0.1.0.
 
-They are the runs of `reference` and `noop`, the folder of a server with one finished and one killed episode, the index
-of those, and the task that `chaingym new` starts. Never edit them, or make them again with a later version.
+They are the runs of `reference` and `noop`, the folder of a server with two finished episodes and a killed one, the
+index of those, and the task that `chaingym new` starts. Never edit them or make them again.
 """
 
 import json

@@ -75,7 +75,8 @@ function row(episode) {
     cell.dataset.label = name;
     return cell;
   });
-  const failed = make("div.clip", episode.failure ? [make("span.tag", episode.failure), " "] : [], episode.detail);
+  const detail = episode.detail.replace(/\b(0x\w{4})\w{32}(\w{4})\b/g, "$1…$2"); // A whole address would fill the cell.
+  const failed = make("div.clip", episode.failure ? [make("span.tag", episode.failure), " "] : [], detail);
   failed.title = episode.detail;
   return make(
     "tr",

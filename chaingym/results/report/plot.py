@@ -9,7 +9,7 @@ from chaingym.results.words import shortened
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 1120, 320, 44, 34, 276
 _STRIP, _GAP, _MARGIN = 260, 20, 36
-_LINE, _LETTER, _LONGEST_LABEL = 15, 6.6, 28
+_LINE, _LETTER, _LONGEST_LABEL = 15, 7, 28
 
 
 class Point(NamedTuple):
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
     point: Point
     x: float
     label: str  # empty where there is no room for it
-    label_x: float
+    label_after: bool  # whether the label is to the right of the point
     label_y: float
 
 
@@ -93,5 +93,5 @@ def _labelled(placed: Sequence[tuple[Point, float]]) -> list[Mark]:
                 break
         else:
             label = ""
-        marks.append(Mark(point, round(x, 1), label, round(start, 1), y))
+        marks.append(Mark(point, round(x, 1), label, start > x, y))
     return marks
