@@ -148,7 +148,7 @@ def _world(task: str) -> World | None:
 
 def _added(task: str, seed: int, params: str) -> list[Contract]:
     """A task that has changed may refuse the record's parameters. Its own draw still has the ABIs."""
-    for pinned in (json.loads(params), {}):
+    for pinned in (json.loads(params), None):
         with suppress(*_UNAVAILABLE), Episode(task, seed, pinned) as episode:
             episode.chain  # noqa: B018
             return list(episode.instance.contracts)

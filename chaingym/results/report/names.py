@@ -46,7 +46,7 @@ class Names(Renderer):
             if event := contract.events.get(key):
                 with suppress(Undecodable):
                     values = event.decode_log(log.topics, log.data)
-                    return f"{self.name(log.address)}.{self._fields(event, values, self.token(log.address))}"
+                    return f"{self.name(log.address)}.{self._named(event, values, self.token(log.address))}"
         return f"{self.name(log.address)} log: topics [{', '.join(log.topics)}], data {log.data}"
 
     def _candidates(self, address: str | None) -> list[Contract]:
@@ -58,16 +58,16 @@ class Names(Renderer):
 
     def _call(self, tx: Transaction, function: Signature, values: Sequence[Any]) -> list[str]:
         if function.name != "multicall" or [param.type for param in function.inputs[-1:]] != ["bytes[]"]:
-            return [self._fields(function, values, self.token(tx.to))]
+            return [self._named(function, values, self.token(tx.to))]
         *others, inner = values
-        lines = [self._fields(replace(function, inputs=function.inputs[:-1]), others)]
+        lines = [self._named(replace(function, inputs=function.inputs[:-1]), others)]
         for data in inner:
             is_nested = data[:4] == function.selector  # which stays hex, since a sender can nest without end
             spelt = [] if is_nested else self.calls(tx._replace(data=data))
             lines += [textwrap.indent(line, "  ") for line in spelt or [f"0x{data.hex()}"]]
         return lines
 
-    def _fields(self, signature: Signature, values: Sequence[Any], token: Token | None = None) -> str:
+    def _named(self, signature: Signature, values: Sequence[Any], token: Token | None = None) -> str:
         token = token if signature.name in _AMOUNTS else None
         return signature.name + self._struct(signature.inputs, values, token)
 
