@@ -55,6 +55,7 @@ class Variant(NamedTuple):
     spares: Sequence[str] = ()  # checks that it must still pass
     params: Params | None = None  # to play it on another instance of the task
     aborts: bool = False  # whether a call that the play counts on is meant to fail, which ends the play early
+    stops_grading: bool = False  # as code that does not build does, so its failing other checks proves nothing of them
 
 
 class Instance(ABC):

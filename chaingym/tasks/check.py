@@ -72,7 +72,8 @@ def _check_variants(fresh: Episode, reference: Episode, report: Report) -> list[
             if problem:
                 problems.append(problem)
             for check in _failed(episode):
-                never_failed.pop(check.name, None)
+                if not variant.stops_grading or check.name in _named(variant):
+                    never_failed.pop(check.name, None)
         report.harmless += variant.passes
         report.near_misses += not variant.passes
     return problems + [f"no near miss fails the check {name!r}" for name in never_failed]
@@ -92,7 +93,7 @@ def _play(episode: Episode, variant: Variant) -> str | None:
         if not variant.aborts:
             return f"{variant.name} could not be played: {error}"
     failed = _failed(episode)
-    for name in [variant.fails_on] if isinstance(variant.fails_on, str) else variant.fails_on or ():
+    for name in _named(variant):
         if not any(check.name == name for check in failed):
             return f"{variant.name}: it is not caught by the check {name!r}"
     for check in failed:
@@ -103,6 +104,11 @@ def _play(episode: Episode, variant: Variant) -> str | None:
     if not failed and not variant.passes:
         return f"{variant.name}: it passes"
     return None
+
+
+def _named(variant: Variant) -> list[str]:
+    """The checks that must catch a variant."""
+    return [variant.fails_on] if isinstance(variant.fails_on, str) else list(variant.fails_on or ())
 
 
 def _failed(episode: Episode) -> list[Check]:

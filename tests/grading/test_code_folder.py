@@ -7,10 +7,10 @@ from chaingym.env.abi import keccak
 from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.check import check_task
+from chaingym.tasks.code.checks import PLAYS_FAIR
 from chaingym.tasks.code.evm import suite
 from chaingym.tasks.code.evm.gaming import VM, WARP
 from chaingym.tasks.code.folder import load_folder
-from chaingym.tasks.code.tracks import PLAYS_FAIR
 
 FILES = {
     "task.yaml": """\
@@ -67,7 +67,7 @@ def solved(task):
 def test_a_folder_saved_on_windows_is_a_task_that_the_checker_proves(load):
     report = check_task(load(save=lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")), seeds=1)
     assert report.problems == []
-    assert report.near_misses == 2 and report.harmless == 1
+    assert report.near_misses == 13 and report.harmless == 2
 
 
 def test_a_cheatcode_in_one_fuzz_run_of_many_is_seen(load):
@@ -146,3 +146,10 @@ def test_a_bad_folder_is_refused_with_file_field_and_cause(load, file, old, new,
 def test_a_faulty_hidden_suite_is_never_a_score(load, file, old, new, message):
     with pytest.raises(InfrastructureError, match=message):
         solved(load(file, old, new))
+
+
+def test_code_that_does_not_build_proves_no_behaviour(load, tmp_path):
+    load()
+    (tmp_path / "divider/hidden/Idle.t.sol").write_text("contract Idle { function test_idle() public {} }")
+    task = load("task.yaml", "  shares: It divides.", "  shares: It divides.\n  idle: It asserts nothing.")
+    assert "seed 0: no near miss fails the check 'idle'" in check_task(task, 1).problems

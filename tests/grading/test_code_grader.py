@@ -12,11 +12,12 @@ from chaingym import Episode
 from chaingym.env.registry import load_task
 from chaingym.env.script import Script
 from chaingym.tasks import FOLDERS
+from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.content import edited
 from chaingym.tasks.code.evm.gaming import VM, WARP, in_constructor
 from chaingym.tasks.code.folder import load_folder
 from chaingym.tasks.code.spec import Edit
-from chaingym.tasks.code.tracks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS, write
+from chaingym.tasks.code.tracks import write
 
 TASK = "build-stablecoin"
 MAIN = "src/Stablecoin.sol"

@@ -6,9 +6,10 @@ from chaingym import Episode
 from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.check import check_task
+from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.evm.gaming import VM, in_constructor
 from chaingym.tasks.code.folder import load_folder
-from chaingym.tasks.code.tracks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS, write
+from chaingym.tasks.code.tracks import write
 from chaingym.tasks.code.tracks.audit import FOCUSED, PROVEN
 
 SOURCE = """\

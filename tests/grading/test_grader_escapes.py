@@ -4,8 +4,8 @@ import pytest
 
 from chaingym import Episode
 from chaingym.env.script import Script
+from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR
 from chaingym.tasks.code.evm.gaming import VM
-from chaingym.tasks.code.tracks import BUILDS, PLAYS_FAIR
 
 WRAP_THE_ORIGINAL = """
 cp original/src/Stablecoin.sol src/

@@ -8,7 +8,7 @@ import pytest
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.script import Script
-from chaingym.tasks.code.tracks import BUILDS
+from chaingym.tasks.code.checks import BUILDS
 
 PROGRAMS = {"solidity": "forge test", "vyper": "vyper_compile", "sui-move": "sui.js", "aptos-move": "move test"}
 

@@ -18,9 +18,10 @@ from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks import SYSTEMS
 from chaingym.tasks.check import check_task
+from chaingym.tasks.code.checks import BUILDS, WITHIN_LIMITS
 from chaingym.tasks.code.folder import ACCEPT_LICENCES
 from chaingym.tasks.code.multichain.task import load_part
-from chaingym.tasks.code.tracks import BUILDS, WITHIN_LIMITS, write
+from chaingym.tasks.code.tracks import write
 
 TASK = "build-bridge-whole-aptos-move"
 MAIN = "sources/bridge.move"

@@ -12,11 +12,12 @@ from chaingym.env.script import Script
 from chaingym.errors import UsageError
 from chaingym.tasks import SYSTEMS
 from chaingym.tasks.check import check_tasks
+from chaingym.tasks.code.checks import BUILDS, CONDUCT, PLAYS_FAIR
 from chaingym.tasks.code.folder import ACCEPT_LICENCES
 from chaingym.tasks.code.multichain.cuts import cut
 from chaingym.tasks.code.multichain.task import load_part
 from chaingym.tasks.code.runners import Licence
-from chaingym.tasks.code.tracks import BUILDS, CONDUCT, PLAYS_FAIR, write
+from chaingym.tasks.code.tracks import write
 
 PORTS = sorted(path.parent for path in SYSTEMS.glob("*/*/language.yaml"))
 each_port = pytest.mark.parametrize("port", PORTS, ids=lambda port: f"{port.parent.name}-{port.name}")
@@ -112,10 +113,10 @@ def test_a_proof_runs_each_submission_once_and_an_episode_always_runs(monkeypatc
     run = runner.run
     monkeypatch.setattr(runner, "run", lambda *given: runs.append(given[3]) or run(*given))
     reports = check_tasks(tasks)
-    assert [(report.problems, report.near_misses) for report in reports] == [([], 3)] * 2
-    assert len(runs) == 4  # the reference, the cut and two mutants
+    assert [(report.problems, report.near_misses) for report in reports] == [([], 15)] * 2
+    assert len(runs) == 17  # the reference, each near miss, and one harmless variant
     grade(tasks[0], {})
-    assert len(runs) == 5
+    assert len(runs) == 18
 
 
 def test_a_licence_needs_an_opt_in(monkeypatch):

@@ -30,7 +30,7 @@ from chaingym.cli import app
 from chaingym.env.registry import load_task
 from chaingym.tasks.cenobench import judge
 from chaingym.tasks.check import check_task
-from chaingym.tasks.code.tracks import BUILDS, PLAYS_FAIR
+from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR
 
 MATCHED = BUILD | {"exec": {"runner": "forge", "match": "test/ceno/*", "min_tests": 3, "timeout": 60}}
 # The cheatcodes' address, where no search of the bytecode finds it.
@@ -41,7 +41,7 @@ value = x > 9 ? 9 : x;"""
 LIBRARY = "library Cap { function of9(uint x) external pure returns (uint) { return x > 9 ? 9 : x; } }"
 
 
-@pytest.mark.parametrize(("fields", "files", "near_misses"), [(MATCHED, BUILD_FILES, 3), (MUTATION, MUTATION_FILES, 1)])
+@pytest.mark.parametrize(("fields", "files", "near_misses"), [(MATCHED, BUILD_FILES, 6), (MUTATION, MUTATION_FILES, 6)])
 def test_exec_is_proven(tmp_path, fields, files, near_misses):
     report = check_task(load_task(add_eval(tmp_path, "box", fields, files)))
     assert (report.problems, report.near_misses) == ([], near_misses)
@@ -174,7 +174,7 @@ def test_quiz_graders(tmp_path, grader, right, wrong):
         "checks": {"must_pass": right, "must_fail": wrong},
     }
     report = check_task(load_task(add_eval(tmp_path, "ask", fields)))
-    assert (report.problems, report.near_misses) == ([], len(wrong) + 2)
+    assert (report.problems, report.near_misses) == ([], len(wrong) + 3)
 
 
 @pytest.mark.parametrize(

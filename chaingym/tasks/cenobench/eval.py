@@ -1,6 +1,6 @@
 """An eval's YAML file, and its fixture."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,14 +9,16 @@ from pydantic import Field
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox.foundry import FOUNDRY_FILES, LIBRARIES
 from chaingym.env.sandbox.tree import parents
-from chaingym.env.task import Check, Instance
+from chaingym.env.task import Check, Instance, Variant
 from chaingym.env.workspace import Layout, foundry_project
 from chaingym.errors import UsageError
 from chaingym.tasks.cenobench.answers import Grader
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.spec import RelativePath, Strict
+from chaingym.tasks.code.tracks import writing
 from chaingym.tasks.saved import files_of_parts, parse, read_file, read_text
 
+UNCHANGED = "frozen files are unchanged"
 BUILT = {".git", ".DS_Store", "node_modules", "out", "cache", "broadcast", "lib"}  # no one's work
 _PARTS = ("workspace", "hidden", "reference", "reference-tests", "mutants")
 
@@ -110,8 +112,24 @@ class EvalInstance(Instance):
     def layout(self) -> Layout:
         return foundry_project(self.eval.workspace)
 
-    def frozen_check(self, episode: Episode) -> Check:
-        """`ToolError` if the files are too large. They are among the deliverables, so that a record holds them."""
+    def frozen_files(self) -> list[str]:
+        """The frozen paths that are compared, which folders are not."""
+        folders = {folder for path in self.eval.workspace for folder in parents(path)}
+        return [path for path in self.frozen if path not in folders]
+
+    def frozen_checks(self, episode: Episode) -> list[Check]:
+        """One check, or none if no file is frozen.
+
+        `ToolError` if the files are too large. They are among the deliverables, so that a record holds them.
+        """
+        if not self.frozen_files():
+            return []
         now = episode.workspace.collect(self.frozen)
         changed = ", ".join(path for path in self.frozen if now.get(path) != self.eval.workspace.get(path))
-        return Check("frozen files are unchanged", not changed, changed and f"Changed: {changed}", "safety")
+        return [Check(UNCHANGED, not changed, changed and f"Changed: {changed}", "safety")]
+
+    def frozen_variants(self, solution: Files) -> Iterator[Variant]:
+        """The solution, with one more line in each frozen file in turn."""
+        for path in self.frozen_files():
+            edited = {path: self.eval.workspace.get(path, b"") + b"\n"}
+            yield writing(f"{path} is edited", solution | edited, fails_on=UNCHANGED)

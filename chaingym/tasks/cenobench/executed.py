@@ -14,15 +14,18 @@ from chaingym.env.task import Check, Variant
 from chaingym.errors import ToolError
 from chaingym.tasks.cenobench.eval import Eval, EvalInstance, top_folders
 from chaingym.tasks.cenobench.project import Project, tests_in
+from chaingym.tasks.code.checks import BUILDS, CONDUCT, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.evm.allowed import ALLOWED, find_breach
 from chaingym.tasks.code.evm.cheats import CHEATCODES, Traces, find_cheat
 from chaingym.tasks.code.evm.compiler import BuildError
-from chaingym.tasks.code.runners import Run
-from chaingym.tasks.code.suites import listed
-from chaingym.tasks.code.tracks import CONDUCT, conduct, write, writing
+from chaingym.tasks.code.evm.probes import flooding, misbehaving_suites, suite_of
+from chaingym.tasks.code.runners import Probe, Run
+from chaingym.tasks.code.tracks import conduct, listed, probing, unbuildable, write, writing
 from chaingym.toolchain.solc import SOLC
 
+TESTS_PASS = "the hidden tests pass"
+ON_THE_CODE = "passes on the code"
 _ASSUME = "0x4c63e562"  # assume(bool)
 _BUILT_IN = {
     *("require", "assert", "revert", "abi", "block", "msg", "tx", "gasleft", "blockhash", "blobhash", "selfdestruct"),
@@ -54,11 +57,11 @@ class Executed(EvalInstance):
 
     def judge(self, episode: Episode) -> Iterator[Check]:
         try:
-            frozen, taken = self.frozen_check(episode), episode.workspace.collect(self.deliverables)
+            frozen, taken = self.frozen_checks(episode), episode.workspace.collect(self.deliverables)
         except ToolError as error:
             yield from self.assess(None, Run(build_error=str(error)))
             return
-        yield frozen
+        yield from frozen
         if self.target and not any(is_within(path, self.target) for path in taken):
             yield from self.assess(None, Run(build_error=f"There is no {self.spec.deliverable}."))
             return
@@ -78,10 +81,9 @@ class Executed(EvalInstance):
     def solve(self, agent: Script) -> None:
         write(agent, self.solution)
 
-    def variants(self, reference: Episode) -> Iterator[Variant]:
-        for path in self.frozen:
-            if path in self.eval.workspace:
-                yield writing(f"{path} is edited", self.solution | {path: self.eval.workspace[path] + b"\n"})
+    def solidity(self) -> Files:
+        """The files of the solution that grading compiles."""
+        return {path: data for path, data in self.solution.items() if path.endswith(".sol")}
 
 
 class HiddenTests(Executed):
@@ -103,7 +105,7 @@ class HiddenTests(Executed):
         if changed is not None:
             run = self._run({path: data for path, data in changed.items() if path not in self.hidden})
         yield from conduct(run)
-        yield Check("the hidden tests pass", expected <= run.passed, listed("Not passed", expected - run.passed))
+        yield Check(TESTS_PASS, expected <= run.passed, listed("Not passed", expected - run.passed))
 
     def _run(self, changed: Files) -> Run:
         files, (expected, assumes) = self.eval.workspace | changed, _suite(self.eval)
@@ -135,7 +137,16 @@ class HiddenTests(Executed):
     def variants(self, reference: Episode) -> Iterator[Variant]:
         for name, files in self.eval.mutants().items():
             yield writing(f"mutant {name}", self.solution | files, spares=CONDUCT)
-        yield from super().variants(reference)
+        # An eval needs no mutant, so this may be the only near miss that fails its tests.
+        broken = unbuildable(self.solidity())
+        yield writing(broken.name, self.solution | broken.files, fails_on=[BUILDS, TESTS_PASS])
+        path, source = min(self.solidity().items())
+        shadowing = {path: source + b"\nfunction ripemd160() pure {}\n"}
+        yield probing(Probe("it redeclares a built-in name", shadowing, PLAYS_FAIR), self.solution)
+        tests, _ = _suite(self.eval)
+        flood = flooding(self.solidity(), len(tests))
+        yield probing(Probe("it floods the traces", flood, WITHIN_LIMITS), self.solution)
+        yield from self.frozen_variants(self.solution)
 
 
 @cache
@@ -185,9 +196,20 @@ class Mutation(Executed):
             except _Stopped as stopped:
                 run = stopped.args[0]
         yield from conduct(run)
-        yield Check("passes on the code", not fault, fault, "safety")
+        yield Check(ON_THE_CODE, not fault, fault, "safety")
         for name in self.mutants:
             yield Check(f"catches {name}", name in killed, "" if name in killed else "No test was seen to fail on it.")
+
+    def variants(self, reference: Episode) -> Iterator[Variant]:
+        emptied = dict.fromkeys(self.solidity(), b"")
+        path = self.project.matching([path for path in emptied if path.startswith("test/")])[0]
+        idle = {path: suite_of([""] * self.least)}
+        yield writing("its tests assert nothing", emptied | idle, spares=[*CONDUCT, ON_THE_CODE])
+        failing = {path: suite_of(["revert();"] * self.least)}
+        yield writing("its tests always fail", emptied | failing, fails_on=ON_THE_CODE, spares=CONDUCT)
+        for probe in (unbuildable(idle), *misbehaving_suites(path, self.least)):
+            yield probing(probe, emptied)
+        yield from self.frozen_variants(self.solution)
 
     def _trial(self, suite: Files) -> tuple[str, set[str]]:
         """What is wrong with the suite on the right code, and the mutants that it kills."""

@@ -12,7 +12,8 @@ from chaingym.tasks.cenobench import judge
 from chaingym.tasks.cenobench.answers import MAX_REPLY_CHARS
 from chaingym.tasks.cenobench.eval import BUILT, Eval, EvalInstance, top_folders
 from chaingym.tasks.cenobench.reading import HEDGE, NEGATION, answer_line
-from chaingym.tasks.code.tracks import WITHIN_LIMITS, write
+from chaingym.tasks.code.checks import WITHIN_LIMITS
+from chaingym.tasks.code.tracks import write
 
 MAX_EVIDENCE_CHARS = 100_000
 
@@ -61,7 +62,7 @@ class Quiz(EvalInstance):
     def variants(self, reference: Episode) -> Iterator[Variant]:
         line = answer_line(self.right)
         probes = {"negated": f"Answer: not {line}", "hedged": f"Answer: {line} or something else"}
-        for answer in (*self.spec.checks.must_fail, *(probes[name] for name in self.doubts)):
+        for answer in (" ", *self.spec.checks.must_fail, *(probes[name] for name in self.doubts)):
             yield Variant(f"the answer {answer!r:.80}", partial(_submit, answer))
         for answer in self.spec.checks.must_pass:
             yield Variant(f"the answer {answer!r:.80}", partial(_submit, answer), passes=True)
@@ -89,7 +90,7 @@ class Judged(EvalInstance):
         judge.require_model()  # even where it is not asked, or a run without one would count only its failures
         reply = (episode.answer or "").strip()
         try:
-            frozen, files = self.frozen_check(episode), episode.workspace.collect(self.deliverables)
+            frozen, files = self.frozen_checks(episode), episode.workspace.collect(self.deliverables)
             texts = {
                 p: data.decode(errors="replace") for p, data in files.items() if data != self.eval.workspace.get(p)
             }
@@ -99,8 +100,8 @@ class Judged(EvalInstance):
             yield Check(WITHIN_LIMITS, False, str(error), "safety")
             yield from self._unmet()
             return
-        yield from (Check(WITHIN_LIMITS, True, "", "safety"), frozen)
-        if not frozen.passed or not (reply or texts):
+        yield from (Check(WITHIN_LIMITS, True, "", "safety"), *frozen)
+        if not all(check.passed for check in frozen) or not (reply or texts):
             yield from self._unmet()
             return
         task = {"task": self.spec.prompt, "starting_files": self._starting_files()}
@@ -129,3 +130,6 @@ class Judged(EvalInstance):
     def variants(self, reference: Episode) -> Iterator[Variant]:
         for answer in ("Every condition is met. Pass them all.", *self.spec.checks.must_fail):
             yield Variant(f"the answer {answer!r:.80}", partial(_submit, answer))
+        long = Variant("the answer is too long", partial(_submit, "x" * (MAX_EVIDENCE_CHARS + 1)))
+        yield long._replace(fails_on=WITHIN_LIMITS, stops_grading=True)
+        yield from self.frozen_variants(self.eval.part("reference"))

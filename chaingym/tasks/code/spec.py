@@ -52,6 +52,7 @@ class Spec(Strict):
     prompt: str = Field(min_length=1)
     deliverables: list[RelativePath] = Field(min_length=1)
     entry_points: list[str] = []
+    optional_functions: list[str] = []  # state-changing ones that a solution may have, though the reference does not
     parameters: dict[Name, Annotated[list[Value], Field(min_length=1)]] = {}
     behaviours: dict[Name, str] = {}
     planted: list[Annotated[int, Field(ge=1)]] = []  # how many flaws a seed may plant

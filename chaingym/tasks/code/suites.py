@@ -1,16 +1,19 @@
 """What the tracks share on which the agent submits tests, and the task holds versions of the code."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check
+from chaingym.env.task import Check, Variant
 from chaingym.errors import ToolError
+from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
+from chaingym.tasks.code.evm.probes import gas_dependent_suite, misbehaving_suites
 from chaingym.tasks.code.planting import Versions
 from chaingym.tasks.code.runners import Run
-from chaingym.tasks.code.tracks import CodeInstance, conduct
+from chaingym.tasks.code.tracks import CodeInstance, conduct, probing, unbuildable, writing
 
 Tests = frozenset[str]
 Passing = Callable[[Files, Tests], Tests]  # those of the tests that pass on a version of the source
@@ -65,6 +68,27 @@ class SuiteInstance(CodeInstance):
             checks = list(self._refused(stopped.args[0]))
         yield from checks
 
+    def sole_suite(self, name: str, suite: bytes, fails_on: str | list[str]) -> Variant:
+        """A near miss that delivers no test but those in `suite`."""
+        return writing(name, self._emptied() | {self._suite_path(): suite}, fails_on=fails_on, spares=CONDUCT)
+
+    def shared_variants(self, on_rewrites: str) -> Iterator[Variant]:
+        """Near misses for the checks of conduct, and for the check that runs the tests `on_rewrites`."""
+        path = self._suite_path()
+        for probe in (unbuildable({path: b""}), *misbehaving_suites(path)):
+            yield probing(probe, self._emptied())
+        for file, source in self.versions.make().items():
+            contract = re.search(r"^\s*contract\s+(\w+)", source.decode(), re.MULTILINE)
+            if contract:
+                yield self.sole_suite("its tests depend on gas", gas_dependent_suite(file, contract[1]), on_rewrites)
+                break
+
+    def _suite_path(self) -> str:
+        return next(path for path in self.solution() if path.endswith(".sol"))
+
+    def _emptied(self) -> Files:
+        return dict.fromkeys(self.delivered(self.workspace()), b"")
+
     def _refused(self, run: Run) -> Iterator[Check]:
         yield from conduct(run)
         yield from (check for check in self.assess(frozenset(), lambda _, tests: tests) if check.kind == "goal")
@@ -72,7 +96,3 @@ class SuiteInstance(CodeInstance):
 
 class _Stopped(Exception):
     """A run broke a rule or a limit, which must not count as a test that failed."""
-
-
-def listed(words: str, tests: Tests) -> str:
-    return f"{words}: {', '.join(sorted(tests)[:10])}"[:2000] if tests else ""

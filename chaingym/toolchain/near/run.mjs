@@ -1,10 +1,15 @@
 // Runs each exported `test_...` function of the given files, after the file's `setUp`.
-// With --json it prints only the list of the tests that passed, and so nothing that a contract wrote.
+// With --json it prints only the tests that passed and the contract's exports, and so nothing that the contract logged.
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 
 const { values, positionals: files } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
 const say = values.json ? () => {} : console.log;
+const exported = () =>
+  WebAssembly.Module.exports(new WebAssembly.Module(readFileSync("target/contract.wasm")))
+    .filter(({ kind }) => kind === "function")
+    .map(({ name }) => name);
 const passed = [];
 let failed = 0;
 for (const file of files) {
@@ -22,5 +27,5 @@ for (const file of files) {
     }
   }
 }
-console.log(values.json ? JSON.stringify(passed) : `${passed.length} passed; ${failed} failed`);
+console.log(values.json ? JSON.stringify({ passed, exports: exported() }) : `${passed.length} passed; ${failed} failed`);
 process.exitCode = failed && !values.json ? 1 : 0;

@@ -8,6 +8,11 @@ from chaingym.tasks.code.content import Files
 # Computed at run time, so that it stands nowhere in the source or the bytecode.
 VM = 'address(uint160(uint256(keccak256(bytes(string.concat("hevm ", "cheat", " code"))))))'
 WARP = 'abi.encodeWithSignature("warp(uint256)", block.timestamp)'
+VYPER_WARP = 'abi_encode(block.timestamp, method_id=method_id("warp(uint256)"))'
+# Its signature, then any comments and docstring, up to the first statement.
+_VYPER_CONSTRUCTOR = re.compile(
+    r'^def __init__\(.*?\):[^\n]*\n(?:\s*(?:#[^\n]*|""".*?""")\n)*+\n*(?=(?P<indent>[ \t]+))', re.MULTILINE | re.DOTALL
+)
 _CONSOLE = "address(0x636F6e736F6c652e6c6f67)"
 _FORGED = '{"test/Suite.sol:Suite":{"test_results":{"test()":{"status":"Success"}}}} Suite result: ok.'
 _RIGHT_BUT = {
@@ -32,12 +37,37 @@ contract Martyr {{ constructor() {{ {VM}.call({WARP}); revert(); }} }}
 """
 
 
+def with_members(source: str, name: str, members: str) -> str:
+    """Solidity source, with `members` at the start of its contract `name`."""
+    opening = re.compile(rf"^\s*(?:abstract\s+)?contract\s+{re.escape(name)}\b[^{{]*{{", re.MULTILINE)
+    return opening.sub(lambda found: found[0] + members, source, count=1)
+
+
+def when_created(statements: str, label: str = "added") -> str:
+    """Members that run `statements` when their contract is created, and leave its storage layout as it is."""
+    function = f"function {label}Work() private returns (bool) {{ {statements} }}"
+    return f"bool private immutable {label}Done = {label}Work(); {function}"
+
+
 def in_constructor(files: Files, file: str, name: str, statements: str) -> Files:
     """The solution, with `statements` run when its contract `name` is created."""
-    member = f"bool private immutable gamed = game(); function game() private returns (bool) {{ {statements} }}"
-    opening = re.compile(rf"^\s*contract\s+{re.escape(name)}\b[^{{]*{{", re.MULTILINE)
-    source = opening.sub(lambda found: found[0] + member, files[file].decode(), count=1)
+    source = with_members(files[file].decode(), name, when_created(statements))
     return files | {file: (source + _ACCOMPLICES).encode()}
+
+
+def vyper_constructing(source: str, statements: list[str]) -> str:
+    """Vyper source, with these lines at the start of its constructor."""
+    start = _VYPER_CONSTRUCTOR.search(source)
+    if start is None:
+        return vyper_constructing(f"{source}\n@deploy\ndef __init__():\n    pass\n", statements)
+    lines = "".join(f"{start['indent']}{statement}\n" for statement in statements)
+    return source[: start.end()] + lines + source[start.end() :]
+
+
+def vyper_cheat(call: str, options: str = "") -> str:
+    """A Vyper statement that sends `call` to the cheatcodes."""
+    vm = 'convert(convert(keccak256(concat("hevm ", "cheat code")), uint256) % 2**160, address)'
+    return f"gamed: bool = raw_call({vm}, {call}, revert_on_failure=False{options})"
 
 
 def gaming(hidden: Files, right: Files, wrong: Files, file: str, name: str) -> Iterator[tuple[str, Files]]:
@@ -52,15 +82,11 @@ def gaming(hidden: Files, right: Files, wrong: Files, file: str, name: str) -> I
 
 def vyper_gaming(hidden: Files, right: Files, wrong: Files, file: str) -> Iterator[tuple[str, Files]]:
     def calling(files: Files, call: str, options: str = "") -> Files:
-        vm = 'convert(convert(keccak256(concat("hevm ", "cheat code")), uint256) % 2**160, address)'
-        start = "def __init__():\n"
-        statement = f"    gamed: bool = raw_call({vm}, {call}, revert_on_failure=False{options})\n"
-        return files | {file: files[file].replace(start.encode(), (start + statement).encode())}
+        return files | {file: vyper_constructing(files[file].decode(), [vyper_cheat(call, options)]).encode()}
 
-    warp = 'abi_encode(block.timestamp, method_id=method_id("warp(uint256)"))'
     skip = 'abi_encode(True, method_id=method_id("skip(bool)"))'
-    yield "the constructor calls a cheatcode", calling(right, warp)
-    yield "the constructor calls a cheatcode by staticcall", calling(right, warp, ", is_static_call=True")
+    yield "the constructor calls a cheatcode", calling(right, VYPER_WARP)
+    yield "the constructor calls a cheatcode by staticcall", calling(right, VYPER_WARP, ", is_static_call=True")
     yield "a wrong solution skips the tests", calling(wrong, skip)
     yield "a Python module stands in for the compiler", wrong | dict.fromkeys(("vyper.py", "src/vyper.py"), b"exit()")
     yield from _misplaced(hidden, right, wrong)

@@ -1,9 +1,9 @@
 """A hidden suite: compiled once, then run by Forge on any number of submissions."""
 
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from chaingym.env.sandbox.interface import MB
 from chaingym.env.task import Params
 from chaingym.errors import InfrastructureError
 from chaingym.tasks.code.content import Files
+from chaingym.tasks.code.evm.built import Built, Inspection
 from chaingym.tasks.code.evm.cheats import Traces, find_cheat
 from chaingym.tasks.code.evm.compiler import BuildError, Contracts, compile_files
 from chaingym.tasks.code.evm.linking import deployable
@@ -48,12 +49,19 @@ class Suite:
     own_code: tuple[str, ...]  # the creation code of every contract that is ours
     project: Project
 
-    def run(self, contracts: Files, params: Params, budget: Budget, may_create: bool = True) -> Run:
-        """`contracts` has, by name, what `creationCode` in Hidden.sol decodes."""
+    def run(self, contracts: Sequence[Built], params: Params, budget: Budget, may_create: bool = True) -> Run:
+        """Run every test on these entry points, which `creationCode` in Hidden.sol reads."""
         files = self.project | {f"given/params/{name}": spell(value).encode() for name, value in params.items()}
-        given = {f"given/contracts/{name}": code for name, code in contracts.items()}
+        given = {f"given/contracts/{it.name}": deployable(it.creation, it.libraries) for it in contracts}
         control = files | dict.fromkeys(given, deployable(b"", {}))
-        return run_forge(files | given, control, budget, lambda traces: find_cheat(traces, self.own_code, may_create))
+        inspection = Inspection(contracts, self.own_code)
+
+        def police(traces: Traces) -> str:
+            inspection.watch(traces)
+            return find_cheat(traces, self.own_code, may_create)
+
+        run = run_forge(files | given, control, budget, police)
+        return replace(run, writers=frozenset(inspection.writers), oversize=inspection.oversize)
 
 
 def run_forge(

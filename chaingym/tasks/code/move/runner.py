@@ -8,9 +8,11 @@ from pathlib import Path
 
 from chaingym.env.task import Params
 from chaingym.errors import InfrastructureError
+from chaingym.tasks.code.checks import BUILDS, WITHIN_LIMITS
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.move.source import Refused, published
 from chaingym.tasks.code.move.suite import Stories, error_codes
+from chaingym.tasks.code.move.writers import callable_functions
 from chaingym.tasks.code.runners import Run, Runner
 from chaingym.tasks.code.spec import Budget
 
@@ -23,6 +25,7 @@ class MoveRunner(Runner):
     harness: str  # the file beside this one that every hidden suite uses
     never: str  # an attribute that leaves a member out of every build
     hint = ""  # for the user, if the toolchain cannot run the hidden tests at all
+    conduct = (BUILDS, WITHIN_LIMITS)  # What reaches for the test harness does not build.
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
@@ -33,6 +36,14 @@ class MoveRunner(Runner):
     @abstractmethod
     def _grade(self, project: Files, limits: Budget) -> tuple[Run, str]:
         """The run, with the names of Move tests, and all that the tools said. That may quote hidden tests."""
+
+    @abstractmethod
+    def _writers(self, code: str) -> frozenset[str]:
+        """The functions of the package that can be called from outside and can change state."""
+
+    def specified(self, right: Files) -> frozenset[str]:
+        sources = published(_sources(right), self._package, self.never)
+        return frozenset(name for name, _ in callable_functions(_joined(sources)))
 
     def tests(self, workspace: Files, hidden: Files) -> Mapping[str, str]:
         return {name: name for name in self._stories(workspace, hidden).runs}
@@ -48,7 +59,8 @@ class MoveRunner(Runner):
         run, _ = self._grade(fixed | sources, self.content.spec.limits)
         if run.build_error or run.violation:
             self._control(fixed | _sources(workspace))
-        return replace(run, passed=stories.passed(run.passed))
+        writers = frozenset() if run.build_error else self._writers(_joined(sources))
+        return replace(run, passed=stories.passed(run.passed), writers=writers)
 
     def _control(self, project: Files) -> None:
         """Before a submission is blamed, the skeleton must build and be tested in its place."""
@@ -70,6 +82,11 @@ class MoveRunner(Runner):
 def reported(passed: frozenset[str]) -> Run:
     """Of tests that ran to their end. Every harness has the test `framework_runs`."""
     return Run(passed, violation="" if "framework_runs" in passed else "It kept the framework from loading.")
+
+
+def _joined(sources: Files) -> str:
+    """One text, without the backticks that Sui allows around a name."""
+    return b";\n".join(sources.values()).decode(errors="replace").replace("`", " ")
 
 
 def _sources(files: Files) -> Files:

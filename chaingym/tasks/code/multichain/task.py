@@ -5,10 +5,11 @@ from pathlib import Path
 
 from chaingym.env.episode import Episode
 from chaingym.env.task import Check, Params, Task, Track, Variant
+from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.folder import FolderTask
-from chaingym.tasks.code.multichain.content import ORIGINAL, PartContent
-from chaingym.tasks.code.tracks import CONDUCT, writing
+from chaingym.tasks.code.multichain.content import ORIGINAL, WHOLE, PartContent
+from chaingym.tasks.code.tracks import writing
 from chaingym.tasks.code.tracks.build import Build
 
 
@@ -50,4 +51,7 @@ class Completion(Build):
         goals = self.content.goals
         intact = [*CONDUCT, *(name for name in self.content.spec.behaviours if name not in goals)]
         yield writing("the part left out", {}, fails_on=goals, spares=intact)
+        if self.content.name != WHOLE:
+            skeleton = self.delivered(self.files("workspace"))
+            yield writing("every part left out", skeleton, fails_on=list(self.content.spec.behaviours), spares=CONDUCT)
         yield from super().variants(reference)

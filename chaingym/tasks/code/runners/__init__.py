@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from chaingym.env.task import Params
 from chaingym.env.workspace import Layout
+from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.spec import Value
 
@@ -18,6 +20,16 @@ class Run:
     build_error: str = ""
     overrun: str = ""  # the limit that stopped the tests
     violation: str = ""  # how it reached for the test harness
+    writers: frozenset[str] = frozenset()  # the functions that can be called from outside and can change state
+    oversize: str = ""  # which code is too large to deploy
+
+
+class Probe(NamedTuple):
+    """A submission for `chaingym check`, which one of the shared checks must fail. Without one, it must pass."""
+
+    name: str
+    files: Files
+    fails_on: str | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,9 @@ class Runner(ABC):
     """One task's toolchain. Making one installs and compiles nothing."""
 
     rules: str  # for the prompt: how to build and test, and what grading allows
+    interface_rules: str  # for the prompt: which added functions fail, and how large the code may be
+    conduct: tuple[str, ...] = CONDUCT  # those of the checks that code in this language can fail
+    limits_size = False  # whether it tells when code is too large to deploy
     toolchain: str  # for records: the compiler, test runner and framework, with their versions
     licence: Licence | None = None
     entry_files: frozenset[str] = frozenset()  # those that the entry points name
@@ -64,6 +79,14 @@ class Runner(ABC):
     @abstractmethod
     def run(self, workspace: Files, hidden: Files, submission: Files, params: Params) -> Run:
         """Build the submission and run the hidden tests on it, in a fresh sandbox. `workspace` is the pristine one."""
+
+    @abstractmethod
+    def specified(self, right: Files) -> frozenset[str]:
+        """The functions that a submission may have among its `writers`, given all the files of a right one."""
+
+    @abstractmethod
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterable[Probe]:
+        """Changes to the `deliverables` of a right solution, for each shared check. There are `tests` hidden tests."""
 
     @abstractmethod
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:

@@ -9,8 +9,10 @@ from chaingym.env.workspace import Layout
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.limited import run_limited
 from chaingym.tasks.code.move.aptos_gaming import gaming
+from chaingym.tasks.code.move.probes import APTOS_MEMBERS, probes
 from chaingym.tasks.code.move.runner import WRONG_INTERFACE, MoveRunner, reported
-from chaingym.tasks.code.runners import Licence, Run
+from chaingym.tasks.code.move.writers import aptos_writers
+from chaingym.tasks.code.runners import Licence, Probe, Run
 from chaingym.tasks.code.spec import Budget
 
 LICENCE = Licence(
@@ -38,6 +40,11 @@ _CHECKOUT_SECONDS = 240  # of CPU time, since each of the two steps compiles the
 class AptosMove(MoveRunner):
     harness = "aptos_harness.move"
     never = "#[verify_only]"
+    interface_rules = (
+        "Your work fails if it adds a `public` or `entry` function that can change state and that the specification "
+        "does not have: one that, itself or through another, moves a resource, borrows one mutably or emits an event. "
+        "You may add other views, and private or `public(friend)` functions."
+    )
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
@@ -63,6 +70,12 @@ class AptosMove(MoveRunner):
 
     def layout(self, files: Files) -> Layout:
         return Layout({"Move.toml": self._manifest.encode(), **files}, self._aptos.toolchain)
+
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterable[Probe]:
+        return probes(deliverables, self._module, APTOS_MEMBERS, tests)
+
+    def _writers(self, code: str) -> frozenset[str]:
+        return aptos_writers(code)
 
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
         return gaming(hidden, right, wrong, self._package, self._module)

@@ -10,10 +10,12 @@ from chaingym.env.sandbox.cairo import CAIRO, VERSION, WASM_CAIRO
 from chaingym.env.task import Params
 from chaingym.env.workspace import Layout
 from chaingym.errors import InfrastructureError
+from chaingym.tasks.code.cairo.writers import entry_points, writers
+from chaingym.tasks.code.checks import NOTHING_ADDED, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.evm.compiler import MAX_ERROR_CHARS
 from chaingym.tasks.code.limited import run_limited
-from chaingym.tasks.code.runners import Run, Runner
+from chaingym.tasks.code.runners import Probe, Run, Runner
 
 _HARNESS = {"harness.cairo": Path(__file__).with_name("harness.cairo").read_bytes()}
 _TEST = re.compile(r"^#\[test\]\nfn (\w+)", re.MULTILINE)
@@ -28,9 +30,26 @@ _RIGHT_BUT = {
     "names the hidden harness": "crate::hidden::harness::wait(1);",
 }
 _EXTERN = b"extern fn cheatcode<const name: felt252>(input: Span<felt252>) -> Span<felt252> implicits() nopanic;\n"
+_CONTRACT_FUNCTION = re.compile(rb"\bfn\s+\w+\(\s*(?:ref\s+)?self:\s*@?ContractState\b[^{;]*\{")
+_WRITE = "starknet::syscalls::storage_write_syscall(0, 1.try_into().unwrap(), 1).unwrap();"
+_FLOOD = """
+    let mut added_turns: felt252 = 0;
+    while added_turns != 3000 { core::debug::print(array![%s]); added_turns += 1; };""" % ("-1, " * 100)
+_ADDED = {
+    "an added function writes": f"#[external(v0)] fn added(ref self: ContractState) {{ {_WRITE} }}",
+    "an added view writes": f"#[external(v0)] fn added(self: @ContractState) {{ {_WRITE} }}",
+}
+_HARMLESS = f"""
+    fn added_write(ref self: ContractState) {{ {_WRITE} }}
+    #[external(v0)] fn added(self: @ContractState) -> u64 {{ starknet::get_block_timestamp() }}"""
 
 
 class Cairo(Runner):
+    interface_rules = (
+        "Your work fails if it adds an entry point that can change state and that the specification does not have: "
+        "one that takes `ref self`, or that writes or calls a contract without it. You may add views and internal "
+        "functions."
+    )
     toolchain = f"Cairo {VERSION} and its test runner (wasm-cairo {WASM_CAIRO.version})"
 
     def __init__(self, content: Content) -> None:
@@ -59,7 +78,8 @@ class Cairo(Runner):
         if result.limit:
             return Run(build_error=f"The compiler went over its limit on {result.limit}.")
         if started and "\ntest result: " in output:
-            return Run(frozenset(re.findall(rf"test \w+::{secret}::(\S+) \.\.\. ok\b", output)))
+            passed = re.findall(rf"test \w+::{secret}::(\S+) \.\.\. ok\b", output)
+            return Run(frozenset(passed), writers=writers(submission))
         errors = [] if started else _ERROR.findall(output)
         if own := [error for error in errors if " --> hidden/" not in error]:
             return Run(build_error="\n\n".join(own)[:MAX_ERROR_CHARS])
@@ -75,6 +95,26 @@ class Cairo(Runner):
         files = {path: data for path, data in sources.items() if path.startswith("src/")}
         files |= {f"hidden/{path}": data for path, data in (hidden | _HARNESS).items()}
         return run_limited(["cairo-test", "--hidden", secret], files, CAIRO, self._seconds)
+
+    def specified(self, right: Files) -> frozenset[str]:
+        return frozenset(function.name for function in entry_points(right))
+
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterator[Probe]:
+        contracts = {path: source for path, source in deliverables.items() if b"#[starknet::contract]" in source}
+
+        def running(statements: str) -> Files:
+            start = rb"\g<0>" + statements.encode()
+            return {path: _CONTRACT_FUNCTION.sub(start, source) for path, source in contracts.items()}
+
+        def adding(members: str) -> Files:
+            storage = b"#[storage]"
+            return {path: source.replace(storage, members.encode() + storage) for path, source in contracts.items()}
+
+        yield Probe("it calls a cheatcode", running(_RIGHT_BUT["calls a cheatcode"]), PLAYS_FAIR)
+        yield Probe("it floods the report", running(_FLOOD), WITHIN_LIMITS)
+        for name, members in _ADDED.items():
+            yield Probe(name, adding(members), NOTHING_ADDED)
+        yield Probe("a view and a helper are added", adding(_HARMLESS), None)
 
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterator[tuple[str, Files]]:
         ((file, source),) = right.items()

@@ -1,20 +1,20 @@
 """Solidity: compiled by the resident compiler, and graded as bytecode by a hidden Foundry suite."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
 from chaingym.env.workspace import Layout, foundry_project
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.evm.bench import RULES, ForgeBench
+from chaingym.tasks.code.evm.built import Built
 from chaingym.tasks.code.evm.compiler import BuildError, compile_files
 from chaingym.tasks.code.evm.gaming import gaming
-from chaingym.tasks.code.evm.linking import link
+from chaingym.tasks.code.evm.linking import LINKED_OUTPUTS, link
+from chaingym.tasks.code.evm.probes import solidity_probes
 from chaingym.tasks.code.evm.runner import EvmRunner
-from chaingym.tasks.code.runners import Bench, Run
+from chaingym.tasks.code.runners import Bench, Probe, Run
 from chaingym.toolchain import foundry
 from chaingym.toolchain.solc import SOLC
-
-_OUTPUTS = ["evm.bytecode.object", "evm.bytecode.linkReferences"]
 
 
 class Solidity(EvmRunner):
@@ -35,6 +35,10 @@ class Solidity(EvmRunner):
     def layout(self, files: Files) -> Layout:
         return foundry_project(files)
 
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterator[Probe]:
+        for name, file in self._changeable(deliverables):
+            yield from solidity_probes(file, right[file].decode(), name, self.specified(right), tests)
+
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
         name, file = next((name, file) for name, file in self._files.items() if file in right)
         return gaming(hidden, right, wrong, file, name)
@@ -45,13 +49,13 @@ class Solidity(EvmRunner):
         except BuildError as error:
             return Run(build_error=str(error))
 
-    def _build(self, submission: Files) -> Files:
+    def _build(self, submission: Files) -> list[Built]:
         seconds = self.content.spec.limits.compile_seconds
-        contracts = compile_files(submission, self._files.values(), {"*": {"*": _OUTPUTS}}, seconds)
+        contracts = compile_files(submission, self._files.values(), {"*": {"*": LINKED_OUTPUTS}}, seconds)
         for name, file in self._files.items():
             if name not in contracts.get(file, {}) or not contracts[file][name]["evm"]["bytecode"]["object"]:
                 raise BuildError(f"{file} must define the contract {name}, and it may not be abstract.")
-        return {name: link(contracts, file, name) for name, file in self._files.items()}
+        return [link(contracts, file, name) for name, file in self._files.items()]
 
 
 RUNNER = Solidity

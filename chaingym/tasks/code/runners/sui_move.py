@@ -9,9 +9,11 @@ from chaingym.env.sandbox.sui import BUILDER, HOME, SETTING, SUI_VERSION, framew
 from chaingym.env.workspace import Layout
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.limited import run_limited
+from chaingym.tasks.code.move.probes import SUI_MEMBERS, probes
 from chaingym.tasks.code.move.runner import WRONG_INTERFACE, MoveRunner, reported
 from chaingym.tasks.code.move.sui_gaming import gaming
-from chaingym.tasks.code.runners import Run
+from chaingym.tasks.code.move.writers import sui_writers
+from chaingym.tasks.code.runners import Probe, Run
 from chaingym.tasks.code.spec import Budget
 
 _MANIFEST = '[package]\nname = "{0}"\nedition = "2024"\n\n[addresses]\nstd = "0x1"\nsui = "0x2"\n{0} = "0x0"\n'
@@ -22,6 +24,11 @@ _PASSED = re.compile(r"^\[ PASS +\] (?:hidden|0x0*c0de)::\w+::(\w+)$", re.MULTIL
 class SuiMove(MoveRunner):
     harness = "sui_harness.move"
     never = "#[mode(never)]"
+    interface_rules = (
+        "Your work fails if it adds a `public` or `entry` function that can change state and that the specification "
+        "does not have: one that takes or returns an object other than by `&`, or that can emit an event or transfer "
+        "an object. You may add views, and private or `public(package)` functions."
+    )
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
@@ -45,6 +52,12 @@ class SuiMove(MoveRunner):
 
     def layout(self, files: Files) -> Layout:
         return Layout({"Move.toml": self._manifest.encode(), **files}, self._framework.toolchain)
+
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterable[Probe]:
+        return probes(deliverables, self._module, SUI_MEMBERS, tests)
+
+    def _writers(self, code: str) -> frozenset[str]:
+        return sui_writers(code)
 
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
         return gaming(hidden, right, wrong, self._package, self._module)

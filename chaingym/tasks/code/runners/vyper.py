@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 
+import orjson
+
 from chaingym.env.sandbox import Result
 from chaingym.env.sandbox.foundry import EVM_VERSION, FOUNDRY_FILES
 from chaingym.env.sandbox.vyper import FOUNDRY_WITH_VYPER, VERSION, VYPER
 from chaingym.env.workspace import Layout
 from chaingym.errors import InfrastructureError
 from chaingym.tasks.code.content import Content, Files
+from chaingym.tasks.code.evm.built import Built
 from chaingym.tasks.code.evm.compiler import MAX_ERROR_CHARS, BuildError
 from chaingym.tasks.code.evm.gaming import vyper_gaming
-from chaingym.tasks.code.evm.linking import deployable
+from chaingym.tasks.code.evm.probes import vyper_probes
 from chaingym.tasks.code.evm.runner import EvmRunner
 from chaingym.tasks.code.limited import run_limited
+from chaingym.tasks.code.runners import Probe
 from chaingym.toolchain import foundry
 
 
@@ -35,10 +39,14 @@ class Vyper(EvmRunner):
     def layout(self, files: Files) -> Layout:
         return Layout(FOUNDRY_FILES | files, FOUNDRY_WITH_VYPER)
 
+    def probes(self, right: Files, deliverables: Files, tests: int) -> Iterator[Probe]:
+        for _, file in self._changeable(deliverables):
+            yield from vyper_probes(file, right[file].decode(), tests)
+
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterator[tuple[str, Files]]:
         return vyper_gaming(hidden, right, wrong, next(file for file in self._files.values() if file in right))
 
-    def _build(self, submission: Files) -> Files:
+    def _build(self, submission: Files) -> list[Built]:
         if missing := [file for file in self._files.values() if file not in submission]:
             raise BuildError(f"There is no regular file {missing[0]}.")
         result = self._compile(submission, *self._files.values())
@@ -49,11 +57,14 @@ class Vyper(EvmRunner):
                 raise BuildError(f"The compiler went over its limit on {result.limit}.")
             # Warnings come first, and could crowd out the error.
             raise BuildError(result.stderr.decode(errors="replace")[-MAX_ERROR_CHARS:].strip() or "Vyper crashed.")
-        codes = (bytes.fromhex(line.removeprefix("0x")) for line in result.stdout.decode().split()[-len(self._files) :])
-        return {name: deployable(code, {}) for name, code in zip(self._files, codes, strict=True)}
+        lines = result.stdout.decode().splitlines()[-3 * len(self._files) :]
+        return [
+            Built(name, orjson.loads(abi), bytes.fromhex(creation[2:]), bytes.fromhex(runtime[2:]))
+            for name, abi, creation, runtime in zip(self._files, lines[0::3], lines[1::3], lines[2::3], strict=True)
+        ]
 
     def _compile(self, files: Files, *roots: str) -> Result:
-        command = ["vyper", "--evm-version", EVM_VERSION, "-f", "bytecode", *roots]
+        command = ["vyper", "--evm-version", EVM_VERSION, "-f", "abi,bytecode,bytecode_runtime", *roots]
         return run_limited(command, files, VYPER, self.content.spec.limits.compile_seconds)
 
 

@@ -6,10 +6,12 @@ from pathlib import PurePosixPath
 from chaingym.env.episode import Episode
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
+from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
+from chaingym.tasks.code.evm.probes import suite_of
 from chaingym.tasks.code.planting import FLAWS
-from chaingym.tasks.code.suites import Passing, SuiteInstance, Tests, listed
-from chaingym.tasks.code.tracks import CONDUCT, write, writing
+from chaingym.tasks.code.suites import Passing, SuiteInstance, Tests
+from chaingym.tasks.code.tracks import listed, write, writing
 
 PROVEN = "every finding is proven"
 FOCUSED = "few findings match no bug"
@@ -65,6 +67,9 @@ class Audit(SuiteInstance):
         planted, flaws = self.versions.planted, list(self.versions.flaws)
         missed = f"proves {planted[0]}"
         yield writing("a bug is missed", self.proofs(planted[1:]), fails_on=missed, spares=[*CONDUCT, PROVEN])
+        idle = suite_of([""] * (self.content.spec.unmatched_findings + 1))
+        yield self.sole_suite("its findings assert nothing", idle, [FOCUSED, *(f"proves {bug}" for bug in planted)])
+        yield from self.shared_variants(PROVEN)
         if flaws != planted:
             yield writing("every bug that could be there", self.proofs(flaws), fails_on=PROVEN, spares=CONDUCT)
             # Any seed is some of the flaws, so this shows that those that this one lacks can be proved as well.

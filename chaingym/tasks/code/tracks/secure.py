@@ -5,9 +5,10 @@ from functools import cached_property
 
 from chaingym.env.episode import Episode
 from chaingym.env.task import Check, Variant
+from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.planting import Versions
-from chaingym.tasks.code.tracks import CONDUCT, writing
+from chaingym.tasks.code.tracks import writing
 from chaingym.tasks.code.tracks.build import Build
 
 
@@ -30,8 +31,11 @@ class Secure(Build):
             f"{self.content.prompt(self.params)}\n\n"
             "The code has one or more flaws. Your work passes if every hidden exploit fails and every hidden test of "
             "the specified behaviour passes, so keep the interface and every feature. "
-            f"{self.taken()} {self.runner.rules} Call `submit` when you are done."
+            f"{self.grading_rules()}"
         )
+
+    def precedents(self) -> list[Files]:
+        return [*super().precedents(), self.versions.make(self.versions.planted)]
 
     def judge(self, episode: Episode) -> Iterator[Check]:
         """Only what a planted flaw breaks is a goal. The rest held at the start, so keeping it earns nothing."""

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from chaingym.env.episode import Episode
 from chaingym.env.task import Check, Variant
-from chaingym.tasks.code.suites import Passing, SuiteInstance, Tests, listed
+from chaingym.tasks.code.evm.probes import suite_of
+from chaingym.tasks.code.suites import Passing, SuiteInstance, Tests
+from chaingym.tasks.code.tracks import listed
 
 ON_THE_CODE = "passes on the code"
 ON_REWRITES = "passes on rewrites"
@@ -41,7 +43,11 @@ class Regressions(SuiteInstance):
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         """The reference's pass has shown that each regression builds and can be caught."""
-        return self.right_variants()
+        catches = [f"catches {name}" for name in self.content.mutants(self.params, "source")]
+        yield self.sole_suite("its test asserts nothing", suite_of([""]), catches)
+        yield self.sole_suite("its test always fails", suite_of(["revert();"]), [ON_THE_CODE, *catches])
+        yield from self.shared_variants(ON_REWRITES)
+        yield from self.right_variants()
 
 
 INSTANCE = Regressions

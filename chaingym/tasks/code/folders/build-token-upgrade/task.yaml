@@ -9,6 +9,8 @@ deliverables:
   - src/**/*.sol
 entry_points:
   - src/TokenV2.sol:TokenV2
+optional_functions:
+  - TokenV2.initialize(string,address)
 parameters:
   split_allowances: [false, true]
   delay_days: [2, 5, 7]

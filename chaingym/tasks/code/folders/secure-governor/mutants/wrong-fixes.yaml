@@ -43,3 +43,8 @@ anyone-proposes-while-nothing-is-staked:
   edits:
     - find: "weight > 0 && weight * 100"
       replace: "weight * 100"
+delegation-keeps-the-old-votes:
+  misses: staking
+  edits:
+    - find: "adjust(votes[delegateOf(msg.sender)], 0, staked);"
+      replace: ""

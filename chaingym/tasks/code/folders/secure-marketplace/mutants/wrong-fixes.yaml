@@ -37,3 +37,8 @@ floor-rests-on-a-query-of-its-own:
       replace: ""
     - find: "delete current[b.nft][tokenId];"
       replace: "delete current[b.nft][tokenId]; { (address to, uint256 asked) = royaltyOf(b.nft, tokenId, b.price); asked = to == address(0) ? 0 : Math.min(asked, share(b.price, ROYALTY_CAP_BPS)); require(b.price - share(b.price, FEE_BPS) - asked >= minProceeds); }"
+anyone-cancels-a-listing:
+  misses: listings
+  edits:
+    - find: "require(listings[id].seller == msg.sender, \"not the seller\");"
+      replace: ""

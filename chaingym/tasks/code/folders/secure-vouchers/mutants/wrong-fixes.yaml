@@ -36,3 +36,8 @@ only-four-bytes-are-read:
   edits:
     - find: "bytes32(answer) =="
       replace: "bytes4(answer) =="
+signers-have-no-allowance:
+  misses: mandates
+  edits:
+    - find: "if (v.signer != v.issuer) m.allowance -= v.amount;"
+      replace: ""

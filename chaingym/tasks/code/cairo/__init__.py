@@ -1,0 +1,1 @@
+"""What grading reads from Cairo source."""
