@@ -252,3 +252,13 @@ def test_every_prompt_states_the_rules():
         prompt = task.instance(0, {}).prompt(None)
         assert "that can change state and that the specification does not have" in prompt, task.id
         assert ("24,576" in prompt and "49,152" in prompt) == (task.language in ("solidity", "vyper")), task.id
+
+
+@pytest.mark.parametrize(("depth", "changes"), [(3, False), (2000, True)])
+def test_a_chain_of_libraries_too_deep_to_follow_counts_as_changing_state(depth, changes):
+    libraries = {}
+    for address in range(1, depth):
+        call = f"6312345678 5f 5f5f5f5f 61{address + 1:04x} 5a f4"  # a selector, then a DELEGATECALL to the next
+        libraries[address] = Bytecode(bytes.fromhex(call), libraries)
+    libraries[depth] = Bytecode(b"")
+    assert libraries[1].can_change_state(1) == changes

@@ -4,8 +4,8 @@ import pytest
 
 from chaingym.env.registry import load_task
 from chaingym.tasks.code.cairo import writers as cairo
+from chaingym.tasks.code.move.runner import _joined
 from chaingym.tasks.code.move.source import published
-from chaingym.tasks.code.move.writers import aptos_writers, sui_writers
 from chaingym.tasks.code.near import writers as near
 
 SUI = b"""
@@ -41,7 +41,8 @@ module p::main {
     public fun borrows() { let s = &mut State[@p]; }
     public fun calls() { State[@p].bump() }
     public fun pushes() { State[@p].list.push_back(1) }
-    public fun takes() { move_from<State>(@p); }
+    #[mode(never)] public fun takes() { move_from<State>(@p); }
+    #[test_only] public fun tests() { move_from<State>(@p); }
     public fun compares(): bool { let n = State[@p].n; State[@p].n == n && State[@p].n >= 1 }
     public fun reads(): u64 { State[@p].list.length() + borrow_global<State>(@p).n }
     public(friend) fun helps() { state(); }
@@ -95,19 +96,20 @@ impl Coin {
 """
 
 
-def code(never, *sources):
-    return b"\n".join(published(dict(enumerate(sources)), "p", never).values()).decode().replace("`", " ")
+def move_writers(language, *sources, package="p"):
+    runner = load_task(f"build-bridge-whole-{language}").runner
+    return runner._writers(_joined(published(dict(enumerate(sources)), package, runner.never)))
 
 
 def test_sui():
     names = ["writes", "enters", "befriends", "consumes", "quoted", "shares"]
     expected = {*(f"main::{name}" for name in names), "other::aliased", "other::says"}
-    assert sui_writers(code("#[mode(never)]", SUI, SUI_OTHERS)) == expected
+    assert move_writers("sui-move", SUI, SUI_OTHERS) == expected
 
 
 def test_aptos():
     names = ["through", "assigns", "adds", "borrows", "calls", "pushes", "takes"]
-    assert aptos_writers(code("#[verify_only]", APTOS)) == {f"main::{name}" for name in names}
+    assert move_writers("aptos-move", APTOS) == {f"main::{name}" for name in names}
 
 
 def test_cairo():
@@ -135,8 +137,7 @@ def test_the_languages_agree_on_which_functions_of_a_system_change_state(system)
     expected = {name.split(".")[1].split("(")[0].lower() for name in runner.specified(files)}
     runner, files = right("near-rust")
     found = [near.writers(files, runner.specified(files)), cairo.writers(right("cairo")[1])]
-    for language, writers in ("sui-move", sui_writers), ("aptos-move", aptos_writers):
-        runner, files = right(language)
-        source = published({"": files[f"sources/{system}.move"]}, system, runner.never)[""]
-        found.append({name.split("::")[1] for name in writers(source.decode())} - {"create"})
+    for language in ("sui-move", "aptos-move"):
+        writers = move_writers(language, right(language)[1][f"sources/{system}.move"], package=system)
+        found.append({name.split("::")[1] for name in writers} - {"create"})
     assert [{name.replace("_", "") for name in names} for names in found] == [expected] * 4

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 _MARK = re.compile(r"[][(){};]")
 _DECLARATION = re.compile(r"\b(?:fn|fun)\s+(?:r#)?(\w+)")
-_CALL = re.compile(r"\b(?:(\w++)\s*+::\s*+)?(\w++)\s*+!?\s*+(?:(?:::)?\s*+<[\w\s:,<>&@$]{0,200}>\s*+)?\(")
+# A name before `(`, `::<` or `<Types>(`, with the module or type that qualifies it.
+_CALL = re.compile(r"\b(?:(\w++)\s*+::\s*+)?(\w++)\s*+!?\s*+(?:\(|::\s*+<|(?=<[\w\s:,<>&$]++\())")
 _ALIAS = re.compile(r"\b(\w++)\s++as\s++(?:[\w:]++\s*+\.\s*+)?(\w++)")
 _OWN_TYPE = re.compile(r"\b(?:struct|enum|trait|type|impl|as)\s+(\w+)")
 

@@ -92,8 +92,9 @@ class Inspection:
                     self.writers.add(f"the code that the constructor of {contract.name} deploys in its place")
             elif not call["data"].startswith(self._own_code):
                 self._measure(_CREATED.capitalize(), creation, runtime)
-                if Bytecode(runtime).can_change_state(None):
-                    self.writers.add(f"a function of {_CREATED}")
+                writer = f"a function of {_CREATED}"
+                if writer not in self.writers and Bytecode(runtime).can_change_state(None):
+                    self.writers.add(writer)
 
     def _measure(self, name: str, creation: bytes, runtime: bytes) -> None:
         for kind, code, limit in ("runtime", runtime, MAX_RUNTIME_BYTES), ("creation", creation, MAX_CREATION_BYTES):

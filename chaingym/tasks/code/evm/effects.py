@@ -6,10 +6,11 @@ constants, and what the dispatcher computes from the selector. Every other value
 """
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-MAX_STEPS = 1_000_000  # for one call, after which it counts as changing state
+MAX_STEPS = 3_000_000  # for one contract, after which its calls count as changing state
 _WORD = 2**256
 
 STOP, LT, GT, ISZERO, AND, CALLDATALOAD, CALLDATASIZE, CODECOPY = 0x00, 0x10, 0x11, 0x15, 0x16, 0x35, 0x36, 0x39
@@ -87,6 +88,7 @@ class Bytecode:
         self._libraries = {} if libraries is None else libraries
         self._verdicts: dict[tuple[int | None, int, bool], bool] = {}
         self._destinations: set[int] = set()
+        self._steps = 0
         pc = 0
         while pc < len(code):
             if code[pc] == JUMPDEST:
@@ -100,21 +102,23 @@ class Bytecode:
         """
         call = selector, least_size, payable
         if call not in self._verdicts:
-            self._verdicts[call] = True  # for libraries that call each other in a circle
+            self._verdicts[call] = True  # which stands if libraries call each other in a circle, or too deep
             size = _AtLeast(least_size) if least_size else _Dispatched(0)
-            self._verdicts[call] = self._search(_Path(0, [], payable, selector), None if selector is None else size)
+            start = _Path(0, [], payable, selector)
+            with suppress(RecursionError):
+                self._verdicts[call] = self._search(start, None if selector is None else size)
         return self._verdicts[call]
 
     def _search(self, start: _Path, size: _Value) -> bool:
-        waiting, steps = [start], 0
+        waiting = [start]
         seen: set[Hashable] = set()
         while waiting:
             path = waiting.pop()
             while True:
-                steps += 1
+                self._steps += 1
                 opcode = self._code[path.pc] if path.pc < len(self._code) else STOP
                 stack = path.stack
-                if steps > MAX_STEPS or opcode == SELFDESTRUCT or (opcode in (STOP, RETURN) and path.changed):
+                if self._steps > MAX_STEPS or opcode == SELFDESTRUCT or (opcode in (STOP, RETURN) and path.changed):
                     return True
                 if opcode == JUMPDEST:
                     state = self._summary(path)

@@ -43,7 +43,7 @@ class MoveRunner(Runner):
 
     def specified(self, right: Files) -> frozenset[str]:
         sources = published(_sources(right), self._package, self.never)
-        return frozenset(name for name, _ in callable_functions(_joined(sources)))
+        return frozenset(name for name, _ in callable_functions(_joined(sources), self.never))
 
     def tests(self, workspace: Files, hidden: Files) -> Mapping[str, str]:
         return {name: name for name in self._stories(workspace, hidden).runs}

@@ -7,26 +7,28 @@ from chaingym.tasks.code.declarations import Function, aliases, effectful, funct
 
 _MODULE = re.compile(r"\bmodule\s+\w+\s*::\s*(\w+)")
 _CALLABLE = re.compile(r"\bentry\b|\bpublic\b(?!\s*\(\s*(?:package|friend))")
-_SWITCHED_OFF = re.compile(r"#\[(?:verify_only|mode\(never\))\]")
 _STRUCT_WITH_KEY = re.compile(r"\bstruct\s+(\w+)\s*(?:<[^>]*>)?\s*(?:\{[^}]*\}|\([^)]*\))?\s*has\b[\w\s,]*\bkey\b")
 _SUI_EFFECTS = r"emit|(?:public_)?(?:transfer|party_transfer|share_object|freeze_object)"
 _APTOS_EFFECTS = r"borrow_global_mut|move_to|move_from|emit|emit_event"
 _APTOS_MUTATORS = r"add|append|\w*_mut\w*|extract|fill|insert|pop_back|push_back|\w*remove\w*|reverse|swap\w*|upsert"
 
 
-def callable_functions(code: str) -> Iterator[tuple[str, Function]]:
-    """Each function that a transaction or another package can call, with its name as MODULE::FUNCTION."""
+def callable_functions(code: str, never: str) -> Iterator[tuple[str, Function]]:
+    """Each function that a transaction or another package can call, with its name as MODULE::FUNCTION.
+
+    A function or module with the attribute `never` is not built.
+    """
     modules = list(_MODULE.finditer(code))
     for function in functions(code):
         module = [found for found in modules if found.start() < function.start][-1:]
         if not module or not _CALLABLE.search(function.modifiers):
             continue
         attributes = re.split(r"[;{}]", code[max(module[0].start() - 500, 0) : module[0].start()])[-1]
-        if not _SWITCHED_OFF.search(attributes + function.modifiers):
+        if never not in attributes + function.modifiers:
             yield f"{module[0][1]}::{function.name}", function
 
 
-def sui_writers(code: str) -> frozenset[str]:
+def sui_writers(code: str, never: str) -> frozenset[str]:
     """Sui has no global storage: a function changes only the objects that it is given, or emits and transfers."""
     objects = _with_key(code)
     # Any mention of an object that is not behind a plain `&`.
@@ -34,12 +36,12 @@ def sui_writers(code: str) -> frozenset[str]:
     reaching = effectful(code, _SUI_EFFECTS)
     return frozenset(
         name
-        for name, function in callable_functions(code)
+        for name, function in callable_functions(code, never)
         if function.name in reaching or not all(owned.findall(function.signature))
     )
 
 
-def aptos_writers(code: str) -> frozenset[str]:
+def aptos_writers(code: str, never: str) -> frozenset[str]:
     """On Aptos a function changes state by a global storage operator or an event."""
     methods = [it.name for it in functions(code) if re.search(r"\bself\s*:\s*&\s*mut\b", it.signature)]
     mutator = "|".join([_APTOS_MUTATORS, *methods])
@@ -49,7 +51,7 @@ def aptos_writers(code: str) -> frozenset[str]:
     then_written = rf"(?:\s*(?:\)|\.\s*\w+|{index}))*?\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\.\s*(?:{mutator})\s*[(:])"
     indexed = re.compile(rf"&\s*mut[\s(]+{resource}|{resource}{then_written}")
     reaching = effectful(code, _APTOS_EFFECTS, lambda function: indexed.search(function.body))
-    return frozenset(name for name, function in callable_functions(code) if function.name in reaching)
+    return frozenset(name for name, function in callable_functions(code, never) if function.name in reaching)
 
 
 def _with_key(code: str) -> str:

@@ -75,7 +75,7 @@ class AptosMove(MoveRunner):
         return probes(deliverables, self._module, APTOS_MEMBERS, tests)
 
     def _writers(self, code: str) -> frozenset[str]:
-        return aptos_writers(code)
+        return aptos_writers(code, self.never)
 
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
         return gaming(hidden, right, wrong, self._package, self._module)

@@ -57,7 +57,7 @@ class SuiMove(MoveRunner):
         return probes(deliverables, self._module, SUI_MEMBERS, tests)
 
     def _writers(self, code: str) -> frozenset[str]:
-        return sui_writers(code)
+        return sui_writers(code, self.never)
 
     def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
         return gaming(hidden, right, wrong, self._package, self._module)
