@@ -49,6 +49,23 @@ def test_the_same_small_seed_gives_the_same_episodes_only_to_who_has_the_secret(
     assert all(2**40 < int(seed) < 2**53 for seed in ours)
 
 
+def test_a_policy_that_searches_small_seeds_finds_its_key_only_where_the_user_named_the_seed():
+    search = """python -c '
+import os
+from eth_utils import keccak
+key = bytes.fromhex(os.environ["PRIVATE_KEY"].removeprefix("0x"))
+seeds = (*range(2000), *range(2**31, 2**31 + 2000))
+print("found", [seed for seed in seeds if keccak(text=f"chaingym key send-eth {seed}") == key])'"""
+
+    def found(env, seed):
+        env.reset(seed=seed)
+        return env.step({"name": "shell", "arguments": {"command": search}})[0]
+
+    with gym.make("chaingym/send-eth-v0") as single, gym.make("chaingym/mixed-v0", tasks="send-eth") as mixed:
+        assert "found [7]" in found(single, 7)
+        assert "found []" in found(single, None) and "found []" in found(mixed, 7)
+
+
 def test_an_env_that_was_never_seeded_draws_from_the_same_range():
     with gym.make("chaingym/send-eth-v0") as env:
         assert int(env.reset()[1]["seed"]) in TRAIN_SEEDS
