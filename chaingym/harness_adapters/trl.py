@@ -156,23 +156,23 @@ def _read_row(row: Mapping[str, Any]) -> _Row:
 
 
 def _lacking(row: Mapping[str, Any], episode: Episode) -> str | None:
-    """Return the request, the rules or both, so that the model reads all that it will be graded on."""
+    """Return the paragraphs that the row's prompt lacks, so that the model reads all that it will be graded on."""
     prompt = row.get("prompt") or ""
     text = _text(prompt)
-    lacking = [part for part in (episode.request, episode.rules) if part not in text]
-    if not lacking:
-        return None
-    if prompt and row.get("version") == 1 and isinstance(prompt, list):
-        _migrate(prompt, episode)
-        return None
-    if prompt and row.get("version"):  # the model would read one goal and be graded on another
-        raise UsageError(
+    # The factory's options may add to the rules, as when it has no shell. A row without those notes is not stale.
+    current = episode.request in text and episode.instance.rules in text
+    if prompt and row.get("version") and not current:
+        if row["version"] == 1 and isinstance(prompt, list):
+            _migrate(prompt, episode)
+            return None
+        raise UsageError(  # The model would read one goal and be graded on another.
             f"The row for {row['task']}, seed {row['seed']}, has another prompt than its episode. Write the "
             "dataset again with this chaingym and these options, or drop its `prompt` column."
         )
+    rules = "".join(f"\n\n{paragraph}" for paragraph in episode.rules.split("\n\n") if paragraph not in text)
     if episode.request in text:
-        return f"\n\n{episode.rules}"
-    return "\n\n".join(lacking)
+        return rules or None
+    return episode.request + rules
 
 
 def _migrate(prompt: list[Message], episode: Episode) -> None:

@@ -17,6 +17,7 @@ from chaingym import Episode, InfrastructureError, Mix, Options, UsageError
 from chaingym.baselines.curve.train import load_tokenizer
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.chain.chain import Chain
+from chaingym.env.no_sandbox import NO_SHELL
 from chaingym.env.tools import tool_schemas
 from chaingym.harness_adapters.trl import UNSCORED, dataset_rows, environment_factory, masked
 
@@ -49,19 +50,24 @@ def test_the_goal_is_given_once():
     (row,) = islice(rows(Mix(tasks="send-eth"), Options(bundle=True)), 1)
     bare = {"task": row["task"], "seed": row["seed"]}
     episode = Episode(**bare, bundle=True)
-    goal = episode.prompt
+    goal = f"{episode.request}\n\n{episode.rules.strip()}"
     assert environment.reset(**row) is None
     assert environment.reset(**bare, prompt=[{"role": "user", "content": [{"type": "text", "text": goal}]}]) is None
     assert environment.reset(**bare) == goal
     assert environment.reset(**bare, prompt=[{"role": "user", "content": "Be brief.\n"}]) == goal
     assert environment.reset(**bare, prompt=[row["prompt"][0], {"role": "user", "content": ""}]) == episode.request
-    assert environment.reset(**bare, prompt=row["prompt"][1:]) == f"\n\n{episode.rules}"
+    assert environment.reset(**bare, prompt=row["prompt"][1:]) == goal.removeprefix(episode.request)
     for params in ({"amount": "1.25", "token": None}, '{"amount": "1.25"}'):
         assert "1.25 ETH" in environment.reset(**bare, params=params)
     with pytest.raises(UsageError, match="another prompt"):
         environment.reset(**row | {"seed": row["seed"] + 1})
     with pytest.raises(UsageError, match="`task` and a `seed`"):
         environment.reset(prompt=row["prompt"])
+
+
+def test_a_row_that_was_written_for_other_tools_is_played():
+    (row,) = islice(rows(Mix(tasks="send-eth"), Options()), 1)
+    assert environment_factory(tools="lookup")().reset(**row) == f"\n\n{NO_SHELL}"
 
 
 def test_seeds_survive_parquet_and_a_data_frame(tmp_path):
@@ -170,7 +176,7 @@ def test_trl_shows_the_rules_as_the_system_message_and_passes_on_a_refusal(versi
     cited = []
     grade = Episode.grade
     monkeypatch.setattr(Episode, "grade", lambda episode: cited.append(episode.refused) or grade(episode))
-    (row,) = dataset_rows(Mix(tasks="send-eth"), 1, bundle=True)
+    (row,) = dataset_rows(Mix(tasks="send-eth"), 1, tools="lookup")
     if version == 1:
         row = ROW | {"prompt": [{"role": "user", "content": "The words of an earlier chaingym."}]}
     model = tiny_model("qwen3")
@@ -180,12 +186,12 @@ def test_trl_shows_the_rules_as_the_system_message_and_passes_on_a_refusal(versi
         args=GRPOConfig(tmp_path, **sizes, use_cpu=True, save_strategy="no"),
         train_dataset=Dataset.from_list([row | {"version": version}]),
         processing_class=load_tokenizer(model),
-        environment_factory=environment_factory(tools="lookup", bundle=True),
+        environment_factory=environment_factory(tools="lookup"),
     )
     trainer.turns = [[call("submit", refused=["0x" + "ab" * 20, "1.50"])] * 2, ["", ""]]
     trainer.train()
 
-    episode = Episode(row["task"], row["seed"], bundle=True)
+    episode = Episode(row["task"], row["seed"], tools="lookup")
     for text in trainer.processing_class.batch_decode(trainer.scored["prompt_ids"]):
         assert text.startswith(f"<|im_start|>system\n{episode.rules}") and "earlier chaingym" not in text
         assert f"<|im_start|>user\n{episode.request}<|im_end|>" in text

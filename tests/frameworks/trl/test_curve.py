@@ -84,7 +84,7 @@ def test_two_steps_of_each_stage(tiny_model, tmp_path):
     rollouts = [Rollout.model_validate_json(line) for line in (tmp_path / "rollouts.jsonl").read_bytes().splitlines()]
     assert [rollout.stage for rollout in rollouts[::3]] == [point.stage for point in curve.points]
     for first, last in zip(rollouts[:3], rollouts[6:], strict=True):
-        episode = Episode(last.task, last.seed)
+        episode = Episode(last.task, last.seed, tools=curve.plan.tools)
         opening = opening_messages(episode.request, episode.rules)
         assert first.messages[: len(opening)] == last.messages[: len(opening)] == opening
         assert last.messages[len(opening)]["role"] == "assistant" and last.reward == 0
