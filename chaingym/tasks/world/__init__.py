@@ -55,10 +55,15 @@ def world() -> World:
     return load(cached(_ENTRY, _build))
 
 
-def export_state(path: str | Path) -> None:
-    """Write the world as a file for `anvil --load-state`."""
+def export_state(path: str | Path) -> Path:
+    """Write the world as a file for `anvil --load-state`, and its licences beside it. Return the path of those."""
+    from chaingym.tasks.world.notices import write_notices
+
     state = cached(_ENTRY, _build) / STATE_FILE
     try:
         shutil.copyfile(state, path)
+        notices = Path(path).with_suffix(".NOTICES.md")
+        write_notices(notices)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return notices

@@ -27,10 +27,15 @@ def modules() -> list[ModuleType]:
     return list(TopologicalSorter({module: getattr(module, "REQUIRES", ()) for module in found}).static_order())
 
 
+def packages() -> list[npm.NpmPackage]:
+    """The packages that the protocol modules pin."""
+    values = (value for module in (_packages, *modules()) for value in vars(module).values())
+    return list(dict.fromkeys(value for value in values if isinstance(value, npm.NpmPackage)))
+
+
 def build(folder: Path) -> None:
     ordered = modules()
-    pins = (value for module in (_packages, *ordered) for value in vars(module).values())
-    npm.install(pin for pin in pins if isinstance(pin, npm.NpmPackage))
+    npm.install(packages())
     with progress("Building the world", len(ordered)) as advance, closing(Builder()) as builder:
         for module in ordered:
             module.deploy(builder)
