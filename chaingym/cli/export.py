@@ -47,6 +47,9 @@ def harbor(
     base_image: Annotated[
         str, typer.Option(metavar="NAME", help="The agent's and the verifier's image, with bash and python3.")
     ] = "python:3.13-slim",
+    public_network: Annotated[
+        bool, typer.Option("--public-network", help="Let the agent reach any host, and so download the hidden tests.")
+    ] = False,
 ) -> None:
     """Write a Harbor task folder for each task and seed."""
     from chaingym.env.options import DEFAULTS
@@ -54,6 +57,7 @@ def harbor(
 
     own = read_folders(folders)
     tasks, options = read_tasks(names or own or ["execute"]), DEFAULTS.but(tools=tools, max_steps=max_steps)
-    job = export(tasks, range(seeds), options, out.expanduser(), image or IMAGE, base_image)
+    job = export(tasks, range(seeds), options, out.expanduser(), image or IMAGE, base_image, public_network)
     print(f"Wrote {len(tasks) * seeds} task folders to {out}. They need the image {image or IMAGE}.")
+    print(f"That image holds third-party code, some of it for non-production use only: see {job.parent}/NOTICES.md")
     print(f"Run them with: harbor run -c {job} -a AGENT")

@@ -22,6 +22,7 @@ from chaingym.harness_adapters.harbor.sidecar import OUT, PORT, RESULT, SERVICE,
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import AgentConfig
 from chaingym.results.record import VERSION
+from chaingym.tasks.world.notices import write_notices
 from chaingym.toolchain.progress import progress
 
 IMAGE = f"chaingym-harbor:{VERSION}"
@@ -33,9 +34,18 @@ _templates.filters |= {"json": json.dumps, "quote": shlex.quote}
 
 
 def export(
-    tasks: Sequence[Task], seeds: Sequence[int], options: Options, out: Path, image: str, base_image: str
+    tasks: Sequence[Task],
+    seeds: Sequence[int],
+    options: Options,
+    out: Path,
+    image: str,
+    base_image: str,
+    public_network: bool = False,
 ) -> Path:
-    """Make `out`, whole or not at all. Gives the path of its job file."""
+    """Make `out`, whole or not at all, and return the path of its job file.
+
+    With `public_network` the agent can reach any host, and so can download chaingym with its hidden tests.
+    """
     for name in (image, base_image):
         if not re.fullmatch(r"\w[\w.:/@-]*", name, re.ASCII):
             raise UsageError(f"{name[:100]!r} is not the name of an image.")
@@ -47,8 +57,9 @@ def export(
         with progress("Playing the references", len(tasks) * len(seeds)) as advance:
             for task, seed in product(tasks, seeds):
                 with Episode(task, seed, options=options) as episode:
-                    _write_task(out / f"{task.id}-{seed}", episode, image, base_image)
+                    _write_task(out / f"{task.id}-{seed}", episode, image, base_image, public_network)
                 advance()
+        write_notices(out / "NOTICES.md")
         metric = shutil.copy(Path(__file__).with_name("metric.py"), out)
         metrics = [{"type": "uv-script", "kwargs": {"script_path": str(metric)}}]
         (out / "job.yaml").write_text(yaml.safe_dump({"datasets": [{"path": str(out)}], "metrics": metrics}))
@@ -58,9 +69,12 @@ def export(
     return out / "job.yaml"
 
 
-def _write_task(folder: Path, episode: Episode, image: str, base_image: str) -> None:
+def _write_task(folder: Path, episode: Episode, image: str, base_image: str, public_network: bool) -> None:
     if episode.instance.image or episode.task.model_judged:
         raise UsageError(f"{episode.task.id} needs an image of its own or a model as judge, which a sidecar lacks.")
+    # To enforce an allowlist, Harbor puts all of a task's containers in one network namespace. There a service's name
+    # no longer resolves, and loopback is always allowed.
+    host = SERVICE if public_network else "127.0.0.1"
     values = {
         "task": episode.task,
         "episode": episode,
@@ -71,7 +85,8 @@ def _write_task(folder: Path, episode: Episode, image: str, base_image: str) -> 
         "base_image": base_image,
         "service": SERVICE,
         "port": PORT,
-        "url": f"http://{SERVICE}:{PORT}/mcp",
+        "url": f"http://{host}:{PORT}/mcp",
+        "public_network": public_network,
         "out": f"/tmp/{OUT}",
         "result": f"/tmp/{RESULT}",
     }

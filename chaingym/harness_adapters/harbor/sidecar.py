@@ -70,6 +70,9 @@ def serve(spec: str) -> None:
         raise UsageError("This image has another chaingym or task than the export had. Build it, or export, again.")
     # If no sandbox can start, the trial fails now, and not only when an agent asks for a shell.
     start_sandbox(toolchain=episode.workspace.layout.toolchain).close()
+    if episode.instance.deliverables:  # The grader installs what it lacks now, since the network closes for the agent.
+        with episode.branch() as untouched:
+            untouched.grade()
     out = Path(gettempdir(), OUT)
     (attempt := Attempt(episode, MCP_AGENT, out)).begin()
     stop = threading.Event()

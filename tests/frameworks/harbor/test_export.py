@@ -62,6 +62,48 @@ def test_harbor_loads_the_job_and_its_mean_leaves_out_unscored(dataset, tmp_path
     assert loaded["means"] == [{"mean": 0.5, "unscored": 1}, {"unscored": 1}]
 
 
+def networks(folder):
+    """What Harbor makes of a task's network, with no option on its command line."""
+    from harbor.environments.docker.docker import DockerEnvironment
+    from harbor.models.task.task import Task
+    from harbor.models.task.verifier_mode import resolve_task_verifier_mode
+    from harbor.models.trial.config import AgentConfig, EnvironmentConfig, VerifierConfig
+    from harbor.trial.network_policy import add_inference_hosts, resolve_trial_network_plan
+
+    config = Task(Path(folder)).config
+    defaults = AgentConfig(), EnvironmentConfig(), VerifierConfig()
+    plan = resolve_trial_network_plan(config, *defaults, None, verifier_mode=resolve_task_verifier_mode(config))
+    agent = add_inference_hosts(plan.agent_phase, ["model.example"])
+    docker = object.__new__(DockerEnvironment)  # Its constructor would look for an engine.
+    docker.environment_dir, docker.extra_docker_compose_paths = Path(folder, "environment"), []
+    return {
+        "setup": plan.agent_env_baseline.network_mode.value,
+        "agent": [agent.network_mode.value, agent.allowed_hosts],
+        "in one namespace": docker._egress_controlled_service_names(),
+        "url": config.environment.mcp_servers[0].url,
+    }
+
+
+def test_the_agent_reaches_only_its_model_and_the_sidecar(dataset, tmp_path):
+    assert offline(tmp_path, networks, str(dataset / f"{CODE}-0")) == {
+        "setup": "public",
+        "agent": ["allowlist", ["model.example"]],
+        "in one namespace": ["main", "chaingym"],
+        "url": "http://127.0.0.1:8765/mcp",
+    }
+
+
+def test_a_public_network_must_be_asked_for(tmp_path):
+    assert export("send-eth", "--out", tmp_path / "out", "--public-network").returncode == 0
+    found = offline(tmp_path, networks, str(tmp_path / "out/send-eth-0"))
+    assert (found["agent"], found["url"]) == (["public", []], "http://chaingym:8765/mcp")
+
+
+def test_the_export_carries_the_licences(dataset):
+    notices = (dataset / "NOTICES.md").read_text()
+    assert re.search(r"Licensed Work:\s+Across", notices) and re.search(r"Licensed Work:\s+Uniswap V4 Core", notices)
+
+
 def test_the_agents_image_is_the_same_for_every_task_and_shares_nothing_with_the_sidecar(dataset):
     first, second = (task / "environment" for task in dataset.iterdir() if task.is_dir())
     assert re.findall("COPY (.*?) ", (first / "Dockerfile").read_text()) == ["chaingym-tool"]
@@ -79,20 +121,24 @@ def trial(folder, agent):
         (home / name).mkdir(parents=True)
 
     def moved(name):
-        text = (task / name).read_text().replace("http://chaingym:", "http://127.0.0.1:")
+        text = (task / name).read_text()
         return re.sub(r'(?<=")(?=/tmp/chaingym|/logs/)', str(home), text)
 
     (home / "bin/chaingym-tool").write_text(moved("environment/chaingym-tool"))
     (home / "bin/chaingym-tool").chmod(0o755)
     sidecar = ["env", f"TMPDIR={home}/tmp"]
     service = yaml.safe_load((task / "environment/docker-compose.yaml").read_text())["services"]["chaingym"]
+    config = tomllib.loads((task / "task.toml").read_text())
+    reaches_its_tools = ["bash", "-c", config["environment"]["healthcheck"]["command"]]
+    assert subprocess.run(reaches_its_tools, capture_output=True).returncode
     server = Child([*sidecar, *service["command"]], stderr=subprocess.PIPE)
     while subprocess.run(service["healthcheck"]["test"][1:], capture_output=True).returncode:
         if server.process.poll() is not None:
             return {"error": server.process.stderr.read().decode()}
         time.sleep(0.2)
+    subprocess.run(reaches_its_tools, check=True, capture_output=True)
     said = subprocess.run(["bash", "-c", agent], capture_output=True, text=True).stdout
-    (hook,) = tomllib.loads((task / "task.toml").read_text())["verifier"]["collect"]
+    (hook,) = config["verifier"]["collect"]
     subprocess.run([*sidecar, *shlex.split(hook["command"])], check=True)
     server.close()
     subprocess.run(["bash", "-c", moved("tests/test.sh")])
