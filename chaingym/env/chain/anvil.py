@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import os
 import socket
 import struct
 import subprocess
@@ -33,21 +34,37 @@ RULES = [
 ]
 EMPTY_CHAIN = ["--number", str(rules.BASE_BLOCK), "--timestamp", str(rules.BASE_TIMESTAMP)]
 
+ALLOW_OPEN_PORT = "CHAINGYM_ALLOW_OPEN_PORT"
+
 _NOWHERE = "224.0.0.1"
 _serial = itertools.count()
 
 
-@functools.cache
-def _no_http() -> tuple[str, ...]:
+def _host() -> str:
     """Anvil always opens a port, by which any local program could change the state that all episodes share.
 
     Linux lets it listen on a multicast address, to which no TCP connection can be made.
     """
+    if _takes_no_connection(_NOWHERE):
+        return _NOWHERE
+    if os.environ.get(ALLOW_OPEN_PORT, "").strip() == "1":
+        return "127.0.0.1"
+    raise InfrastructureError(
+        "Anvil's port cannot be closed on this system, so any local program, an agent included, could change the chain "
+        f"and with it the rewards. Use Linux, or set {ALLOW_OPEN_PORT}=1 if you trust all that runs here."
+    )
+
+
+@functools.cache
+def _takes_no_connection(host: str) -> bool:
+    """Whether a server can listen on this address, and then cannot be reached."""
     try:
-        socket.create_server((_NOWHERE, 0)).close()
+        server = socket.create_server((host, 0))
     except OSError:
-        return ()
-    return "--host", _NOWHERE
+        return False
+    with server, socket.socket() as client:
+        client.settimeout(1)
+        return client.connect_ex(server.getsockname()) != 0
 
 
 class RpcError(Exception):
@@ -70,6 +87,7 @@ class Anvil:
     def __init__(self, args: Sequence[str]) -> None:
         self.socket_path = scratch() / f"anvil-{next(_serial)}.ipc"
         self._idle: list[socket.socket] = []
+        host = _host()
         limited = ["/bin/sh", "-c", f'ulimit -c 0; ulimit -d {MAX_MEMORY_KB}; exec "$@"', "sh"]
         log = self.socket_path.with_suffix(".log")
         with log.open("wb") as errors:
@@ -80,7 +98,7 @@ class Anvil:
                     "--ipc",
                     self.socket_path,
                     "-p0",
-                    *_no_http(),
+                    *("--host", host),
                     "-q",
                     "--no-cors",
                     *RULES,
