@@ -13,6 +13,16 @@ from chaingym.env.chain.fork.link import Link
 from chaingym.tasks.world import export_state
 
 FAULTS = ("429", "503", "hang-up", "rpc-error", "null", "empty", "html")
+# What each client answers for a block whose state it no longer has.
+PRUNED = {
+    "erigon": {"code": -32000, "message": "old data not available due to pruning"},
+    "nethermind": {"code": -32002, "message": "No state available for block 22636495 (0x1111)"},
+    "nethermind, partly": {
+        "code": -32603,
+        "message": "Internal error",
+        "data": "Nethermind.Trie.MissingTrieNodeException: Node A: P:2 H:0x1111 is missing from the DB",
+    },
+}
 
 
 def forget_forks(url=None):
@@ -62,6 +72,8 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
         elif fault in ("401", "429", "503", "html"):
             self.reply(200 if fault == "html" else int(fault), f"<p>Sorry, {node.url}")
+        elif fault in PRUNED:
+            self.reply(200, {"error": PRUNED[fault]})
         elif fault in ("rpc-error", "pruned"):
             message = "missing trie node" if fault == "pruned" else "execution reverted"
             self.reply(200, {"error": {"code": 3, "message": f"{message} for {node.url}", "data": "0x"}})

@@ -12,7 +12,7 @@ import gymnasium as gym
 import httpx2
 import psutil
 import pytest
-from flaky_node import FAULTS, FlakyNode, forget_forks
+from flaky_node import FAULTS, PRUNED, FlakyNode, forget_forks
 
 from chaingym import Episode, InfrastructureError, Options, UsageError
 from chaingym.env.chain import rules
@@ -97,6 +97,26 @@ def test_an_outage_is_unscored_wherever_it_strikes(node, monkeypatch):
     with pytest.raises(InfrastructureError):
         start.grade()
     assert Episode("send-token", 0, {"token": "USDC"}, fork_url=node.url).call("send_transaction", transfer(who)).ok
+
+
+@pytest.mark.parametrize("client", PRUNED)
+def test_a_pruned_node_is_named_and_not_asked_again(node, client):
+    link = Episode("send-eth", fork_url=node.url).world.node.link
+    node.fault = client
+    with pytest.raises(InfrastructureError, match="archive node"):
+        link.request("eth_getBalance", WETH.address)
+    assert node.faults == 1
+
+
+def test_a_warm_cache_needs_no_node_whatever_ran_before(node):
+    tasks = ["swap-on-budget", "uniswap-v3-multi-hop", "uniswap-v3-swap", "aave-rescue", "aave-supply", "flow-short"]
+    for task in tasks:
+        solved(task, fork_url=node.url)
+    node.answered.clear()
+    for task in reversed(tasks):
+        forget_forks()  # as in a new process
+        solved(task, fork_url=node.url)
+    assert node.answered == []
 
 
 def test_an_outage_in_the_shell_or_the_oracle_is_unscored(node, monkeypatch):

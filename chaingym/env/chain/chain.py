@@ -34,6 +34,10 @@ class Reverted(Exception):
         self.output = output
 
 
+class OwnTransactionFailed(InfrastructureError):
+    """A transaction of ours, such as one of a task's setup, reverted."""
+
+
 class Chain:
     signer: Key | None = None  # the wallet's, for an engine that needs its transactions signed
 
@@ -99,7 +103,7 @@ class Chain:
             return self.world.node.request(method, call, "latest", state, header)
 
     def _state_for(self, call: dict[str, Any], header: dict[str, str]) -> State:
-        if self._entries < working_set.WORTH_IT:
+        if self._entries < working_set.WORTH_IT or self.world.forked:
             return self.overlay
         return working_set.find(self.world.node, self.overlay, self._guess, call, header)
 
@@ -182,7 +186,7 @@ class Chain:
         data = function if isinstance(function, bytes) else parse_signature(function).encode(args)
         receipt = self.send(self.prepare(sender, to, data, value))
         if not receipt.ok:
-            raise InfrastructureError(f"{function[:80]!r} on {to} failed: {receipt.error} {receipt.output!r}")
+            raise OwnTransactionFailed(f"{function[:80]!r} on {to} failed: {receipt.error} {receipt.output!r}")
         return receipt
 
     def _commit(self, block: Block) -> None:
@@ -219,7 +223,7 @@ class Chain:
 
             try:
                 state = self._state_for(call, header)
-                may_trim = state is self.overlay and tracers[0] is traces.CALL_TRACER
+                may_trim = state is self.overlay and tracers[0] is traces.CALL_TRACER and not self.world.forked
                 if may_trim and (entered := self.world.entered(tx)) is not None:
                     return working_set.on_entered(state, entered, trace)
                 return trace(state)

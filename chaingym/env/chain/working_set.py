@@ -2,6 +2,9 @@
 
 A call is run on a guess at that part. If its trace shows that it read nothing that the guess left out, it ran exactly
 as it would have on the whole overlay.
+
+A fork makes no guess. A wrong one reads base state that the real call does not, so what the fork's node is asked would
+depend on what the process had run before, and a warm cache would still need the node.
 """
 
 from collections.abc import Callable, Mapping

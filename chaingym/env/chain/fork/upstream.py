@@ -17,7 +17,12 @@ MAX_IN_FLIGHT = 16
 
 _QUANTITY = re.compile(r"0x[0-9a-fA-F]{1,64}")
 _BYTES = re.compile(r"0x(?:[0-9a-fA-F]{2})*")
-_PRUNED = re.compile(r"missing trie node|pruned|historical state|archive|state (is )?not available", re.IGNORECASE)
+_PRUNED = re.compile(
+    r"missing trie node|historical state|state (is )?not available|pruned|archive"  # Geth, Reth and providers
+    r"|due to pruning"  # Erigon
+    r"|no state available|MissingTrieNodeException",  # Nethermind
+    re.IGNORECASE,
+)
 
 
 class Unanswered(Exception):
