@@ -16,6 +16,7 @@ from chaingym.env.chain.journal import Receipt, Transaction
 from chaingym.env.chain.keys import Key
 from chaingym.env.chain.typed_data import Signed, sign_typed_data
 from chaingym.env.chain.world import Contract, World
+from chaingym.env.fork_trial import require_playable
 from chaingym.env.options import Options
 from chaingym.env.registry import load_task
 from chaingym.env.sandbox.start import sandboxes_on
@@ -24,7 +25,7 @@ from chaingym.env.task import Check, Task, Verdict
 from chaingym.env.tools import find_tool, tools_for
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.env.workspace import Workspace
-from chaingym.errors import InfrastructureError, ToolError, UsageError
+from chaingym.errors import InfrastructureError, ToolError, Unsupported, UsageError
 from chaingym.toolchain.cache import watched
 
 PICKLE_VERSION = 2
@@ -78,6 +79,7 @@ class Episode:
         self._request: str | None = None
         self._broken: InfrastructureError | None = None
         self._closed = False
+        self._rehearsing = False
         self._kept_chars = 0
         self._lock = threading.RLock()
 
@@ -229,6 +231,8 @@ class Episode:
         """A step that may be half done, or an oracle that did not finish, must not be turned into a reward."""
         if isinstance(error, _Unfit):
             return UsageError(str(error))
+        if isinstance(error, Unsupported):
+            return Unsupported(str(error))
         cause = str(error) if isinstance(error, InfrastructureError) else f"{where} failed: {error!r}"
         self._broken = InfrastructureError(cause)
         return self._broken
@@ -251,6 +255,7 @@ class Episode:
         twin.options = self.options.but(**free)
         twin.max_steps, twin.read_only, twin._request = self.task.max_steps, False, None
         twin.terminal = False
+        twin._rehearsing = True
         return twin
 
     def interrupt(self) -> None:
@@ -285,6 +290,7 @@ class Episode:
         if self._chain is None:
             with self._lock:
                 if self._chain is None:
+                    self._try_on_the_fork()
                     try:
                         self._chain = self._engine(self.world)
                         self._chain.signer = self.key
@@ -294,10 +300,16 @@ class Episode:
                         self._chain = None
                         if isinstance(error, UsageError):
                             raise _Unfit(str(error)) from error
-                        if isinstance(error, ToolError | Reverted | Undecodable):  # as on a fork that lacks a contract
+                        if isinstance(error, ToolError | Reverted | Undecodable):
                             raise InfrastructureError(f"{self.task.id} could not be set up: {error!r}") from error
                         raise
         return self._chain
+
+    def _try_on_the_fork(self) -> None:
+        """Raise `Unsupported` if nobody could pass this instance on the fork."""
+        if self.options.fork_block is not None and self.task.track == "execute" and not self._rehearsing:
+            with Episode(self.task, self.seed, self.params, options=self.options).rehearsal() as trial:
+                require_playable(trial)
 
     @property
     def workspace(self) -> Workspace:

@@ -1,5 +1,6 @@
 """The Gymnasium view of an episode."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -18,7 +19,11 @@ from chaingym.env.task import Task
 from chaingym.env.time_limit import time_limit_around
 from chaingym.env.tools import tool_schemas
 from chaingym.env.tools.tool import Failure, Reply
-from chaingym.errors import ToolError, UsageError
+from chaingym.errors import ToolError, Unsupported, UsageError
+
+MAX_DRAWS = 100
+
+log = logging.getLogger(__name__)
 
 
 class ChainEnv(gymnasium.Env[str, Action]):
@@ -71,17 +76,33 @@ class ChainEnv(gymnasium.Env[str, Action]):
         if unknown := set(options or ()) - {"params"}:
             raise UsageError(f'Unknown options {sorted(unknown)}. Parameters go in options={{"params": {{...}}}}.')
         self.close()
-        task, seed = self._draw(seed)
-        self.episode = episode = Episode(task, seed, (options or {}).get("params"), options=self._options_for(task))
+        self.episode = episode = self._playable(seed, (options or {}).get("params"))
         episode.check_sandbox()
         return episode.prompt, {
-            "task": task.id,
-            "seed": str(seed),
+            "task": episode.task.id,
+            "seed": str(episode.seed),
             "wallet": episode.wallet,
             "params": episode.params,
             "request": episode.request,
             "rules": episode.rules,
         }
+
+    def _playable(self, seed: int | None, params: Mapping[str, Any] | None) -> Episode:
+        """If a drawn instance cannot be played, as on a fork that lacks its contract, name it and draw another."""
+        is_drawn = seed is None or isinstance(self.source, Mix)
+        for _ in range(MAX_DRAWS):
+            task, seed = self._draw(seed)
+            episode = Episode(task, seed, params, options=self._options_for(task))
+            try:
+                episode.prompt  # noqa: B018  # This runs the setup.
+                return episode
+            except Unsupported as error:
+                episode.close()
+                if not is_drawn:
+                    raise
+                log.warning("Left out: %s", error)
+                seed, last = None, error
+        raise Unsupported(f"None of {MAX_DRAWS} drawn instances could be played. The last: {last}")
 
     def _draw(self, seed: int | None) -> tuple[Task, int]:
         index = int(self.np_random.integers(2**63)) if seed is None else seed

@@ -10,7 +10,7 @@ from typing import TypeVar
 import anyio
 
 from chaingym.env.tools.tool import Failure, Reply
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.results.attempt import Attempt
 
 # Codex gives a server 10 seconds to start and 60 for a call. A first use, which installs programs, can take longer.
@@ -85,6 +85,8 @@ class Session:
                 return self.attempt.call(name, arguments)
             except TimeoutError:
                 return Failure("The server is still installing its programs. Nothing was done. Make this call again.")
+            except Unsupported as error:
+                return Failure(f"The task is left out and not scored, through no fault of yours: {error}")
             except UsageError as error:
                 return Failure(f"The server was started with a parameter that will not do: {error}")
             except InfrastructureError as error:

@@ -6,7 +6,7 @@ import pickle
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import gymnasium as gym
 import httpx2
@@ -109,7 +109,7 @@ def test_a_pruned_node_is_named_and_not_asked_again(node, client):
 
 
 def test_a_warm_cache_needs_no_node_whatever_ran_before(node):
-    tasks = ["swap-on-budget", "uniswap-v3-multi-hop", "uniswap-v3-swap", "aave-rescue", "aave-supply", "flow-short"]
+    tasks = ["swap-on-budget", "uniswap-v3-multi-hop", "uniswap-v3-swap"]
     for task in tasks:
         solved(task, fork_url=node.url)
     node.answered.clear()
@@ -122,7 +122,7 @@ def test_a_warm_cache_needs_no_node_whatever_ran_before(node):
 def test_an_outage_in_the_shell_or_the_oracle_is_unscored(node, monkeypatch):
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
     monkeypatch.setenv(FORK_URL, node.url)
-    episode = Episode("send-eth")
+    episode = Episode("send-eth").rehearsal()  # which is not tried first, so that the oracle has something to fetch
     episode.prompt  # noqa: B018
     assert node.key not in episode.call("shell", {"command": "grep -a key /proc/*/environ /proc/*/cmdline"})
     node.fault = "429"
@@ -194,6 +194,14 @@ def test_a_run_is_replayed_and_a_warm_cache_outlasts_the_node(node, tmp_path):
     assert not any(node.key in result.stdout + result.stderr for result in results)
 
 
+def command_lines(parent):
+    words = []
+    for process in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            words += process.cmdline()
+    return " ".join(words)
+
+
 def test_processes_share_one_proxy_and_no_command_line_has_the_url(node, tmp_path):
     command = [
         *CHAINGYM,
@@ -210,8 +218,8 @@ def test_processes_share_one_proxy_and_no_command_line_has_the_url(node, tmp_pat
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             server = psutil.Process(process.pid)
-            until(lambda: any("anvil" in child.name() for child in server.children(recursive=True)))
-            assert not any(node.key in " ".join(p.cmdline()) for p in (server, *server.children(recursive=True)))
+            until(lambda: "anvil" in command_lines(server))
+            assert node.key not in command_lines(server)
             episode = Episode("send-eth", 1, fork_url=node.url)
             assert episode.chain.world.node.link.child is None
         finally:

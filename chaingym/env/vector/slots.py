@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from chaingym.env.chain.batching import together
 from chaingym.env.gym import ChainEnv, mixed_env, read_action
 from chaingym.env.vector.info import Info
-from chaingym.errors import InfrastructureError
+from chaingym.errors import InfrastructureError, Unsupported
 
 Result = tuple[str, float, bool, bool, Info]  # observation, reward, terminated, truncated, info
 
@@ -67,6 +67,11 @@ class Slot:
         try:
             prompt, info = self.env.reset(seed=start.seed, options=start.options)
         except InfrastructureError as error:
+            self._fault = str(error)
+            return not_started()
+        except Unsupported as error:
+            if start.seed is None:  # It has drawn many instances, so the next ones would be no better.
+                raise
             self._fault = str(error)
             return not_started()
         return prompt, 0.0, False, False, info
