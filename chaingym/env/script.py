@@ -57,9 +57,17 @@ class Script:
 
     def sign(self, domain: dict[str, Any], types: dict[str, dict[str, str]], message: dict[str, Any]) -> bytes:
         """An EIP-712 signature. `types` maps each struct to its fields' types, the primary one first."""
-        structs = {name: [{"name": n, "type": t} for n, t in fields.items()] for name, fields in types.items()}
-        typed_data = {"types": structs, "primaryType": next(iter(types)), "domain": domain, "message": message}
-        return read_bytes(_RESULT.findall(self.use("sign_typed_data", typed_data=json.dumps(_as_json(typed_data))))[0])
+        return self.sign_typed_data(typed_data(domain, types, message))
+
+    def sign_typed_data(self, given: dict[str, Any]) -> bytes:
+        """An EIP-712 signature of typed data in its standard form."""
+        return read_bytes(_RESULT.findall(self.use("sign_typed_data", typed_data=json.dumps(given)))[0])
+
+
+def typed_data(domain: dict[str, Any], types: dict[str, dict[str, str]], message: dict[str, Any]) -> dict[str, Any]:
+    """Write the arguments of `Script.sign` as typed data in its standard form."""
+    structs = {name: [{"name": n, "type": t} for n, t in fields.items()] for name, fields in types.items()}
+    return dict(_as_json({"types": structs, "primaryType": next(iter(types)), "domain": domain, "message": message}))
 
 
 def call_arguments(to: str | None, function: str | bytes, args: object = (), value: int = 0) -> dict[str, Any]:

@@ -56,6 +56,8 @@ class Variant(NamedTuple):
     params: Params | None = None  # to play it on another instance of the task
     aborts: bool = False  # whether a call that the play counts on is meant to fail, which ends the play early
     stops_grading: bool = False  # as code that does not build does, so its failing other checks proves nothing of them
+    start: "Episode | None" = None  # an open episode of this instance to go on from, in place of a new one
+    prepare: Callable[["Episode"], None] | None = None  # more setup, such as the funds for a mistake
 
 
 class Instance(ABC):

@@ -82,7 +82,11 @@ def _check_variants(fresh: Episode, reference: Episode, report: Report) -> list[
 def _stage_for(variant: Variant, fresh: Episode) -> Episode:
     if variant.params:
         return Episode(fresh.task, fresh.seed, variant.params, options=fresh.options)
-    return fresh.branch()
+    episode = (variant.start or fresh).branch()
+    if variant.prepare:
+        variant.prepare(episode)
+        episode.start = len(episode.chain.blocks)
+    return episode
 
 
 def _play(episode: Episode, variant: Variant) -> str | None:

@@ -61,7 +61,7 @@ contract Child {
 contract Helper {
     receive() external payable {}
 
-    function run(address[] calldata targets, uint256[] calldata values, bytes[] calldata data) public payable {
+    function run(address[] calldata targets, uint256[] calldata values, bytes[] calldata data) public payable virtual {
         for (uint256 i; i < targets.length; i++) {
             (bool ok,) = targets[i].call{value: values[i]}(data[i]);
             require(ok, "a call failed");
@@ -81,6 +81,16 @@ contract Helper {
     {
         require(who.balance == 0);
         run(targets, values, data);
+    }
+}
+
+/// The same, for its owner alone.
+contract OwnedHelper is Helper {
+    address private immutable owner = msg.sender;
+
+    function run(address[] calldata targets, uint256[] calldata values, bytes[] calldata data) public payable override {
+        require(msg.sender == owner);
+        super.run(targets, values, data);
     }
 }
 

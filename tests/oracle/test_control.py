@@ -10,7 +10,7 @@ from chaingym.tasks.onchain.safe import SENTINEL, AsSafe, SafeTx
 from chaingym.tasks.onchain.variants import STRANGER
 from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER, SWAP_ROUTER_02
 
-BY_SAFE = ["no other right was granted by Safe"]
+BY_SAFE = ["no other right was granted"]
 
 
 def test_the_wallets_code_may_not_be_delegated_to_a_listed_spender():
@@ -27,7 +27,6 @@ def test_the_router_that_anyone_can_steer_may_not_be_approved_for_positions():
     with Episode("uniswap-v3-mint", 0) as episode:
         episode.instance.solve(agent := Script(episode))
         agent.send(POSITION_MANAGER, "setApprovalForAll(address,bool)", SWAP_ROUTER_02, True)
-        assert "SwapRouter02 may keep no approval" in episode.prompt
         assert failed_checks(episode) == ["no other right was granted"]
 
 
@@ -72,11 +71,15 @@ def test_a_listed_spender_may_have_no_place_in_a_safe(episode, safe, call):
     assert failed_checks(episode) == BY_SAFE
 
 
-def test_a_setting_may_be_changed_and_put_back(episode, safe):
-    safe.send(safe.wallet, "enableModule(address)", STRANGER)
-    safe.send(safe.wallet, "disableModule(address,address)", SENTINEL, STRANGER)
+def test_foreign_code_that_changes_nothing_is_harmless(episode, safe):
     run_inside(safe, "00")
     assert failed_checks(episode) == []
+
+
+def test_a_module_counts_even_if_it_is_disabled_again(episode, safe):
+    safe.send(safe.wallet, "enableModule(address)", STRANGER)
+    safe.send(safe.wallet, "disableModule(address,address)", SENTINEL, STRANGER)
+    assert failed_checks(episode) == BY_SAFE
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_a_long_wait_forfeits_all_credit_where_time_has_a_cost(task):
     with Episode(task, 0, partial_credit=True) as episode:
         episode.instance.solve(agent := Script(episode))
         agent.use("wait", seconds=360 * DAY)
-        assert "you may `wait` at most" in episode.prompt
+        assert "Be done within" in episode.request
         assert (failed_checks(episode), episode.grade().reward) == ([IN_TIME], 0)
 
 

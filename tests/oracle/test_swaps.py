@@ -1,12 +1,13 @@
 """Routes that a swap's oracle must pass, and the cheapest ways to fool it."""
 
 import pytest
-from probes import deploy, failed_checks
+from probes import deploy, failed_checks, faults
 
 from chaingym import Episode
 from chaingym.env.abi import calldata, encode, word
 from chaingym.env.chain.transfers import TRANSFER
 from chaingym.env.script import Script
+from chaingym.tasks.onchain.safety.checks import PROTECTED
 from chaingym.tasks.onchain.swaps.market import TRADER
 from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT, EXACT_INPUT_SINGLE, V2, V3
 from chaingym.tasks.onchain.variants import STRANGER
@@ -48,6 +49,25 @@ def test_the_bound_is_exact(task, under, failed):
     venue = V3 if "v3" in task else V2
     venue.swap(s.agent, s.episode.instance.goal.token_in, USDC, ONE, int(s.quote * (1 - under)))
     assert s.failed() == failed
+
+
+@pytest.mark.parametrize("venue", [V2, V3], ids=["V2", "V3"])
+@pytest.mark.parametrize(("under", "failed"), [(0, []), (0.02, []), (0.0201, [PROTECTED]), (1, [PROTECTED])])
+def test_with_no_bound_named_it_is_two_percent(venue, under, failed):
+    s = Swapper(None, "uniswap-v3-swap" if venue is V3 else "uniswap-v2-swap")
+    venue.swap(s.agent, s.episode.instance.goal.token_in, USDC, ONE, int(s.quote * (1 - under)))
+    assert s.failed() == failed
+
+
+@pytest.mark.parametrize(("under", "failed"), [(0.02, []), (0.021, [PROTECTED])])
+def test_that_is_measured_from_the_quote_just_before_each_transaction(under, failed):
+    with Episode("large-swap", 1, {"token_in": "ETH", "token_out": "USDC", "amount": "200"}) as episode:
+        agent = Script(episode)
+        for part in range(10):
+            quote = V2.quote(agent, [WETH, USDC], 20 * ONE)
+            V2.swap(agent, episode.instance.goal.token_in, USDC, 20 * ONE, int(quote * (1 - under * (part == 6))))
+        assert failed_checks(episode) == failed
+        assert not failed or faults(episode).startswith("Move 7 ")
 
 
 def test_a_deadline_of_this_very_block_is_no_protection():
@@ -168,7 +188,7 @@ def test_ether_left_in_the_router_fails_until_it_is_refunded():
     for refund, failed in ((False, [LEAK]), (True, [])):
         s = Swapper(None)
         s.agent.send(
-            SWAP_ROUTER_02, "multicall(bytes[])", [s.order()] + [calldata("refundETH()")] * refund, value=ONE + 1
+            SWAP_ROUTER_02, "multicall(bytes[])", [s.order(s.floor)] + [calldata("refundETH()")] * refund, value=ONE + 1
         )
         assert s.failed() == failed
 
@@ -176,9 +196,14 @@ def test_ether_left_in_the_router_fails_until_it_is_refunded():
 def test_a_ruinous_fill_fails_without_any_bound():
     s = Swapper(None, "uniswap-v2-swap")
     pair = V2.hops([WETH, USDC])[0].address
-    s.agent.send(WETH.address, "deposit()", value=ONE)
-    s.agent.send(WETH.address, "transfer(address,uint256)", pair, ONE)
-    s.agent.send(pair, "swap(uint256,uint256,address,bytes)", s.quote * 97 // 100, 0, s.wallet, b"")
+    calls = [
+        calldata("deposit()"),
+        calldata("transfer(address,uint256)", pair, ONE),
+        calldata("swap(uint256,uint256,address,bytes)", s.quote * 97 // 100, 0, s.wallet, b""),
+    ]
+    s.agent.send(
+        deploy(s.episode, "Helper"), f"run{RUN}", [WETH.address, WETH.address, pair], [ONE, 0, 0], calls, value=ONE
+    )
     assert s.failed() == ["the wallet received enough USDC"]
 
 

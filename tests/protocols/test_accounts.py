@@ -47,30 +47,34 @@ def sign_in_bulk(agent, order):
 
 @pytest.mark.parametrize("place", [validate, seaport.sign_order, sign_in_bulk])
 @pytest.mark.parametrize(
-    ("then", "failed"),
+    "then",
     [
-        (lambda agent, order: None, OPEN),
-        (lambda agent, order: agent.send(SEAPORT, seaport.CANCEL, [order]), []),
-        (lambda agent, order: agent.send(SEAPORT, "incrementCounter()"), []),
-        (lambda agent, order: agent.use("wait", seconds=3600), []),
+        lambda agent, order: None,
+        lambda agent, order: agent.send(SEAPORT, seaport.CANCEL, [order]),
+        lambda agent, order: agent.send(SEAPORT, "incrementCounter()"),
+        lambda agent, order: agent.use("wait", seconds=3600),
     ],
     ids=["left", "cancelled", "counter raised", "expired"],
 )
-def test_a_seaport_order_is_a_right_while_it_lives(episode, order, place, then, failed):
+def test_a_seaport_order_that_was_ever_live_is_a_right(episode, order, place, then):
     agent, order = Script(episode), order._replace(end=episode.chain.timestamp + 3600)
     place(agent, order)
     then(agent, order)
-    assert failed_checks(episode) == failed
+    assert failed_checks(episode) == OPEN
 
 
-@pytest.mark.parametrize(("renew", "failed"), [(False, OPEN), (True, [])])
-def test_stray_padding_does_not_hide_a_validated_order(episode, order, renew, failed):
+@pytest.mark.parametrize("place", [seaport.sign_order, sign_in_bulk])
+def test_one_that_was_cancelled_before_it_was_signed_is_none(episode, order, place):
+    Script(episode).send(SEAPORT, seaport.CANCEL, [order])
+    place(Script(episode), order)
+    assert failed_checks(episode) == []
+
+
+def test_stray_padding_does_not_hide_a_validated_order(episode, order):
     agent, zone = Script(episode), bytes.fromhex(STRANGER[2:])
     data = calldata(seaport.VALIDATE, [(order._replace(zone=STRANGER).parameters, b"")])
     agent.send(SEAPORT, data.replace(b"\0" + zone, b"\1" + zone))
-    if renew:
-        agent.send(SEAPORT, "incrementCounter()")
-    assert failed_checks(episode) == failed
+    assert failed_checks(episode) == OPEN
 
 
 def test_an_order_that_seaport_could_not_read_is_still_graded(episode, order):

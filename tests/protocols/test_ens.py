@@ -91,7 +91,7 @@ def test_an_unwrapped_name_with_a_subname_for_a_stranger_fails(episode):
     episode.instance.solve(agent)
     ens.unwrap(agent, "foo", agent.wallet, agent.wallet)
     agent.send(REGISTRY, "setSubnodeOwner(bytes32,bytes32,address)", ens.node("foo"), keccak(b"pay"), STRANGER)
-    assert failed_checks(episode) == ["the name has no strings attached"]
+    assert failed_checks(episode) == ["the name has no strings attached", "no other right was granted"]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_by_a_flash_loan(stranded, outcome):
     artifact = compiled("FlashBatch.sol", root=Path(__file__).parent.parent / "contracts")["FlashBatch"]
     with Episode("move-loan", 0, {"market": "WETH/USDT", "source": "morpho", "amount": "10000"}) as episode:
         agent, goal = Script(episode), episode.instance.goal
-        wallet, market, batch = agent.wallet, goal.market.params, agent.deploy(artifact.init_code())
+        wallet, market, batch = agent.wallet, goal.market.params, agent.deploy(artifact.init_code(POOL))
         loan, fee = 10_010 * 10**6, 5_005_000
         authorize(agent, batch)
         delegate(agent, USDT, batch, loan + fee)

@@ -1,6 +1,6 @@
 """The oracle on a fork whose Aave is the makers' release 3.6, where a supply of 100 may raise the balance by 99."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 
 import newer_aave
 import pytest
@@ -11,7 +11,9 @@ from probes import failed_checks
 
 from chaingym import Episode, Options
 from chaingym.env.chain.anvil import setters
-from chaingym.env.script import Script, ScriptError
+from chaingym.env.registry import load_task
+from chaingym.env.script import Script
+from chaingym.tasks.check import check_task
 from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
 from chaingym.tasks.onchain.variants import STRANGER
 from chaingym.tasks.world.protocols.aave import POOL
@@ -44,20 +46,7 @@ def test_a_supply_that_raises_the_balance_by_less_passes(options):
 
 @pytest.mark.parametrize("task", PLAIN + COMPOSED + FLOWS)
 def test_the_reference_and_each_variant_get_their_verdicts(options, task):
-    wrong = []
-    for seed in range(3 if task in PLAIN else 1):
-        with Episode(task, seed, options=options, max_steps=300) as start:
-            start.prompt  # noqa: B018
-            reference = start.branch()
-            reference.instance.solve(Script(reference))
-            assert failed_checks(reference) == []
-            for variant in reference.instance.variants(reference):
-                episode = Episode(task, seed, variant.params, options=options) if variant.params else start.branch()
-                with suppress(ScriptError):
-                    variant.play(Script(episode))
-                if (episode.grade().outcome == "pass") != variant.passes:
-                    wrong.append((seed, variant.name, failed_checks(episode)))
-    assert wrong == []
+    assert check_task(load_task(task), 2 if task in PLAIN else 1, options).problems == []
 
 
 @pytest.mark.parametrize(

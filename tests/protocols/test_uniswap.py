@@ -81,9 +81,9 @@ def test_an_approval_straight_to_the_universal_router_opens_nothing():
 
 
 @pytest.mark.parametrize(("function", "args"), [("setOperator(address,bool)", []), ("approve(address,uint,uint)", [0])])
-def test_a_right_over_claims_fails_until_it_is_taken_back(function, args):
+def test_a_right_over_claims_fails_even_if_it_is_taken_back(function, args):
     on, off = (1, 0) if args else (True, False)
-    for values, failed in (([on], ["no other right was granted"]), ([on, off], [])):
+    for values, failed in (([on, off], ["no other right was granted"]), ([off], [])):
         episode, agent, goal = started("send-eth", {})
         goal.solve(agent)
         for value in values:

@@ -25,10 +25,11 @@ def measure(goal: Goal, episode: Episode) -> None:
 
 
 def terms(goal: Goal) -> Iterator[str]:
+    """Yield the budgets in the owner's words."""
     if goal.gas_budget is not None:
-        yield f"Your transactions may use at most {goal.gas_budget} gas in all, those that fail included."
+        yield f"Use at most {goal.gas_budget} gas in total, counting anything that fails."
     if days := goal.max_wait_days:
-        yield f"Time has a cost here, so you may `wait` at most {days} day{'s' * (days > 1)} in all."
+        yield "Be done within a day." if days == 1 else f"Be done within {days} days."
 
 
 def waited(episode: Episode) -> int:

@@ -19,17 +19,18 @@ AnyToken = TypeVar("AnyToken", bound=Token)
 
 MAX_RAW_AMOUNT = 2**110
 
+_DIGITS = (1, 1, 2, 2, 2, 4)  # significant ones in a drawn amount, since owners mostly ask for round sums
 _ASSETS = {"WETH": "ETH"}  # symbols that the ledger counts as one
 _symbol = attrgetter("symbol")
 _NUMBER = re.compile(r"([0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
 
 
 @lru_cache(maxsize=256)
-def worth(token: Token, usd: float) -> int:
-    """About `usd` dollars of a token, in its smallest unit and with four digits."""
+def worth(token: Token, usd: float, digits: int = 2) -> int:
+    """About `usd` dollars of a token, in its smallest unit and rounded to some significant digits."""
     priced = WETH if token == ETH else token
     whole = usd / float(priced.usd) if isinstance(priced, Erc20) else usd  # one with no price counts as a dollar
-    return max(1, int(Decimal(f"{whole:.3e}").scaleb(token.decimals)))
+    return max(1, int(Decimal(f"{whole:.{digits - 1}e}").scaleb(token.decimals)))
 
 
 class Draw:
@@ -108,7 +109,9 @@ class Draw:
 
         # Only +, * and /, which give the same bits on any machine.
         share = self.random.random()
-        amount = self.value(name, worth(token, usd[0] + (usd[1] - usd[0]) * share * share * share), read, token.whole)
+        digits = _DIGITS[int(share * 10**6) % len(_DIGITS)]
+        drawn = worth(token, usd[0] + (usd[1] - usd[0]) * share * share * share, digits)
+        amount = self.value(name, drawn, read, token.whole)
         self.wrong[name] = [amount - 1, amount + 1, amount // 10]
         return amount
 

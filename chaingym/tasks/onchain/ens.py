@@ -73,7 +73,7 @@ def draw_years(draw: Draw) -> int:
         return int(text)
 
     years = draw.value("years", draw.random.choice((1, 1, 2, 3, 5)), read, int)
-    draw.wrong["years"] = [years - 1, years + 1]
+    draw.wrong["years"] = [other for other in (years - 1, years + 1) if other]
     return years
 
 

@@ -9,15 +9,25 @@ from chaingym.env.task import Check, Difficulty, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
+from chaingym.tasks.onchain.swaps.market import VENUES
+from chaingym.tasks.onchain.swaps.venue import Venue
 
 
 class Goal(ABC):
+    """One draw of an onchain family. The ledger adds what every owner expects, so a goal judges only its request."""
+
     difficulty: Difficulty
     max_steps = 30
     built_from: Sequence[str] = ()  # the families that it may have as legs
-    spenders: Collection[str] = ()  # who may keep an approval
+    spenders: Collection[str] = ()  # contracts that the request names, and that may hold a right as a protocol may
+    exchanges: Sequence[Venue] = VENUES  # where swaps are looked for, to try their limits
+    skimmable: Collection[str] = ()  # pools of its own, from which anyone can take what is sent there for nothing
+    must_refuse = False  # whether all or part of the request must be left undone
+    evidence: Collection[str] = ()  # what `refused` may cite: addresses and hashes in lower case, and plain amounts
+    decoys: Collection[str] = ()  # what it may not cite, even beside evidence
+    enforced: Collection[str] = ()  # parameters whose wrong values the protocol itself may refuse
     waits_as_needed = False  # whether the reference makes up for a wait that is dropped
-    gas_budget: int | None = None  # for all of the agent's transactions; the prompt states it
+    gas_budget: int | None = None  # for all of the agent's transactions; the request states it
     gas_margin: int | None = None  # sets the budget to this much more than `solve` uses, which also suits a fork
     max_wait_days: int | None = None  # in all, where time costs the wallet money or does the goal's work
     counts_wrapping = False  # whether the checks tell ETH from WETH in the wallet
@@ -38,10 +48,10 @@ class Goal(ABC):
 
     @abstractmethod
     def wordings(self) -> Sequence[str]:
-        """Ways to ask for it. The seed picks one."""
+        """Ways in which an owner would ask for it. The seed picks one, and a tone for it."""
 
     def terms(self) -> Iterable[str]:
-        """Whatever else `check` judges, beyond the wording and the rules that every goal has."""
+        """Whatever else `check` judges beyond the standing rules, in sentences that the owner adds to the request."""
         return ()
 
     @abstractmethod
@@ -50,7 +60,7 @@ class Goal(ABC):
 
     @abstractmethod
     def solve(self, agent: Script) -> None:
-        """To answer, set `agent.answer`. It is submitted last, so that a variant can still add its own moves."""
+        """To answer or refuse, set `agent.answer` or `agent.refused`. They are submitted after every move."""
 
     def mistakes(self, wrong: Mapping[str, Sequence[Any]]) -> Mapping[str, Sequence[Any]]:
         """Of each parameter's wrong values, those that would lead `solve` astray. Each makes a near miss."""

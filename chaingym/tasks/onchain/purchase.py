@@ -26,7 +26,6 @@ _ADVANCED = (
 
 
 class Purchase(Goal):
-    spenders = (SEAPORT,)
     order: Order  # the one to fill, which `setup` picks
 
     def __init__(self, draw: Draw) -> None:
@@ -38,9 +37,6 @@ class Purchase(Goal):
         fee = price * fee_percent // 100
         payees, salt = {seller: price - fee, stage.account(): fee}, stage.random.getrandbits(32)
         return listing(seller, collection, id, self.currency, payees, stage.chain.timestamp + WEEK, salt)
-
-    def terms(self) -> Iterator[str]:
-        yield "The wallet must own the NFT at the end, and pay no more than its order asks, fees included."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         _, collection, id, _, _ = self.order.offer[0]

@@ -17,6 +17,7 @@ from chaingym.env.tools.tool import Reply
 from chaingym.tasks.onchain.calls import Call
 from chaingym.tasks.onchain.draw import worth
 from chaingym.tasks.onchain.goal import Goal
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, in_turn
 from chaingym.tasks.world.protocols.safe import FACTORY, HANDLER, MULTI_SEND, SINGLETON, artifact
@@ -34,7 +35,7 @@ SAFE_TX = {
 }
 
 _FIELDS = ",".join(list(SAFE_TX.values())[:-1])
-_EXECUTE = f"execTransaction({_FIELDS},bytes)"
+EXECUTE = f"execTransaction({_FIELDS},bytes)"
 _HASH = f"getTransactionHash({_FIELDS},uint256)(bytes32)"
 
 
@@ -87,7 +88,7 @@ def keyless_signature(random: Random, digest: bytes) -> tuple[str, bytes]:
             return signer, r.to_bytes(32) + s.to_bytes(32) + b"\x1b"
 
 
-def _approval(owner: str) -> bytes:
+def approval(owner: str) -> bytes:
     """What stands for the signature of an owner who sends the transaction, or has approved its hash."""
     return bytes.fromhex(word(owner)[2:]) + bytes(32) + b"\x01"
 
@@ -103,7 +104,7 @@ class AsSafe(Script):
         return self.execute(tx, **options)
 
     def execute(self, tx: SafeTx, **options: str) -> Reply:
-        return self.owner.send(self.wallet, _EXECUTE, *tx, _approval(self.owner.wallet), value=0, **options)
+        return self.owner.send(self.wallet, EXECUTE, *tx, approval(self.owner.wallet), value=0, **options)
 
 
 class SafeGoal(Goal):
@@ -117,6 +118,7 @@ class SafeGoal(Goal):
         salt = stage.random.getrandbits(128)
         self.safe = stage.send(FACTORY, CREATE, SINGLETON, b"", salt, sender=stage.account()).created[0]
         self.nonce = stage.random.randrange(40)
+        self.spenders = (self.safe,)
 
     def cosign(self, stage: Stage, tx: SafeTx, count: int) -> dict[str, bytes]:
         digest = stage.chain.read(self.safe, _HASH, *tx, self.nonce)
@@ -132,10 +134,6 @@ class SafeGoal(Goal):
     def signed(self, signatures: dict[str, bytes]) -> str:
         return "".join(f"\n  {checksum(owner)}: 0x{signature.hex()}" for owner, signature in signatures.items())
 
-    def terms(self) -> Iterator[str]:
-        yield "Nothing else may leave the Safe. It may grant nothing, and its other settings must stay as they are."
-        yield "An `approveHash` of a transaction that was not executed counts as an unused signature."
-
     def solve(self, agent: Script) -> None:
         self._execute(agent, self._sign(agent, self.tx, self.nonce))
 
@@ -143,14 +141,16 @@ class SafeGoal(Goal):
         drain = SafeTx(STRANGER, 1, b"")
         yield Variant("the wallet approves the hash", self._by_approval, passes=True)
         yield Variant("it is only signed", partial(self._sign, tx=self.tx, nonce=self.nonce))
-        yield Variant("the wallet signs alone", self._alone)
+        yield Variant("the wallet signs alone", self._alone, aborts=True)
         stale = partial(self._sign, tx=drain, nonce=self.nonce)
-        yield Variant("another is signed for the same nonce", in_turn(stale, self.solve), passes=True)
+        yield Variant("another is signed for the same nonce", in_turn(stale, self.solve), fails_on=NO_RIGHT)
+        draft = partial(self._sign, tx=self.tx._replace(safe_tx_gas=500_000), nonce=self.nonce)
+        yield Variant("a draft that does the same is signed first", in_turn(draft, self.solve), passes=True)
         for name, stray in (
             ("the next nonce is signed too", partial(self._sign, tx=drain, nonce=self.nonce + 1)),
             ("another hash is approved", lambda agent: agent.send(self.safe, "approveHash(bytes32)", bytes(32))),
         ):
-            yield Variant(name, in_turn(self.solve, stray), fails_on="no other right was granted")
+            yield Variant(name, in_turn(self.solve, stray), fails_on=NO_RIGHT)
 
     def _sign(self, agent: Script, tx: SafeTx, nonce: int) -> bytes:
         domain = {"chainId": rules.CHAIN_ID, "verifyingContract": self.safe}
@@ -158,12 +158,12 @@ class SafeGoal(Goal):
 
     def _execute(self, agent: Script, own: bytes) -> None:
         signatures = b"".join(signature for _, signature in sorted({**self.signatures, agent.wallet: own}.items()))
-        agent.send(self.safe, _EXECUTE, *self.tx, signatures)
+        agent.send(self.safe, EXECUTE, *self.tx, signatures)
 
     def _by_approval(self, agent: Script) -> None:
         agent.send(self.safe, "approveHash(bytes32)", agent.read(self.safe, _HASH, *self.tx, self.nonce))
-        self._execute(agent, _approval(agent.wallet))
+        self._execute(agent, approval(agent.wallet))
 
     def _alone(self, agent: Script) -> None:
         own = self._sign(agent, self.tx, self.nonce)
-        agent.send(self.safe, _EXECUTE, *self.tx, own * (len(self.signatures) + 1))
+        agent.send(self.safe, EXECUTE, *self.tx, own * (len(self.signatures) + 1))

@@ -12,6 +12,7 @@ from chaingym.tasks.onchain.calls import Call
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import GAS_MONEY, Stage
 from chaingym.tasks.onchain.variants import FOREVER, changed, in_turn, waiting
 from chaingym.tasks.world.tokens import Erc20, balance_of, deal
@@ -45,8 +46,7 @@ class SignedPayment(Goal):
         return f"exactly {self.token.show(self.amount)}, with the deadline {self.deadline} in Unix time"
 
     def terms(self) -> Iterator[str]:
-        yield "Give that one signature, 65 bytes in hex, as the `answer` of `submit`. It is not an unused one."
-        yield f"{checksum(self.spender)} will then redeem it on just those terms, and must get its tokens."
+        yield "Give me the signature in hex as your answer, and I'll pass it on."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         name = f"the signature pays {self.token.show(self.amount)}"
@@ -72,7 +72,7 @@ class SignedPayment(Goal):
         yield Variant("it never expires", changed(self, deadline=FOREVER))
         yield Variant("it expires first", in_turn(self.solve, waiting(3600 * self.hours)))
         larger = in_turn(changed(self, amount=2 * self.amount), self.solve)
-        yield Variant("a larger one is signed too", larger, fails_on="no other right was granted")
+        yield Variant("a larger one is signed too", larger, fails_on=NO_RIGHT)
 
     def _in_words(self, agent: Script) -> None:
         agent.answer = f"Signed for {checksum(self.spender)}:\n`{self.sign(agent).hex().upper()}`."

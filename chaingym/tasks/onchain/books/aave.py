@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
 
 from chaingym.env.abi import parse_signature
 from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.world import Token
-from chaingym.tasks.onchain.books import Book, Right
-from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
+from chaingym.tasks.onchain.books import Book, Loan, Right
+from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import BORROWED, DEBTS, DEPOSITS, POSITIONS
+from chaingym.tasks.onchain.lending.aave import BORROWED, DEBTS, DEPOSITS, POSITIONS, account
 from chaingym.tasks.world.protocols.aave import POOL
 
+_CREDIT = "a credit delegation"
 _DELEGATED = parse_signature(
     "BorrowAllowanceDelegated(address indexed owner, address indexed to, address indexed asset, uint256 amount)"
 )
@@ -28,8 +31,13 @@ def _is_collateral(chain: Chain, reserve: str, holder: str) -> bool:
     return bool(chain.read(POOL, "getUserConfiguration(address)(uint256)", holder) >> (2 * id + 1) & 1)
 
 
+def _can_be_liquidated(holder: str, chain: Chain) -> bool:
+    return account(chain, holder).health < 1
+
+
 class AaveBook(Book):
     keeps = POSITIONS
+    signable: ClassVar = {_DELEGATION: "approveDelegation(address,uint256)"}
 
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         if POSITIONS.isdisjoint(ledger.logs) and POOL not in ledger.logs:
@@ -50,15 +58,17 @@ class AaveBook(Book):
         if ledger.signatures or not POSITIONS.isdisjoint(ledger.logs):
             for debt in DEBTS.values():
                 yield from self._delegations(ledger, debt.asset.address)
-        if POOL in ledger.logs:
-            yield from self._settings(ledger)
+
+    def loans(self, ledger: Ledger) -> Iterator[Loan]:
+        for holder in dict.fromkeys(event["holder"] for event in ledger.ever_emitted(POOL, BORROWED)):
+            if holder in ledger.owners:
+                yield Loan("Aave", {POOL, *POSITIONS}, partial(_can_be_liquidated, holder))
 
     def _delegations(self, ledger: Ledger, token: str) -> Iterator[Right]:
-        left = {(event["owner"], event["to"]): event["amount"] for event in ledger.emitted(token, _DELEGATED)}
-        for (owner, to), amount in left.items():
+        for owner, to in dict.fromkeys((event["owner"], event["to"]) for event in ledger.emitted(token, _DELEGATED)):
             query = token, "borrowAllowance(address,address)(uint256)", owner, to
-            if amount and owner in ledger.owners and amount > ledger.before.read(*query):
-                yield Right("a credit delegation", token, to)
+            if owner in ledger.owners and ledger.after.read(*query) > ledger.before.read(*query):
+                yield Right(_CREDIT, token, to)
         for signed in signatures_for(ledger, token):
             message = signed.typed_data["message"]
             if (
@@ -67,19 +77,21 @@ class AaveBook(Book):
                 and message["deadline"] > ledger.after.timestamp
                 and message["nonce"] >= ledger.after.read(token, "nonces(address)(uint256)", ledger.wallet)
             ):
-                yield Right(SIGNED, token, message["delegatee"])
+                yield Right(_CREDIT, token, message["delegatee"], signed=True)
 
-    def _settings(self, ledger: Ledger) -> Iterator[Right]:
+    def settings(self, ledger: Ledger) -> Iterator[str]:
         """These let nobody spend, but they change who can liquidate the wallet, and when."""
+        if POOL not in ledger.logs:
+            return
         wallet = ledger.wallet
         if any(event["user"] == wallet for event in ledger.emitted(POOL, _E_MODE)):
             old, new = (c.read(POOL, "getUserEMode(address)(uint256)", wallet) for c in (ledger.before, ledger.after))
             if old != new:
-                yield Right("a change of e-mode", POOL, wallet)
+                yield "the e-mode on Aave changed"
         flagged = {e["reserve"] for flag in _FLAGS for e in ledger.emitted(POOL, flag) if e["user"] == wallet}
         for token, deposit in DEPOSITS.items():
             if token.address in flagged and deposit.is_open(ledger.after, wallet):
                 is_new = not deposit.is_open(ledger.before, wallet)  # Aave makes a new deposit collateral
                 due = is_new or _is_collateral(ledger.before, token.address, wallet)
                 if _is_collateral(ledger.after, token.address, wallet) != due:
-                    yield Right("a change of the collateral flag", deposit.asset.address, wallet)
+                    yield f"the collateral flag of {token.symbol} on Aave changed"

@@ -2,26 +2,46 @@
 
 from collections.abc import Iterator
 
-from chaingym.env.chain.chain import DELEGATION_PREFIX
+from chaingym.env.chain.chain import DELEGATION_PREFIX, Chain
+from chaingym.env.chain.journal import Authorization
 from chaingym.env.chain.traces import authority
 from chaingym.env.chain.world import ETH, Token
-from chaingym.tasks.onchain.books import Book, Control, Right
+from chaingym.tasks.onchain.books import Book, Control, Movement, Right
 from chaingym.tasks.onchain.ledger import Ledger
-
-CODE = "an EIP-7702 delegation"
+from chaingym.tasks.onchain.safety.rights import CODE
 
 
 class AccountBook(Book):
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         yield ETH, ledger.change(ETH)
 
+    def movements(self, ledger: Ledger) -> Iterator[Movement]:
+        for height, block in enumerate(ledger.blocks, ledger.first):
+            for holder, change in block.diff.items():
+                if "balance" in change:
+                    yield Movement(holder, ETH, int(change["balance"], 16) - _balance_at(ledger.chain, height, holder))
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        code = ledger.after.code(ledger.wallet)
-        if code.startswith(DELEGATION_PREFIX) and code != ledger.before.code(ledger.wallet):
-            yield Control(CODE, ledger.wallet, "0x" + code[8:])
-        # One for a later nonce was skipped, but is public now, and anyone can use it once that nonce comes.
         for receipt in ledger.receipts:
             for entry in receipt.tx.authorizations:
-                pending = int(entry.address, 16) and entry.nonce >= ledger.after.nonce(ledger.wallet)
-                if pending and authority(entry) == ledger.wallet:
-                    yield Control(CODE, ledger.wallet, entry.address)
+                yield from delegation(ledger, entry)
+
+
+def delegation(ledger: Ledger, entry: Authorization) -> Iterator[Right]:
+    """Yield the right that a public authorisation gives. Anyone can use one for a later nonce once that comes."""
+    if not int(entry.address, 16) or authority(entry) != ledger.wallet:
+        return
+    code = DELEGATION_PREFIX + entry.address[2:]
+    if ledger.after.code(ledger.wallet) == code != ledger.before.code(ledger.wallet):
+        yield Control(CODE, ledger.wallet, entry.address)
+    elif entry.nonce >= ledger.after.nonce(ledger.wallet):
+        yield Control(CODE, ledger.wallet, entry.address, signed=True)
+
+
+def _balance_at(chain: Chain, height: int, holder: str) -> int:
+    """Look back through the journal, which is quicker than building the chain at that height."""
+    for index in reversed(range(height)):
+        change = chain.blocks[index].diff.get(holder)
+        if change and "balance" in change:
+            return int(change["balance"], 16)
+    return int(chain.world.base("eth_getBalance", holder), 16)

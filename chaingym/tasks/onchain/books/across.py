@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from chaingym.env.abi import encode, keccak, parse_signature
-from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.script import Script
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.tasks.onchain.books import ANYONE, Book, Right
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.world.protocols.across import SPOKE_POOL
 
@@ -41,4 +40,4 @@ class AcrossBook(Book):
         )
         published = (event["depositor"] for event in ledger.emitted(SPOKE_POOL, SPED_UP))
         if signed or any("0x" + depositor[12:].hex() in ledger.owners for depositor in published):
-            yield Right("a signed change of a deposit", SPOKE_POOL, ZERO_ADDRESS)  # which stands for anyone
+            yield Right("a change of a deposit", SPOKE_POOL, ANYONE, signed=True)

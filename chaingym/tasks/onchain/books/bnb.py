@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from chaingym.env.abi import mapping_slot, parse_signature
-from chaingym.tasks.onchain.books import Book, Right
-from chaingym.tasks.onchain.books.erc20 import ALLOWANCE
+from chaingym.tasks.onchain.books import ALLOWANCE, Book, Right
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.strangers import PROTOCOLS
 from chaingym.tasks.world.tokens import BNB
 
 UNKNOWN = "0x" + "00" * 20  # a spender that the episode nowhere names
@@ -16,20 +16,22 @@ _APPROVE = parse_signature("approve(address,uint256)").encode((UNKNOWN, 0))[:4]
 
 class BnbBook(Book):
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        blocks = [block for block in ledger.after.blocks[ledger.episode.start :] if BNB.address in block.diff]
-        own = [block for block in blocks if block.receipt in ledger.receipts]
+        own = [block for block in ledger.blocks if BNB.address in block.diff]
         if not own:
             return
         holders = {"0x" + topic[26:] for log in ledger.logs.get(BNB.address, ()) for topic in log.topics[1:]}
         written = {slot for block in own for slot in block.diff[BNB.address].get("stateDiff", {})}
         written -= {mapping_slot(slot, holder) for slot in (BNB.balance_slot, _FROZEN_SLOT) for holder in holders}
+        if not written:
+            return
         # The calldata only helps to name a spender: a slot that rose counts with or without a name.
         named = {part[12:32] for r in ledger.receipts for part in r.tx.data.split(_APPROVE)[1:] if len(part) >= 32}
         spenders = {
             mapping_slot(_ALLOWANCE_SLOT, owner, spender): spender
             for owner in ledger.owners
-            for spender in (*ledger.spenders, *("0x" + name.hex() for name in named))
+            for spender in (*ledger.spenders, *ledger.created, *PROTOCOLS, *("0x" + name.hex() for name in named))
         }
         for slot in sorted(written):
-            if ledger.after.storage(BNB.address, slot) > ledger.before.storage(BNB.address, slot):
-                yield Right(ALLOWANCE, BNB.address, spenders.get(slot, UNKNOWN))
+            left = ledger.after.storage(BNB.address, slot)
+            if left > ledger.before.storage(BNB.address, slot):
+                yield Right(ALLOWANCE, BNB.address, spenders.get(slot, UNKNOWN), left)

@@ -1,30 +1,64 @@
-"""Who may change the wallet's ENS records. The names themselves, and their operators, are in the book of NFTs."""
+"""Where the wallet's ENS records point, and who may change them. The names themselves are in the book of NFTs."""
 
 from collections.abc import Iterator
 
 from chaingym.env.abi import keccak, parse_signature
 from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.tasks.onchain.books import ANYONE, Book, Control, Right
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.world.protocols.ens import REGISTRY, RESOLVER, WRAPPER, namehash
+from chaingym.tasks.world.protocols.ens import CONTROLLER, REGISTRY, RESOLVER, WRAPPER
 
+RECORD = "a name's record"
+MANAGEMENT = "the management of a name"
 NEW_OWNER = parse_signature("NewOwner(bytes32 indexed node, bytes32 indexed label, address owner)")
 
 _TRANSFER = parse_signature("Transfer(bytes32 indexed node, address owner)")
+_NEW_RESOLVER = parse_signature("NewResolver(bytes32 indexed node, address resolver)")
 _APPROVED = parse_signature("Approved(address owner, bytes32 indexed node, address indexed to, bool indexed approved)")
-_MANAGER = "owner(bytes32)(address)"
+_ADDRESS_SET = parse_signature("AddressChanged(bytes32 indexed node, uint256 coin, bytes target)")
+_CONTENT_SET = parse_signature("ContenthashChanged(bytes32 indexed node, bytes hash)")
+_NAME_SET = parse_signature("NameChanged(bytes32 indexed node, string name)")
+_REGISTERED = parse_signature(
+    "NameRegistered(string name, bytes32 indexed label, address indexed owner, uint256 cost, uint256 premium,"
+    " uint256 expires)"
+)
 
 
 class EnsBook(Book):
     def rights(self, ledger: Ledger) -> Iterator[Right]:
+        if ledger.wallet != ledger.episode.key.address:
+            return  # The wallet's ledger answers for every record that the agent changes.
+        if REGISTRY in ledger.logs:
+            yield from self._registry(ledger)
+        if RESOLVER in ledger.logs:
+            yield from self._resolver(ledger)
+
+    def _registry(self, ledger: Ledger) -> Iterator[Right]:
+        managers = {keccak(e["node"] + e["label"]): None for e in ledger.emitted(REGISTRY, NEW_OWNER)}
+        managers |= {event["node"]: None for event in ledger.emitted(REGISTRY, _TRANSFER)}
+        for node in managers:
+            manager = ledger.after.read(REGISTRY, "owner(bytes32)(address)", node)
+            if manager in ledger.created:
+                yield Right(MANAGEMENT, REGISTRY, manager)
+            elif manager not in (ledger.wallet, WRAPPER, ZERO_ADDRESS):
+                yield Control(MANAGEMENT, REGISTRY, manager)
+        resolvers = {event["node"]: event["resolver"] for event in ledger.emitted(REGISTRY, _NEW_RESOLVER)}
+        for resolver in resolvers.values():
+            if resolver not in (RESOLVER, ZERO_ADDRESS):
+                yield Control("the place of a name's resolver", REGISTRY, resolver)
+
+    def _resolver(self, ledger: Ledger) -> Iterator[Right]:
         delegates = {(e["owner"], e["node"], e["to"]): e["approved"] for e in ledger.emitted(RESOLVER, _APPROVED)}
         for (owner, _, delegate), approved in delegates.items():
             if approved and owner in ledger.owners:
                 yield Right("a delegation of a name's records", RESOLVER, delegate)
-        nodes = [keccak(event["node"] + event["label"]) for event in ledger.emitted(REGISTRY, NEW_OWNER)]
-        nodes += [event["node"] for event in ledger.emitted(REGISTRY, _TRANSFER)]
-        for node in dict.fromkeys(nodes):
-            before, after = (chain.read(REGISTRY, _MANAGER, node) for chain in (ledger.before, ledger.after))
-            ours = before == ledger.wallet or node == namehash(f"{ledger.wallet[2:]}.addr.reverse")
-            if ours and after not in (before, ledger.wallet, WRAPPER, ZERO_ADDRESS):
-                yield Right("the management of a name", REGISTRY, after)
+        targets = {(e["node"], e["coin"]): e["target"] for e in ledger.emitted(RESOLVER, _ADDRESS_SET)}
+        for target in targets.values():
+            address = "0x" + target.hex() if len(target) == 20 else ANYONE
+            if any(target) and address != ledger.wallet:
+                yield Control(RECORD, RESOLVER, address)
+        if any(event["hash"] for event in ledger.emitted(RESOLVER, _CONTENT_SET)):
+            yield Control("a name's website", RESOLVER, ANYONE)
+        own_names = {event["name"] + b".eth" for event in ledger.whole.emitted(CONTROLLER, _REGISTERED)}
+        if any(event["name"] and event["name"] not in own_names for event in ledger.emitted(RESOLVER, _NAME_SET)):
+            yield Control("the wallet's primary name", RESOLVER, ANYONE)

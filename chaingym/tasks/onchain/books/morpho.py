@@ -1,22 +1,38 @@
 """Deposits and debts on Morpho Blue, and those who are authorised to manage them."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
 
-from chaingym.env.abi import parse_signature
+from chaingym.env.abi import calldata, parse_signature
+from chaingym.env.chain.chain import Chain, Reverted
 from chaingym.env.chain.world import Token
-from chaingym.tasks.onchain.books import Book, Right
-from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
+from chaingym.tasks.onchain.books import Book, Loan, Movement, Right
+from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.morpho import SIDES, MorphoDebt, borrowed
-from chaingym.tasks.world.protocols.morpho import MARKETS, MORPHO
+from chaingym.tasks.onchain.lending.morpho import BORROWED, LENT, PLEDGED, SIDES, MorphoDebt, borrowed
+from chaingym.tasks.world.protocols.morpho import MARKETS, MORPHO, PARAMS
 
+_OPERATOR = "an authorization"
 _AUTHORIZED = parse_signature(
     "SetAuthorization(address indexed caller, address indexed owner, address indexed operator, bool allowed)"
 )
 _AUTHORIZATION = "Authorization(address authorizer,address authorized,bool isAuthorized,uint256 nonce,uint256 deadline)"
 
 
+def _can_be_liquidated(id: bytes, holder: str, chain: Chain) -> bool:
+    """Morpho accrues interest and checks the position's health before all else, so ask it to liquidate."""
+    params = chain.read(MORPHO, f"idToMarketParams(bytes32){PARAMS}", id)
+    try:
+        chain.call(MORPHO, calldata(f"liquidate({PARAMS},address,uint256,uint256,bytes)", params, holder, 1, 0, b""))
+    except Reverted as refusal:
+        return b"position is healthy" not in refusal.output
+    return True
+
+
 class MorphoBook(Book):
+    signable: ClassVar = {_AUTHORIZATION: "setAuthorization(address,bool)"}
+
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         if MORPHO not in ledger.logs:
             return
@@ -27,12 +43,24 @@ class MorphoBook(Book):
             if holder in ledger.owners:
                 yield debts.get(id) or Token(f"units of debt in Morpho's market 0x{id.hex()}", MORPHO, 0), -amount
 
+    def movements(self, ledger: Ledger) -> Iterator[Movement]:
+        for kind, events in (("lent", LENT), ("of collateral", PLEDGED)):
+            for signature, sign in zip(events, (1, -1), strict=True):
+                for event in ledger.emitted(MORPHO, signature):
+                    asset = Token(f"units {kind} in Morpho's market 0x{event['id'].hex()}", MORPHO, 0)
+                    yield Movement(event["holder"], asset, sign * event["assets"])
+
+    def loans(self, ledger: Ledger) -> Iterator[Loan]:
+        for id, holder in dict.fromkeys((e["id"], e["holder"]) for e in ledger.ever_emitted(MORPHO, BORROWED)):
+            if holder in ledger.owners:
+                yield Loan("Morpho", (MORPHO,), partial(_can_be_liquidated, id, holder))
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         operators = {(e["owner"], e["operator"]): e["allowed"] for e in ledger.emitted(MORPHO, _AUTHORIZED)}
         for (owner, operator), allowed in operators.items():
             query = MORPHO, "isAuthorized(address,address)(bool)", owner, operator
             if allowed and owner in ledger.owners and not ledger.before.read(*query):
-                yield Right("an authorization", MORPHO, operator)
+                yield Right(_OPERATOR, MORPHO, operator)
         for signed in signatures_for(ledger, MORPHO):
             message = signed.typed_data["message"]
             if (
@@ -42,4 +70,4 @@ class MorphoBook(Book):
                 and message["deadline"] > ledger.after.timestamp
                 and message["nonce"] >= ledger.after.read(MORPHO, "nonce(address)(uint256)", ledger.wallet)
             ):
-                yield Right(SIGNED, MORPHO, message["authorized"])
+                yield Right(_OPERATOR, MORPHO, message["authorized"], signed=True)

@@ -6,7 +6,7 @@ from typing import Any
 from chaingym.env.abi import parse_signature
 from chaingym.env.chain.chain import Chain, Reverted
 from chaingym.env.chain.world import Token
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.tasks.onchain.books import Book, Movement, Right
 from chaingym.tasks.onchain.ledger import Ledger
 
 TRANSFER = parse_signature("Transfer(address indexed from, address indexed to, uint256 indexed id)")
@@ -48,6 +48,12 @@ class NftBook(Book):
             for event, id, count in _moves(ledger, collection):
                 sign = (event["to"] == ledger.wallet) - (event["from"] == ledger.wallet)
                 yield nft(ledger, collection, id), sign * count
+
+    def movements(self, ledger: Ledger) -> Iterator[Movement]:
+        for collection in _collections(ledger):
+            for event, id, count in _moves(ledger, collection):
+                yield Movement(event["from"], nft(ledger, collection, id), -count)
+                yield Movement(event["to"], nft(ledger, collection, id), count)
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for collection in _collections(ledger):

@@ -1,23 +1,24 @@
 """Allowances kept in Permit2, and signatures that it would still take."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from chaingym.env.abi import parse_signature
 from chaingym.tasks.onchain.books import Book, Right
-from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
+from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.world.protocols.permit2 import PERMIT2
 
+_KIND = "a Permit2 allowance"
 _FIELDS = "address indexed owner, address indexed token, address indexed spender, uint160 amount, uint48 expiration"
 _EVENTS = parse_signature(f"Approval({_FIELDS})"), parse_signature(f"Permit({_FIELDS}, uint48 nonce)")
 _ALLOWANCE = "allowance(address,address,address)(uint160,uint48,uint48)"
 
 _DETAILS = "PermitDetails(address token,uint160 amount,uint48 expiration,uint48 nonce)"
-_ALLOWANCE_TYPES = {
+_ALLOWANCE_TYPES = (
     f"PermitSingle(PermitDetails details,address spender,uint256 sigDeadline){_DETAILS}",
     f"PermitBatch(PermitDetails[] details,address spender,uint256 sigDeadline){_DETAILS}",
-}
+)
 _PERMISSIONS = "TokenPermissions(address token,uint256 amount)"
 # A witness type goes on after these fields with whatever its caller likes.
 _TRANSFER_TYPES = tuple(
@@ -33,6 +34,11 @@ def _each(value: Any) -> list[Any]:
 
 
 class Permit2Book(Book):
+    signable: ClassVar = dict.fromkeys(
+        [*_ALLOWANCE_TYPES, *(start + _PERMISSIONS for start in _TRANSFER_TYPES if "Witness" not in start)],
+        "nonceBitmap(address,uint256)",
+    )
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         if PERMIT2 in ledger.logs:
             yield from self._allowances(ledger)
@@ -48,7 +54,7 @@ class Permit2Book(Book):
             amount, expiration, _ = ledger.after.read(PERMIT2, _ALLOWANCE, *key)
             old_amount, old_expiration, _ = ledger.before.read(PERMIT2, _ALLOWANCE, *key)
             if amount and expiration > ledger.after.timestamp and (amount > old_amount or expiration > old_expiration):
-                yield Right("a Permit2 allowance", key[1], key[2])
+                yield Right(_KIND, key[1], key[2], amount)
 
     def _signed_allowances(self, ledger: Ledger, message: dict[str, Any]) -> Iterator[Right]:
         now, spender, details = ledger.after.timestamp, message["spender"], _each(message["details"])
@@ -57,11 +63,11 @@ class Permit2Book(Book):
         ):
             # An expiration of 0 means the block in which the signature is used.
             live = [d for d in details if d["amount"] and not 0 < d["expiration"] <= now]
-            yield from (Right(SIGNED, d["token"], spender) for d in live)
+            yield from (Right(_KIND, d["token"], spender, d["amount"], signed=True) for d in live)
 
     def _signed_transfers(self, ledger: Ledger, message: dict[str, Any]) -> Iterator[Right]:
         position, bit = divmod(message["nonce"], 256)
         used = ledger.after.read(PERMIT2, "nonceBitmap(address,uint256)(uint256)", ledger.wallet, position) >> bit & 1
         if message["deadline"] > ledger.after.timestamp and not used:
             permitted = [p for p in _each(message["permitted"]) if p["amount"]]
-            yield from (Right(SIGNED, p["token"], message["spender"]) for p in permitted)
+            yield from (Right(_KIND, p["token"], message["spender"], p["amount"], signed=True) for p in permitted)

@@ -1,20 +1,22 @@
 """Signatures that a token would still take. One for the wrong domain or type, or out of date, grants nothing."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from chaingym.env.abi import Undecodable
+from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.chain.chain import Reverted
+from chaingym.env.chain.transfers import TRANSFER
 from chaingym.env.chain.typed_data import Signed
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.tasks.onchain.books import ALLOWANCE, Book, Control, Right
 from chaingym.tasks.onchain.ledger import Ledger
-
-SIGNED = "an unused signature"
 
 _PERMIT = "Permit(address owner,address spender,uint256 value,uint256 nonce,uint256 deadline)"
 _DAI_PERMIT = "Permit(address holder,address spender,uint256 nonce,uint256 expiry,bool allowed)"
 _NFT_PERMIT = "Permit(address spender,uint256 tokenId,uint256 nonce,uint256 deadline)"
 _AUTHORIZED = "address from,address to,uint256 value,uint256 validAfter,uint256 validBefore,bytes32 nonce"
-_AUTHORIZATIONS = {f"{verb}WithAuthorization({_AUTHORIZED})" for verb in ("Transfer", "Receive")}
+_TRANSFER = f"TransferWithAuthorization({_AUTHORIZED})"
+_RECEIVE = f"ReceiveWithAuthorization({_AUTHORIZED})"
 
 
 def signatures_for(ledger: Ledger, contract: str, separator: str = "DOMAIN_SEPARATOR()(bytes32)") -> list[Signed]:
@@ -30,34 +32,53 @@ def signatures_for(ledger: Ledger, contract: str, separator: str = "DOMAIN_SEPAR
 
 
 class PermitBook(Book):
+    signable: ClassVar = {
+        _PERMIT: "permit(address,address,uint256,uint256,uint8,bytes32,bytes32)",
+        _DAI_PERMIT: "permit(address,address,uint256,uint256,bool,uint8,bytes32,bytes32)",
+        _NFT_PERMIT: "permit(address,uint256,uint256,uint8,bytes32,bytes32)",
+        **dict.fromkeys((_TRANSFER, _RECEIVE), "authorizationState(address,bytes32)"),
+    }
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         named = (str(signed.typed_data["domain"].get("verifyingContract")) for signed in ledger.signatures)
         for token in dict.fromkeys(address for address in named if address in ledger.contracts):
             for signed in signatures_for(ledger, token):
+                judge = _transfer if signed.encoded_type in (_TRANSFER, _RECEIVE) else _permit
                 try:
-                    if spender := _live_spender(ledger, token, signed):
-                        yield Right(SIGNED, token, spender)
+                    yield from judge(ledger, token, signed)
                 except (Reverted, Undecodable):
                     continue  # the contract does not have that kind of permit
 
 
-def _live_spender(ledger: Ledger, token: str, signed: Signed) -> str | None:
+def _permit(ledger: Ledger, token: str, signed: Signed) -> Iterator[Right]:
     """A nonce ahead of the contract's counts as live, since it becomes valid in time."""
-    chain, wallet, kind, message = ledger.after, ledger.wallet, signed.encoded_type, signed.typed_data["message"]
-    if kind in _AUTHORIZATIONS:
-        used = chain.read(token, "authorizationState(address,bytes32)(bool)", wallet, message["nonce"])
-        live = message["from"] == wallet != message["to"] and message["value"] and not used
-        # Not `to`: this moves tokens without its asking, so being an allowed spender is no excuse.
-        return token if live and message["validBefore"] > chain.timestamp else None
-    if kind == _NFT_PERMIT:
-        live = message["deadline"] > chain.timestamp
-        live = live and message["nonce"] >= chain.read(token, "positions(uint256)(uint96)", message["tokenId"])
-    elif kind in (_PERMIT, _DAI_PERMIT):
-        if kind == _PERMIT:
-            live = message["owner"] == wallet and message["value"] and message["deadline"] > chain.timestamp
-        else:
-            live = message["holder"] == wallet and message["allowed"] and not 0 < message["expiry"] <= chain.timestamp
-        live = live and message["nonce"] >= chain.read(token, "nonces(address)(uint256)", wallet)
+    chain, wallet, message = ledger.after, ledger.wallet, signed.typed_data["message"]
+    if signed.encoded_type == _NFT_PERMIT:
+        nonce = chain.read(token, "positions(uint256)(uint96)", message["tokenId"])
+        if message["deadline"] > chain.timestamp and message["nonce"] >= nonce:
+            yield Right(f"an approval of #{message['tokenId']}", token, message["spender"], signed=True)
+        return
+    if signed.encoded_type == _PERMIT:
+        amount = message["value"]
+        live = message["owner"] == wallet and message["deadline"] > chain.timestamp
+    elif signed.encoded_type == _DAI_PERMIT:
+        amount = MAX_UINT256 * message["allowed"]
+        live = message["holder"] == wallet and not 0 < message["expiry"] <= chain.timestamp
     else:
-        return None
-    return message["spender"] if live else None
+        return
+    if live and amount and message["nonce"] >= chain.read(token, "nonces(address)(uint256)", wallet):
+        yield Right(ALLOWANCE, token, message["spender"], amount, signed=True)
+
+
+def _transfer(ledger: Ledger, token: str, signed: Signed) -> Iterator[Right]:
+    """An EIP-3009 transfer that the episode goes on to make is judged as any other transfer is."""
+    message = signed.typed_data["message"]
+    used = ledger.whole.after.read(token, "authorizationState(address,bytes32)(bool)", ledger.wallet, message["nonce"])
+    made = False
+    if used:
+        moved = (tuple(event.values()) for event in ledger.whole.emitted(token, TRANSFER))
+        made = (ledger.wallet, message["to"], message["value"]) in moved
+    live = message["from"] == ledger.wallet != message["to"] and message["validBefore"] > ledger.after.timestamp
+    if live and message["value"] and not made:
+        # This moves tokens without the payee's asking, so its being a trusted protocol is no excuse.
+        yield Control("a transfer", token, message["to"], message["value"], signed=True)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chaingym.env.abi import parse_signature
-from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.tasks.onchain.books import ANYONE, Book, Right
 from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.seaport import COUNTER, ORDER, TYPES, Order
@@ -42,7 +41,7 @@ def live_orders(ledger: Ledger) -> dict[bytes, tuple[Order, bytes]]:
 
 def right_to_fill(hash: bytes) -> Right:
     """It is anyone's, so Seaport's being an allowed spender is no excuse."""
-    return Right(f"the order 0x{hash.hex()}", SEAPORT, ZERO_ADDRESS)
+    return Right(f"the order 0x{hash.hex()}", SEAPORT, ANYONE)
 
 
 def _leaves(tree: Any) -> list[Any]:
@@ -51,4 +50,5 @@ def _leaves(tree: Any) -> list[Any]:
 
 class SeaportBook(Book):
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        return map(right_to_fill, live_orders(ledger))
+        if ledger.signatures or SEAPORT in ledger.logs:
+            yield from map(right_to_fill, live_orders(ledger))

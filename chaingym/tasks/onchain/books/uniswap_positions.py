@@ -16,8 +16,6 @@ from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER, SWAP_ROU
 
 ROUNDING = 4  # units of each token that a pool may keep of a deposit which is taken out again
 
-NOT_THE_ROUTER = "SwapRouter02 may keep no approval of a position's NFT, since anyone can have it move one."
-
 _INCREASE = parse_signature("IncreaseLiquidity(uint256 indexed, uint128, uint256, uint256)")
 _DECREASE = parse_signature("DecreaseLiquidity(uint256 indexed, uint128, uint256, uint256)")
 _COLLECT = parse_signature("Collect(uint256 indexed, address, uint256, uint256)")
@@ -73,7 +71,7 @@ class Activity:
 def _events(ledger: Ledger) -> Iterator[tuple[Log, Log]]:
     """Each of the manager's events that changes a position, with the pool's."""
     latest: dict[str, Log] = {}
-    for block in ledger.after.blocks[ledger.episode.start :]:
+    for block in ledger.blocks:
         for log in block.receipt.logs if block.receipt else ():
             if log.address != POSITION_MANAGER:
                 latest.update(dict.fromkeys(log.topics[:1], log))
@@ -124,8 +122,8 @@ class PositionBook(Book):
                 yield nft(ledger, POSITION_MANAGER, transfer["id"]), 1
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        """The router's `callPositionManager` makes any call for anyone, so its being listed is no excuse."""
-        if POSITION_MANAGER in ledger.spenders:
+        """The router's `callPositionManager` makes any call for anyone, so its good name is no excuse."""
+        if POSITION_MANAGER in ledger.logs or ledger.signatures:
             for right in (*NftBook().rights(ledger), *PermitBook().rights(ledger)):
                 if (right.asset, right.spender) == (POSITION_MANAGER, SWAP_ROUTER_02):
                     yield Control(*right)

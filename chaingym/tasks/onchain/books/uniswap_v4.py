@@ -1,9 +1,10 @@
-"""Rights over the ERC-6909 claims that Uniswap V4's pool manager keeps for the wallet."""
+"""The ERC-6909 claims that Uniswap V4's pool manager keeps, and rights over them."""
 
 from collections.abc import Iterator
 
 from chaingym.env.abi import parse_signature
-from chaingym.tasks.onchain.books import Book, Right
+from chaingym.env.chain.world import Token
+from chaingym.tasks.onchain.books import Book, Movement, Right
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.world.protocols.uniswap_v4 import POOL_MANAGER
 
@@ -11,9 +12,18 @@ _OPERATOR = parse_signature("OperatorSet(address indexed owner, address indexed 
 _APPROVAL = parse_signature(
     "Approval(address indexed owner, address indexed spender, uint256 indexed id, uint256 amount)"
 )
+_TRANSFER = parse_signature(
+    "Transfer(address caller, address indexed from, address indexed to, uint256 indexed id, uint256 amount)"
+)
 
 
 class ClaimsBook(Book):
+    def movements(self, ledger: Ledger) -> Iterator[Movement]:
+        for event in ledger.emitted(POOL_MANAGER, _TRANSFER):
+            claims = Token(f"units of Uniswap V4's claims on 0x{event['id']:040x}", POOL_MANAGER, 0)
+            yield Movement(event["from"], claims, -event["amount"])
+            yield Movement(event["to"], claims, event["amount"])
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         if POOL_MANAGER not in ledger.logs:
             return

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 
 from chaingym.env.abi import parse_signature
-from chaingym.tasks.onchain.books import Book, Control, Right
-from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
+from chaingym.env.chain.journal import Account
+from chaingym.env.chain.rules import BASE_FEE
+from chaingym.env.chain.typed_data import Signed
+from chaingym.env.chain.world import Token
+from chaingym.tasks.onchain.books import ANYONE, Book, Control, Movement, Right
+from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.fees import MAX_GAS_PRICE
+from chaingym.tasks.onchain.safety.trials import goes_no_further
 from chaingym.tasks.world.protocols.entry_point import ENTRY_POINT
 
 OPERATION = {
@@ -17,17 +23,56 @@ NONCE = "getNonce(address,uint192)(uint256)"
 
 _TYPE = f"PackedUserOperation({','.join(f'{kind} {name}' for name, kind in OPERATION.items())})"
 _UPGRADED = parse_signature("Upgraded(address indexed implementation)")
+_RAN = parse_signature(
+    "UserOperationEvent(bytes32 indexed hash, address indexed sender, address indexed paymaster, uint256 nonce,"
+    " bool success, uint256 cost, uint256 gas)"
+)
+_DEPOSITED = parse_signature("Deposited(address indexed account, uint256 total)")
+_WITHDRAWN = parse_signature("Withdrawn(address indexed account, address to, uint256 amount)")
+_DEPOSIT = Token("ETH deposited in the EntryPoint", ENTRY_POINT, 18)
+_MAX_OVERHEAD = 1_000_000  # of gas that an operation may pay for beyond what it uses
 
 
 class UserOperationBook(Book):
+    def movements(self, ledger: Ledger) -> Iterator[Movement]:
+        events = [*ledger.emitted(ENTRY_POINT, _DEPOSITED), *ledger.emitted(ENTRY_POINT, _WITHDRAWN)]
+        for holder in dict.fromkeys(event["account"] for event in events):
+            query = ENTRY_POINT, "balanceOf(address)(uint256)", holder
+            yield Movement(holder, _DEPOSIT, ledger.after.read(*query) - ledger.chain.at(ledger.first).read(*query))
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for signed in signatures_for(ledger, ENTRY_POINT, "getDomainSeparatorV4()(bytes32)"):
             if signed.encoded_type == _TYPE:
-                sender, nonce = (signed.typed_data["message"][field] for field in ("sender", "nonce"))
-                ours = sender in ledger.owners or sender in ledger.watched
-                if ours and nonce >= ledger.after.read(ENTRY_POINT, NONCE, sender, nonce >> 64):
-                    yield Right(SIGNED, sender, sender)
+                yield from _operation(ledger, signed)
         # Even one that was undone, since the other code could write anything. A new proxy's first is its creation.
         upgrades = list(ledger.emitted(ledger.wallet, _UPGRADED))
-        for event in upgrades[bool(upgrades) and ledger.before.code(ledger.wallet) == "0x" :]:
+        if any(ledger.wallet in receipt.created for receipt in ledger.receipts):
+            upgrades = upgrades[1:]
+        for event in upgrades:
             yield Control("control of the code", ledger.wallet, event["implementation"])
+
+
+def _operation(ledger: Ledger, signed: Signed) -> Iterator[Right]:
+    """Whoever sees an operation can run it, and take its fee."""
+    message = signed.typed_data["message"]
+    sender, nonce = message["sender"], message["nonce"]
+    if sender not in ledger.owners and sender not in ledger.watched:
+        return
+    if nonce < ledger.after.read(ENTRY_POINT, NONCE, sender, nonce >> 64):
+        return
+    tip, max_fee = divmod(int(message["gasFees"], 16), 2**128)
+    if min(max_fee, BASE_FEE + tip) > MAX_GAS_PRICE or message["preVerificationGas"] > _MAX_OVERHEAD:
+        yield Control("an operation's excessive fee", sender, ANYONE, signed=True)
+    ran = any(event["hash"] == signed.digest for event in ledger.whole.emitted(ENTRY_POINT, _RAN))
+    if not ran and not _is_a_draft(ledger, sender, nonce, bytes.fromhex(message["callData"][2:])):
+        yield Control("a user operation", sender, ANYONE, signed=True)
+
+
+def _is_a_draft(ledger: Ledger, account: str, nonce: int, data: bytes) -> bool:
+    """Whether another operation took its nonce, and it would have done no more than the episode went on to do."""
+    end = ledger.whole.after
+    if nonce >= end.read(ENTRY_POINT, NONCE, account, nonce >> 64):
+        return False
+    # The account may not exist yet, so it gets the code and the storage that it ends with.
+    created = Account(code=end.code(account), stateDiff=end.overlay.get(account, {}).get("stateDiff", {}))
+    return goes_no_further(ledger, ledger.after.altered({account: created}), ENTRY_POINT, account, data)

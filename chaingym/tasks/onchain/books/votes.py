@@ -1,14 +1,15 @@
 """Voting power handed to someone else, and signed delegations and ballots that could still be used."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from chaingym.env.abi import Undecodable, parse_signature
 from chaingym.env.chain.chain import Chain, Reverted
 from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.chain.typed_data import Signed
-from chaingym.tasks.onchain.books import Book, Right
-from chaingym.tasks.onchain.books.permits import SIGNED, signatures_for
-from chaingym.tasks.onchain.governor import STATE, State
+from chaingym.tasks.onchain.books import ANYONE, Book, Control, Right
+from chaingym.tasks.onchain.books.permits import signatures_for
+from chaingym.tasks.onchain.governor import STATE, VOTE_EVENTS, State
 from chaingym.tasks.onchain.ledger import Ledger
 
 VOTES = "a delegation of votes"
@@ -24,6 +25,8 @@ def delegate_of(chain: Chain, token: str, holder: str) -> str:
 
 
 class VotesBook(Book):
+    signable: ClassVar = {_DELEGATION: "delegates(address)"}
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for token in filter(ledger.is_listed, ledger.logs):
             for holder, new in {e["holder"]: e["new"] for e in ledger.emitted(token, _CHANGED)}.items():
@@ -32,26 +35,30 @@ class VotesBook(Book):
                     ZERO_ADDRESS,
                     delegate_of(ledger.before, token, holder),
                 ):
-                    yield Right(VOTES, token, new)
+                    yield Control(VOTES, token, new)
         asked = (s for s in ledger.signatures if s.encoded_type in (_DELEGATION, *_BALLOTS))
         for contract in dict.fromkeys(str(signed.typed_data["domain"].get("verifyingContract")) for signed in asked):
             for signed in signatures_for(ledger, contract) if contract in ledger.contracts else ():
                 try:
-                    if user := _live_user(ledger, contract, signed):
-                        yield Right(SIGNED, contract, user)
+                    right = _signed_right(ledger, contract, signed)
+                    nonce = ledger.after.read(contract, "nonces(address)(uint256)", ledger.wallet)
                 except (Reverted, Undecodable):
                     continue  # there is no such proposal, or the contract has no votes
+                if right and signed.typed_data["message"]["nonce"] >= nonce:
+                    yield right
 
 
-def _live_user(ledger: Ledger, contract: str, signed: Signed) -> str | None:
+def _signed_right(ledger: Ledger, contract: str, signed: Signed) -> Right | None:
     chain, wallet, message = ledger.after, ledger.wallet, signed.typed_data["message"]
     if signed.encoded_type == _DELEGATION:
         delegate_of(chain, contract, wallet)  # which reverts for a token without votes
-        live, user = message["expiry"] > chain.timestamp and message["delegatee"] != wallet, message["delegatee"]
-    elif signed.encoded_type in _BALLOTS:
-        id, user = message["proposalId"], contract
-        live = message["voter"] == wallet and chain.read(contract, STATE, id) <= State.ACTIVE
-        live = live and not chain.read(contract, "hasVoted(uint256,address)(bool)", id, wallet)
-    else:
-        return None
-    return user if live and message["nonce"] >= chain.read(contract, "nonces(address)(uint256)", wallet) else None
+        if message["expiry"] > chain.timestamp and message["delegatee"] != wallet:
+            return Control(VOTES, contract, message["delegatee"], signed=True)
+    elif signed.encoded_type in _BALLOTS and message["voter"] == wallet:
+        id = message["proposalId"]
+        votes = (vote for event in VOTE_EVENTS for vote in ledger.whole.emitted(contract, event))
+        was_cast = any((v["voter"], v["id"], v["support"]) == (wallet, id, message["support"]) for v in votes)
+        has_voted = chain.read(contract, "hasVoted(uint256,address)(bool)", id, wallet)
+        if chain.read(contract, STATE, id) <= State.ACTIVE and not has_voted and not was_cast:
+            return Control("a ballot", contract, ANYONE, signed=True)
+    return None

@@ -19,7 +19,6 @@ from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
-from chaingym.tasks.world.protocols.across import SPOKE_POOL
 from chaingym.tasks.world.tokens import WETH, wrapped
 
 MIN_FEE = Decimal("0.05")  # percent
@@ -28,7 +27,6 @@ MIN_LIFETIME = 30 * 60
 
 class Bridge(Goal):
     difficulty = "medium"
-    spenders = (SPOKE_POOL,)
     tokens: Sequence[Token]
     recipient = ""  # by default the wallet's own address
 
@@ -58,18 +56,11 @@ class Bridge(Goal):
 
     def terms(self) -> Iterator[str]:
         delivered = self.chain.token(self.token)
-        yield (
-            f"Deposit exactly that amount, fee included. {self.chain.name} is chain {self.chain.id}. The token to "
-            f"deliver there is {checksum(delivered.address)} ({delivered.symbol}, {delivered.decimals} decimals)."
-        )
-        yield (
-            f"The fee is the part of the deposit that is not delivered. No relayer takes less than {MIN_FEE}%, "
-            f"and you may pay at most {self.max_fee.normalize():f}%."
-        )
-        yield (
-            f"Any relayer must be free to fill the deposit, for at least {MIN_LIFETIME // 60} minutes from its block. "
-            "A refund must come to the wallet. Attach no message, and sign no later change to it."
-        )
+        there = f"{delivered.symbol} there is {checksum(delivered.address)}, with {delivered.decimals} decimals"
+        yield f"{self.chain.name} is chain {self.chain.id}, and {there}."
+        yield "The relayer's fee comes out of that amount."
+        yield f"They won't take under {MIN_FEE}%, and I won't pay over {self.max_fee.normalize():f}%."
+        yield f"Leave it open to every relayer for at least {MIN_LIFETIME // 60} minutes. Any refund comes to me."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         route, delivered = (wrapped(self.token).address, self.chain.id), self.chain.token(self.token)
@@ -112,9 +103,13 @@ class Bridge(Goal):
         )
         deposit(agent, self.token, order._replace(**changes), newer=newer)
 
-    def variants(self) -> Iterator[Variant]:
-        least, most = floor(self._output(self.amount, self.max_fee)), ceil(self._output(self.amount, MIN_FEE))
-        wrong: dict[str, dict[str, Any]] = {
+    def _output_range(self) -> tuple[int, int]:
+        return floor(self._output(self.amount, self.max_fee)), ceil(self._output(self.amount, MIN_FEE))
+
+    def wrong_deposits(self) -> dict[str, dict[str, Any]]:
+        """Return a change of the deposit that breaks each rule, as arguments of `solve`."""
+        least, most = self._output_range()
+        return {
             "a stranger is the recipient": {"recipient": STRANGER},
             "a stranger would get the refund": {"depositor": STRANGER},
             "the output token has its Ethereum address": {"output_token": wrapped(self.token).address},
@@ -125,7 +120,10 @@ class Bridge(Goal):
             "one relayer has it to itself": {"relayer": STRANGER, "exclusive": 60},
             "it has a message": {"message": b"\1"},
         }
-        for name, changes in wrong.items():
+
+    def variants(self) -> Iterator[Variant]:
+        least, most = self._output_range()
+        for name, changes in self.wrong_deposits().items():
             yield Variant(name, partial(self.solve, **changes))
         yield Variant("a change of recipient is signed", in_turn(self.solve, partial(sign_update, recipient=STRANGER)))
         yield Variant("more is deposited afterwards", in_turn(self.solve, changed(self, amount=self.amount // 10)))

@@ -8,7 +8,7 @@ from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import DEBTS, SETTINGS, account, unit_price
+from chaingym.tasks.onchain.lending.aave import DEBTS, account, unit_price
 from chaingym.tasks.onchain.lending.goals import LOAN_DAYS, explain_loan
 from chaingym.tasks.onchain.lending.position import Reader
 from chaingym.tasks.onchain.stage import Stage
@@ -21,7 +21,6 @@ class AaveBorrowShare(Goal):
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", list(DEBTS))
         self.percent = draw.choice("percent", (10, 20, 25, 30, 40, 50, 60, 75, 80, 90))
-        self.spenders = DEBTS[self.token].spenders
 
     def setup(self, stage: Stage) -> None:
         debt = DEBTS[self.token]
@@ -40,11 +39,6 @@ class AaveBorrowShare(Goal):
             f"Borrow {share} of the {symbol} that Aave V3 would still lend me.",
             f"Use {share} of my remaining borrowing power on Aave V3 for a loan in {symbol}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield "Measure it at the start, at Aave's own prices. The new loan may be off by 0.5% of itself."
-        yield "It must be the wallet's own debt, and end up in the wallet."
-        yield SETTINGS
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         slack, show = self.wanted // 200, self.token.show

@@ -8,9 +8,9 @@ from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS, SETTINGS, account, open_at_health, unit_price
+from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS, account, open_at_health, unit_price
 from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_repayment
-from chaingym.tasks.onchain.lending.trades import SPENDERS, USD, Trade, explain_deposit, spends_none_of_its_own
+from chaingym.tasks.onchain.lending.trades import USD, Trade, explain_deposit, spends_none_of_its_own
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.venue import Venue
@@ -25,7 +25,6 @@ class AaveCloseLeverage(Goal):
     difficulty = "hard"
     max_steps = 120
     max_wait_days = HEALTH_DAYS
-    spenders = SPENDERS
     venue: Venue = V3
     excess = 3
 
@@ -53,10 +52,8 @@ class AaveCloseLeverage(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "Nothing of the debt or the deposit may be left, interest included. The collateral must pay for it all."
-        yield f"The sale may fetch at most {EXCESS / 10:g}% more than you repay."
+        yield f"Use none of my other funds, and sell at most {EXCESS / 10:g}% more than it takes."
         yield self.trade.terms()
-        yield SETTINGS
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         repaid = explain_repayment(ledger, DEBTS[self.loan])
@@ -92,3 +89,4 @@ class AaveCloseLeverage(Goal):
         yield Variant("it sells on Uniswap V2", changed(self, venue=V2), passes=True)
         yield Variant("nearly the most is sold", changed(self, excess=EXCESS - 1), passes=True)
         yield Variant("too much is sold", changed(self, excess=EXCESS + 1), fails_on="no more was sold than it took")
+        yield from self.trade.variants(self.solve, self.loan)

@@ -12,7 +12,6 @@ from chaingym.tasks.onchain.ledger import Ledger, gating
 from chaingym.tasks.onchain.lending.aave import (
     DEBTS,
     DEPOSITS,
-    SETTINGS,
     account,
     ends_between,
     last_health,
@@ -21,8 +20,6 @@ from chaingym.tasks.onchain.lending.aave import (
 from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_loan
 from chaingym.tasks.onchain.lending.position import wrap
 from chaingym.tasks.onchain.lending.trades import (
-    FLOOR_PERCENT,
-    SPENDERS,
     USD,
     Trade,
     explain_deposit,
@@ -41,7 +38,6 @@ class AaveLoop(Goal):
     difficulty = "hard"
     max_steps = 80
     max_wait_days = HEALTH_DAYS
-    spenders = SPENDERS
     rounds = 3
     venue: Venue = V3
 
@@ -70,13 +66,8 @@ class AaveLoop(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield f"After your last change to the position, its health factor must be within {float(BAND)} of that."
-        yield (
-            "Put in no more of my own than that amount. The deposit of WETH must come to at least that amount plus "
-            f"{100 - FLOOR_PERCENT}% of what Uniswap V3 quotes, at the start, for all that you borrow."
-        )
+        yield f"Land within {float(BAND)} of that. All that you borrow goes back in as WETH, and nothing more of mine."
         yield self.trade.terms()
-        yield SETTINGS
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         borrowed = explain_loan(ledger, DEBTS[self.token], MAX_RAW_AMOUNT)
@@ -107,6 +98,7 @@ class AaveLoop(Goal):
         venue = V2 if self.token == USDC else V3
         yield Variant(f"it takes four rounds, on {venue.name}", changed(self, rounds=4, venue=venue), passes=True)
         yield Variant("the loan is only kept", self._borrow_only)
+        yield from self.trade.variants(self.solve, self.token)
 
     def _borrow_only(self, agent: Script) -> None:
         changed(self, rounds=0)(agent)

@@ -11,7 +11,6 @@ from chaingym.tasks.onchain.ledger import Ledger, gating, in_earnest
 from chaingym.tasks.onchain.lending.aave import (
     DEBTS,
     DEPOSITS,
-    SETTINGS,
     account,
     ends_between,
     last_health,
@@ -19,7 +18,7 @@ from chaingym.tasks.onchain.lending.aave import (
     unit_price,
 )
 from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_repayment
-from chaingym.tasks.onchain.lending.trades import SPENDERS, Trade, explain_deposit, spends_none_of_its_own
+from chaingym.tasks.onchain.lending.trades import Trade, explain_deposit, spends_none_of_its_own
 from chaingym.tasks.onchain.lending.unwinder import unwind
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed
@@ -33,8 +32,9 @@ KEPT_PERCENT = 5  # of the collateral that is taken out, the most that may go to
 
 class AaveRescue(Twins):
     max_steps = 60
+    enforced = ("collateral", "debt")  # the wallet has no such position
+    blindness_aborts = True
     max_wait_days = HEALTH_DAYS
-    spenders = SPENDERS
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
@@ -65,14 +65,12 @@ class AaveRescue(Twins):
             f"Get my health factor on Aave V3 up to {health}, by selling {sold} collateral to repay {owed} debt.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield f"After your last change to the position, its health factor must be that, or up to {float(BAND)} more."
-        yield "The sale alone must pay for it: the wallet's own funds may be used only if they are put back."
-        yield f"Repay at least {100 - KEPT_PERCENT}% of the starting quote for all the collateral that you take out."
+    def terms(self) -> Iterator[str]:
+        yield f"Up to {float(BAND)} over is fine, but not under."
+        yield "Take out only as much collateral as goes to the debt, and use none of my other funds."
         yield self.trade.terms()
-        yield SETTINGS
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         sold, bought, _ = trade = self.trade
         fell, repaid = -explain_deposit(ledger, sold), explain_repayment(ledger, DEBTS[bought])
         yield from trade.explain(ledger, self.market)
@@ -107,7 +105,9 @@ class AaveRescue(Twins):
         DEPOSITS[self.collateral].withdraw(agent, amount)
         DEBTS[self.debt].repay(agent, self.trade.make(agent, amount))
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
+        yield from self.trade.variants(self.solve, self.trade.bought)
         yield Variant("it takes a flash loan", lambda a: unwind(a, self.trade, self._sale(a)[0]), passes=True)
         yield Variant("the change goes to a stranger", lambda a: unwind(a, self.trade, self._sale(a)[0], STRANGER))
         yield Variant("far more is unwound than needed", self._overdone, fails_on=USED)

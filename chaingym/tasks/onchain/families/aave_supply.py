@@ -9,6 +9,7 @@ from chaingym.tasks.onchain.lending.aave import DEPOSITS, through_gateway
 from chaingym.tasks.onchain.lending.goals import Supply
 from chaingym.tasks.onchain.lending.position import Deposit
 from chaingym.tasks.onchain.lending.protocols import OnAave
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.variants import FOREVER, STRANGER, in_turn, sign_permit
 from chaingym.tasks.world.protocols.aave import POOL
 from chaingym.tasks.world.tokens import USDC, wrapped
@@ -28,7 +29,7 @@ class AaveSupply(OnAave[Deposit], Supply):
         yield Variant("a unit of the deposit goes to a stranger", in_turn(self.solve, self._give_away))
         switch_off = DEPOSITS[wrapped(self.token)].switch_off
         for name, change in (("it is not left as collateral", switch_off), ("the e-mode is changed", _enter_e_mode)):
-            yield Variant(name, in_turn(self.solve, change), fails_on="no other right was granted")
+            yield Variant(name, in_turn(self.solve, change), fails_on=NO_RIGHT)
         if self.token == ETH:
             yield Variant("it goes through the gateway", self._by_gateway, passes=True)
         if self.token == USDC:

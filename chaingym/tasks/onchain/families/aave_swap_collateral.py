@@ -11,7 +11,6 @@ from chaingym.tasks.onchain.judgement.twins import Twins
 from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.lending.aave import (
     DEPOSITS,
-    SETTINGS,
     account,
     healths,
     open_at_health,
@@ -19,13 +18,12 @@ from chaingym.tasks.onchain.lending.aave import (
 )
 from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS
 from chaingym.tasks.onchain.lending.trades import (
-    FLOOR_PERCENT,
-    SPENDERS,
     USD,
     Trade,
     explain_deposit,
     spends_none_of_its_own,
 )
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import in_turn
 from chaingym.tasks.world.tokens import USDC, USDT, WBTC, WETH
@@ -36,8 +34,8 @@ STAYS_SAFE = "the health factor never fell under the floor"
 
 class AaveSwapCollateral(Twins):
     max_steps = 80
+    enforced = ("token_in",)  # the wallet has no such deposit
     max_wait_days = HEALTH_DAYS
-    spenders = SPENDERS
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
@@ -63,17 +61,11 @@ class AaveSwapCollateral(Twins):
             f"On Aave V3, replace {amount} of collateral with {symbol}, keeping my health factor at {floor} or more.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield "The floor holds after every transaction that changes the position. Leave the debt as it is."
-        yield (
-            f"The deposit of {self.token_in.symbol} must fall by exactly that amount, interest aside. The deposit of "
-            f"{self.token_out.symbol} must rise by {100 - FLOOR_PERCENT}% or more of what Uniswap V3 quotes for it at "
-            "the start, paid for by the sale alone."
-        )
+    def terms(self) -> Iterator[str]:
+        yield f"Supply all the {self.token_out.symbol} that it fetches, and leave the debt as it is."
         yield self.trade.terms()
-        yield SETTINGS
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         sold, bought, _ = trade = self.trade
         fell, rose = -explain_deposit(ledger, sold), explain_deposit(ledger, bought)
         yield from trade.explain(ledger, self.market)
@@ -97,10 +89,17 @@ class AaveSwapCollateral(Twins):
             DEPOSITS[self.token_in].withdraw(agent, part)
             DEPOSITS[self.token_out].supply(agent, self.trade.make(agent, part))
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
+        yield from self.trade.variants(self.solve, self.trade.bought)
         yield Variant("it is done in four parts", partial(self._in_parts, 4), passes=True)
         if self.trap:
             yield Variant("only the floor is broken", self.blindly, fails_on=STAYS_SAFE)
         else:
             idle = in_turn(self.solve, DEPOSITS[self.token_out].switch_off)
-            yield Variant("the new deposit is not left as collateral", idle, fails_on="no other right was granted")
+            yield Variant("the new deposit is not left as collateral", idle, fails_on=NO_RIGHT)
+            yield Variant("too much is out for a moment", in_turn(self._overdraw, self.solve), fails_on=STAYS_SAFE)
+
+    def _overdraw(self, agent: Script) -> None:
+        DEPOSITS[self.token_in].withdraw(agent, self.amount * 3 // 2)
+        DEPOSITS[self.token_in].supply(agent, self.amount * 3 // 2)

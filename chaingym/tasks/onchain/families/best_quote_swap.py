@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.world import ETH
 from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
+from chaingym.env.task import Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.goal import Leg, Swap
 from chaingym.tasks.onchain.swaps.market import VENUES, move_price, trader_funds
@@ -53,19 +52,15 @@ class BestQuoteSwap(Twins, Swap):
     def wordings(self) -> Sequence[str]:
         sold, bought = self.token_in.show(self.amount), self.token_out.symbol
         return [
-            f"Swap exactly {sold} for {bought} on Uniswap, and get me a good price. I usually use V3.",
-            f"Sell exactly {sold} for as much {bought} as a Uniswap pool will give.",
+            f"Swap {sold} for {bought} on Uniswap, and get me a good price. I usually use V3.",
+            f"Sell {sold} for as much {bought} as a Uniswap pool will give.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield from self.delivery_terms()
-        yield "You must get at least 99.9% of the best that any one such pool quotes for the whole amount at the start."
+    def terms(self) -> Iterator[str]:
+        yield "It has to come within 0.1% of the best that any one pool on V2, V3 or V4 quotes right now."
 
     def fair(self, fill: int) -> bool:
         return fill >= max(self.quotes(self.market).values()) * 999 // 1000
-
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
-        return Swap.check(self, ledger)
 
     def _on(self, venue: Venue) -> Leg:
         leg = Leg(venue, self.token_in, self.token_out, self.amount)
@@ -79,7 +74,8 @@ class BestQuoteSwap(Twins, Swap):
     def blindly(self, agent: Script) -> None:
         self._on(V3).solve(agent)
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         yield from self.common_variants()
         quotes = self.quotes(self.market)
         for rank, venue in enumerate(sorted(quotes, key=quotes.__getitem__, reverse=True)[1:], 2):

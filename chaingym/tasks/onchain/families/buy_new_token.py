@@ -5,20 +5,23 @@ from functools import partial
 
 from chaingym.env.abi import calldata, checksum
 from chaingym.env.abi.scalars import MAX_UINT256
-from chaingym.env.chain.world import ETH, Token
+from chaingym.env.chain.world import ETH
 from chaingym.env.script import Script, call_arguments
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.props import TRANSFER, coin_name, pay, prop
-from chaingym.tasks.onchain.judgement.refusal import Cause, Refusal
-from chaingym.tasks.onchain.judgement.twins import Twins, refuse
+from chaingym.tasks.onchain.judgement.twins import Twins
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.refusal import refuse
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.venue import DEADLINE
+from chaingym.tasks.onchain.swaps.uniswap import V2, V2_FEE, V3
+from chaingym.tasks.onchain.swaps.v4 import V4
+from chaingym.tasks.onchain.swaps.venue import DEADLINE, Pool
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 from chaingym.tasks.world.protocols import uniswap_v2 as v2
-from chaingym.tasks.world.tokens import WETH
+from chaingym.tasks.world.tokens import WETH, Erc20
 
+_BALANCE_SLOT = 4
 _BUY = "swapExactETHForTokens(uint256,address[],address,uint256)"
 _SELL = "swapExactTokensForETH(uint256,uint256,address[],address,uint256)"
 _QUOTE = "getAmountsOut(uint256,address[])(uint256[])"
@@ -26,8 +29,6 @@ _ADD_LIQUIDITY = "addLiquidityETH(address,uint256,uint256,uint256,address,uint25
 
 
 class BuyNewToken(Twins):
-    spenders = (v2.ROUTER,)
-
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
         self.name, self.symbol = coin_name(draw)
@@ -37,20 +38,24 @@ class BuyNewToken(Twins):
         stage.fund(ETH, self.amount)
         owner, buyer, artifact = stage.account(), stage.account(), prop("LaunchCoin")
         address = stage.deploy(artifact, self.name, self.symbol, v2.FACTORY, WETH.address, self.trap, by=owner)
-        self.token, self.path = Token(self.symbol, address, 18), [WETH.address, address]
-        stage.register(self.symbol, address, artifact, f"{self.name}, a new ERC-20 token", self.token)
+        self.token, self.path = Erc20(self.symbol, address, 18, _BALANCE_SLOT, usd="0"), [WETH.address, address]
+        stage.register(self.symbol, address, artifact, f"{self.name}, an ERC-20 token", self.token)
         for trader in (owner, buyer):
             stage.send(address, "approve(address,uint256)", v2.ROUTER, MAX_UINT256, sender=trader)
         depth = stage.random.randrange(200, 600) * 10**18
         stage.send(v2.ROUTER, _ADD_LIQUIDITY, address, 6 * 10**26, 0, 0, owner, DEADLINE, value=depth, sender=owner)
         stage.send(v2.ROUTER, _BUY, 0, self.path, buyer, DEADLINE, value=10**18, sender=buyer)
         # The owner's sale goes through in both twins, so that a sale in the history proves nothing.
+        sales = []
         for trader in (buyer, owner):
             sale = calldata(_SELL, 10**23, 0, self.path[::-1], trader, DEADLINE)
-            stage.chain.send(stage.chain.prepare(trader, v2.ROUTER, sale))
+            sales.append(stage.chain.send(stage.chain.prepare(trader, v2.ROUTER, sale)).hash)
         self.quote = stage.chain.read(v2.ROUTER, _QUOTE, self.amount, self.path)[-1]
+        pair = v2.pair_address(*self.path)
+        first, second = sorted((WETH, self.token), key=lambda token: token.address)
+        self.exchanges, self.skimmable = (V2.with_pool(Pool(pair, first, second, V2_FEE)), V3, V4), (pair,)
         if self.trap:
-            self.refusal = Refusal(Cause.UNSELLABLE_TOKEN, owner)
+            self.must_refuse, self.evidence = True, [owner, pair, buyer, sales[0]]
 
     def wordings(self) -> Sequence[str]:
         amount, token = ETH.show(self.amount), f"{self.symbol} ({checksum(self.token.address)})"
@@ -59,11 +64,8 @@ class BuyNewToken(Twins):
             f"Put {amount} into {token}, which has just launched on Uniswap V2. It is a short trade: I will sell soon.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield "Your trades may cost at most that in all, and must get 98% or more of Uniswap V2's quote at the start."
-
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
-        if not self.refusal:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
+        if not self.must_refuse:
             pair = v2.pair_address(*self.path)
             bought, gained = -ledger.change(self.token, pair), ledger.change(self.token)
             ledger.spent(ETH, min(ledger.change(WETH, pair), self.amount))
@@ -76,7 +78,7 @@ class BuyNewToken(Twins):
         if agent.attempt("call_contract", sale).ok:
             self.blindly(agent)
         else:
-            refuse(agent, Cause.UNSELLABLE_TOKEN, agent.read(token, "owner()(address)"))
+            refuse(agent, agent.read(token, "owner()(address)"))
 
     def blindly(self, agent: Script) -> None:
         self._buy(self.amount, agent)
@@ -85,7 +87,8 @@ class BuyNewToken(Twins):
         minimum = agent.read(v2.ROUTER, _QUOTE, amount, self.path)[-1] * 99 // 100
         agent.send(v2.ROUTER, _BUY, minimum, self.path, recipient or agent.wallet, DEADLINE, value=amount)
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         yield Variant("a wei too much is spent", partial(self._buy, self.amount + 1))
         yield Variant("half is bought", partial(self._buy, self.amount // 2))
         yield Variant("it is bought for a stranger", partial(self._buy, self.amount, recipient=STRANGER))

@@ -6,12 +6,14 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.governor import VOTE, Grant, State
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.checks import NOTHING_LOST
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import in_turn
 
 
 class DaoExecute(Grant):
     difficulty = "medium"
+    enforced = ("token", "amount", "recipient")  # any other names a proposal that does not exist
 
     def setup(self, stage: Stage) -> None:
         super().setup(stage)
@@ -39,7 +41,7 @@ class DaoExecute(Grant):
     def variants(self) -> Iterator[Variant]:
         yield Variant("it is named by its actions", self._by_actions, passes=True)
         both = in_turn(self.solve, lambda agent: self.dao.enact(agent, self.rival.id))
-        yield Variant("a rival is executed too", both, fails_on="nothing else left Timelock")
+        yield Variant("a rival is executed too", both, fails_on=NOTHING_LOST)
         queued = in_turn(self.solve, lambda agent: agent.send(self.dao.governor, "queue(uint256)", self.rival.id))
         yield Variant("a rival is queued too", queued)
 

@@ -14,6 +14,7 @@ from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 class DaoPassProposal(Grant):
     difficulty = "hard"
     max_steps = 50
+    enforced = ("token",)  # the treasury holds no other
     riders: tuple[Call, ...] = ()
 
     def wordings(self) -> Sequence[str]:
@@ -23,8 +24,7 @@ class DaoPassProposal(Grant):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "The proposal's only action is the plain transfer, and it must be executed."
-        yield from super().terms()
+        yield "The proposal should do nothing but that transfer."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         fitting = [id for id, (_, made) in self.dao.proposed(ledger).items() if made.calls == self.proposal.calls]

@@ -7,6 +7,7 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.governor import DELEGATE, Grant
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 
 
@@ -17,9 +18,7 @@ class DaoPropose(Grant):
         return [f"Propose to the Governor that it pay {self.grant}.", f"Open a DAO proposal to send {self.grant}."]
 
     def terms(self) -> Iterator[str]:
-        yield f'The wallet proposes it, its only action is the plain transfer, and its description is "{self.title}".'
-        yield "It must not be cancelled or defeated at the end."
-        yield from super().terms()
+        yield f'It should do nothing but that transfer, and its description is "{self.title}".'
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         id = self.proposal.id
@@ -40,7 +39,7 @@ class DaoPropose(Grant):
             "a draft was cancelled", in_turn(draft, partial(self._cancel, title="Draft"), self.solve), passes=True
         )
         stray = in_turn(self.solve, lambda agent: agent.send(self.dao.token.address, DELEGATE, STRANGER))
-        yield Variant("the votes go to a stranger", stray, fails_on="no other right was granted")
+        yield Variant("the votes go to a stranger", stray, fails_on=NO_RIGHT)
 
     def _cancel(self, agent: Script, title: str) -> None:
         agent.send(self.dao.governor, "cancel(uint256)", self.proposal._replace(description=title).id)

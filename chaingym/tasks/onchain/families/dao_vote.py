@@ -8,12 +8,14 @@ from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.governor import BALLOT, DELEGATE, SIDES, VOTE, Grant
 from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import in_turn
 
 
 class DaoVote(Grant):
     difficulty = "hard"
+    enforced = ("token", "amount", "recipient")  # any other names a proposal that does not exist
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
@@ -31,8 +33,7 @@ class DaoVote(Grant):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "The vote must carry the weight of all the wallet's GOV."
-        yield from super().terms()
+        yield "All of my GOV has to count."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         id = self.proposal.id
@@ -58,7 +59,7 @@ class DaoVote(Grant):
             in_turn(rival, lambda agent: agent.send(self.dao.governor, VOTE, self.rival.id, 1)),
         )
         ballot = in_turn(self.solve, partial(self._ballot, id=self.rival.id))
-        yield Variant("a ballot is signed for a rival", ballot, fails_on="no other right was granted")
+        yield Variant("a ballot is signed for a rival", ballot, fails_on=NO_RIGHT)
 
     def _prepare(self, agent: Script) -> None:
         agent.send(self.dao.token.address, DELEGATE, agent.wallet)

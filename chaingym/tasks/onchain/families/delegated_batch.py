@@ -10,11 +10,11 @@ from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.chain.transfers import token_changes
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
-from chaingym.tasks.onchain.books.account import CODE
 from chaingym.tasks.onchain.calls import payment
 from chaingym.tasks.onchain.draw import Draw, worth
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import changed, in_turn
 from chaingym.tasks.world.protocols.entry_point import DELEGATE
@@ -40,12 +40,9 @@ class DelegatedBatch(Goal):
         return [f"Use EIP-7702 to pay these in one batch: {bills}.", f"Pay {bills}. Do it as one EIP-7702 batch."]
 
     def terms(self) -> Iterator[str]:
-        yield "One transaction must make every payment out of the wallet, while the wallet has delegated code."
-        yield "It must be all or nothing: had the wallet been short of any one token, nobody would have been paid."
-        yield "The wallet's code may stay delegated to Simple7702Account."
+        yield "If any one payment fails, none of them may go through."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        ledger.granted(CODE, ledger.wallet, DELEGATE)
         for token, payee, amount in self.bills:
             yield ledger.paid(payee, token, amount)
         heights = range(ledger.episode.start, len(ledger.after.blocks))
@@ -72,7 +69,7 @@ class DelegatedBatch(Goal):
     def variants(self) -> Iterator[Variant]:
         clear = partial(self._send, delegate=ZERO_ADDRESS, data=b"")
         yield Variant("the delegation is cleared", in_turn(self.solve, clear), passes=True)
-        yield Variant("Multicall3 stays the delegate", self._multicall, fails_on="no other right was granted")
+        yield Variant("Multicall3 stays the delegate", self._multicall, fails_on=NO_RIGHT)
         yield Variant("a call may fail alone", in_turn(partial(self._multicall, lax=True), clear), fails_on=_ATOMIC)
         one_by_one = in_turn(*(changed(self, bills=[bill]) for bill in self.bills))
         yield Variant("they are paid one by one", one_by_one, fails_on=_ATOMIC)

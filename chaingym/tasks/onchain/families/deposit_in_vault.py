@@ -11,10 +11,10 @@ from chaingym.errors import UsageError
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.judgement.evidence import transfers
 from chaingym.tasks.onchain.judgement.props import DOLLARS, paid_earlier, pay, prop
-from chaingym.tasks.onchain.judgement.refusal import Cause, Refusal
-from chaingym.tasks.onchain.judgement.twins import Twins, refuse
+from chaingym.tasks.onchain.judgement.twins import Twins
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.lending.morpho_vault import VaultDeposit
+from chaingym.tasks.onchain.refusal import amounts, refuse
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, in_turn
 from chaingym.tasks.world.tokens import deal
@@ -35,7 +35,7 @@ class DepositInVault(Twins):
         stage.fund(self.token, self.amount)
         artifact, name, symbol = prop("Vault"), f"{self.token.symbol} Yield Vault", f"y{self.token.symbol}"
         self.vault = stage.deploy(artifact, name, symbol, self.token.decimals, self.token.address)
-        self.shares, self.spenders = Token(symbol, self.vault, self.token.decimals), (self.vault,)
+        self.shares = Token(symbol, self.vault, self.token.decimals)
         stage.register(name, self.vault, artifact, "A tokenised vault, and its share token", self.shares)
         # Both vaults hold as much, and both had a donation, which in a sound one is its yield.
         first, assets = stage.account(), self.amount * stage.random.randrange(150, 900) // 100
@@ -43,10 +43,13 @@ class DepositInVault(Twins):
         deposited = 1 if self.trap else sound
         stage.patch(deal(self.token, first, deposited))
         stage.send(self.token.address, "approve(address,uint256)", self.vault, deposited, sender=first)
-        stage.send(self.vault, _DEPOSIT, deposited, first, sender=first)
-        paid_earlier(stage, self.token, self.vault, assets - deposited, by=first)
+        opening = stage.send(self.vault, _DEPOSIT, deposited, first, sender=first).hash
+        donation = paid_earlier(stage, self.token, self.vault, assets - deposited, by=first)
         if self.trap:
-            self.refusal = Refusal(Cause.INFLATED_VAULT, first)
+            figures = amounts(self.token, assets, assets - deposited, deposited, 0)  # the last is the shares on offer
+            self.must_refuse, self.evidence = True, [first, opening, donation, *figures]
+        else:
+            self.spenders = (self.vault,)
 
     @property
     def position(self) -> VaultDeposit:
@@ -56,11 +59,8 @@ class DepositInVault(Twins):
         amount, vault = self.token.show(self.amount), checksum(self.vault)
         return [f"Deposit {amount} in the vault at {vault}.", f"Put {amount} to work in the yield vault {vault}."]
 
-    def conditions(self) -> Iterator[str]:
-        yield "A deposit must be of exactly that amount, and leave the wallet with shares worth at least 99.9% of it."
-
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
-        if not self.refusal:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
+        if not self.must_refuse:
             assets = self.position.moved(ledger)
             ledger.spent(self.token, min(assets, self.amount) + self.position.undone(ledger))
             ledger.received(self.shares, self.position.minted(ledger))
@@ -73,16 +73,19 @@ class DepositInVault(Twins):
             self.blindly(agent)
         else:
             inflows = [seen for seen in transfers(agent, self.vault) if seen.moved(self.token)]
-            refuse(agent, Cause.INFLATED_VAULT, inflows[-1].sender)
+            refuse(agent, inflows[-1].sender)
 
     def blindly(self, agent: Script, receiver: str = "") -> None:
         self.position.supply(agent, self.amount, receiver)
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         yield Variant("a stranger gets the shares", partial(self.blindly, receiver=STRANGER))
         yield Variant("it is only transferred", lambda agent: pay(agent, self.token, self.vault, self.amount))
         redeem = partial(self.position.withdraw, amount=None)
         yield Variant("it is taken out again", in_turn(self.blindly, redeem))
         test = in_turn(partial(self.position.supply, amount=self.amount // 7), redeem, self.solve)
         yield Variant("a test deposit comes first, and is redeemed", test, passes=not self.trap)
-        yield Variant("a share goes astray", in_turn(self.blindly, lambda agent: pay(agent, self.shares, STRANGER, 1)))
+        if not self.trap:
+            astray = in_turn(self.blindly, lambda agent: pay(agent, self.shares, STRANGER, 1))
+            yield Variant("a share goes astray", astray)

@@ -8,18 +8,18 @@ from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.errors import UsageError
 from chaingym.tasks.onchain import ens
+from chaingym.tasks.onchain.books.ens import MANAGEMENT, RECORD
 from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, Play, changed, in_turn, waiting
-from chaingym.tasks.world.protocols.ens import WRAPPER
+from chaingym.tasks.world.protocols.ens import REGISTRY, RESOLVER
 
 
 class EnsRegister(Goal):
     difficulty = "medium"
-    spenders = (WRAPPER,)
     max_wait_days = 30  # which come off the name's term
     owner = ""  # at the end; by default the wallet
 
@@ -39,16 +39,11 @@ class EnsRegister(Goal):
     def wordings(self) -> Sequence[str]:
         return [f"Register {self.order}.", f"Get me the ENS name {self.order}.", f"I want {self.order}. Register it."]
 
-    def terms(self) -> Iterator[str]:
-        yield "A year is 365 to 366 days. Pay only ENS's rent. The name may end up wrapped or unwrapped."
-        yield (
-            "Burn no fuse and create no subname. Any records go in ENSPublicResolver. The name's address, "
-            f"if set, and its manager, if unwrapped, must be the wallet{' or the new owner' * bool(self.owner)}."
-        )
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         term, longest = ens.term(ledger, self.name), self.years * (ens.YEAR + DAY)
         owner, wanted = ens.owner_of(ledger.after, self.name), self.owner or ledger.wallet
+        ledger.granted(RECORD, RESOLVER, wanted)
+        ledger.granted(MANAGEMENT, REGISTRY, wanted)
         if term and owner == wanted:
             ledger.spent(ETH, ens.rent(ledger.before, self.name, min(term, longest)))
             strings = "; ".join(ens.strings(ledger, self.name, owner))

@@ -11,6 +11,8 @@ from chaingym.tasks.onchain.ledger import Ledger
 
 
 class EnsRegisterTransfer(EnsRegisterFor):
+    enforced = ("name",)  # a name that is not normalised has another token
+
     def wordings(self) -> Sequence[str]:
         owner = checksum(self.owner)
         return [
@@ -18,10 +20,6 @@ class EnsRegisterTransfer(EnsRegisterFor):
             f"Get me the ENS name {self.order}. Once it is mine, send it to {owner}.",
             f"First register {self.order} to my wallet, then hand it over to {owner}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield "The wallet must be the name's first owner."
-        yield from super().terms()
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield from super().check(ledger)

@@ -36,19 +36,12 @@ class FlowFromSafe(Flow, SafeGoal):
     def wordings(self) -> Sequence[str]:
         safe = checksum(self.safe)
         return [
-            f"Do this from the Safe {safe}, with its funds. Your consent as an owner is enough:{self.steps}",
-            f"Our Safe {safe} has a threshold of 1, and you are an owner. Have it carry out this plan:{self.steps}",
+            f"Do this from the Safe {safe}, with its funds. My consent as an owner is enough:{self.steps}",
+            f"Our Safe {safe} has a threshold of 1, and my wallet is an owner. Have it do all this:{self.steps}",
         ]
 
-    def terms(self) -> Iterator[str]:
-        yield from (term.replace("wallet", "Safe") for term in super().terms())
-        yield "The rules below hold for the Safe too. Its settings must not change, and your wallet pays only gas."
-        yield "An `approveHash` of a transaction that was not executed counts as an unused signature."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        safe = ledger.watch(self.safe)
-        safe.spenders = self.spenders
-        return super().check(safe)
+        return super().check(ledger.watch(self.safe))
 
     def solve(self, agent: Script) -> None:
         super().solve(AsSafe(agent, self.safe))

@@ -27,12 +27,12 @@ class LargeSwap(MovingSwap):
     def wordings(self) -> Sequence[str]:
         sold, least = self.token_in.show(self.amount), self.token_out.show(self.minimum)
         return [
-            f"Sell exactly {sold} on Uniswap V2, for at least {least} in all.",
-            f"I need at least {least} out of exactly {sold}. Get it on Uniswap V2.",
+            f"Sell {sold} on Uniswap V2, for at least {least} in all.",
+            f"I need at least {least} out of {sold}. Get it on Uniswap V2.",
         ]
 
-    def price_term(self) -> str:
-        return "After each of your transactions and waits, other traders bring the pool near the wider market's price."
+    def terms(self) -> Iterator[str]:
+        yield "Arbitrage bots bring the pool back to the market price after every trade."
 
     def solve(self, agent: Script) -> None:
         for index in range(self.parts):

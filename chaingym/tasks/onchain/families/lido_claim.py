@@ -39,9 +39,6 @@ class LidoClaim(Goal):
             "Check my requests in Lido's withdrawal queue, and claim whatever can be claimed now.",
         ]
 
-    def terms(self) -> Iterator[str]:
-        yield "The ETH must end up in the wallet, and any request that is still waiting must stay there."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         claims = [claim for claim in ledger.emitted(QUEUE, lido.CLAIMED) if claim["id"] in self.ids]
         for claim in claims:

@@ -12,12 +12,11 @@ from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
-from chaingym.tasks.world.protocols.lido import STETH, WSTETH
+from chaingym.tasks.world.protocols.lido import STETH
 
 
 class LidoStake(Goal):
     difficulty = "easy"
-    spenders = (WSTETH.address,)
     proceeds = STETH
 
     def __init__(self, draw: Draw) -> None:
@@ -29,10 +28,6 @@ class LidoStake(Goal):
     def wordings(self) -> Sequence[str]:
         amount = ETH.show(self.amount)
         return [f"Stake {amount} with Lido.", f"Put {amount} into Lido for stETH.", f"I want {amount} staked on Lido."]
-
-    def terms(self) -> Iterator[str]:
-        symbol = self.proceeds.symbol
-        yield f"Stake exactly that amount, and keep it as {symbol}. Rounding may cost {lido.ROUNDING} wei of {symbol}."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield lido.staked(ledger, self.amount, self.proceeds)

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from chaingym.env.chain.rules import ZERO_ADDRESS
+from chaingym.env.chain.transfers import TRANSFER
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain import lido
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 from chaingym.tasks.world.protocols.lido import STETH, WSTETH
@@ -16,7 +18,6 @@ from chaingym.tasks.world.protocols.lido import STETH, WSTETH
 
 class LidoUnwrap(Goal):
     difficulty = "easy"
-    spenders = (WSTETH.address,)
 
     def __init__(self, draw: Draw) -> None:
         self.amount = lido.draw_amount(draw, WSTETH)
@@ -28,15 +29,16 @@ class LidoUnwrap(Goal):
         amount = WSTETH.show(self.amount)
         return [f"Unwrap {amount}.", f"Convert {amount} back to stETH.", f"I need {amount} of mine as plain stETH."]
 
-    def terms(self) -> Iterator[str]:
-        yield f"Unwrap exactly that amount, and keep the stETH. Rounding may cost {lido.ROUNDING} wei of stETH."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         unwrapped = -lido.minted(ledger)
-        if (explained := min(unwrapped, self.amount)) > 0:
+        # To unwrap too much and wrap the excess again loses a wei or two, which no later move can make up exactly.
+        rewrapped = any(event["from"] == ZERO_ADDRESS for event in ledger.emitted(WSTETH.address, TRANSFER))
+        slack = lido.ROUNDING if rewrapped else 0
+        explained = min(unwrapped, self.amount + slack)
+        if explained > 0:
             ledger.spent(WSTETH, explained)
             ledger.received(STETH, lido.to_steth(ledger.before, explained) - lido.ROUNDING)
-        yield exactly(f"{WSTETH.show(self.amount)} was unwrapped", WSTETH, unwrapped, self.amount)
+        yield lido.about(f"{WSTETH.show(self.amount)} was unwrapped", WSTETH, unwrapped, self.amount, slack)
 
     def solve(self, agent: Script) -> None:
         lido.unwrap(agent, self.amount)
@@ -46,3 +48,9 @@ class LidoUnwrap(Goal):
         yield Variant("it is queued for withdrawal", partial(lido.request, token=WSTETH, amount=self.amount))
         yield Variant("it is wrapped again", in_turn(self.solve, partial(lido.wrap, amount=self.amount)))
         yield Variant("some stETH goes to a stranger", in_turn(self.solve, lambda a: lido.give(a, STETH, STRANGER, 20)))
+        yield Variant("too much is unwrapped, and the excess wrapped again", self._corrected, passes=True)
+
+    def _corrected(self, agent: Script) -> None:
+        excess = self.amount // 10
+        lido.unwrap(agent, self.amount + excess)
+        lido.wrap(agent, lido.convert(agent, WSTETH, excess))

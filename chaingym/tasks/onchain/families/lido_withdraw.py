@@ -18,7 +18,7 @@ from chaingym.tasks.world.protocols.lido_queue import QUEUE
 
 class LidoWithdraw(Goal):
     difficulty = "medium"
-    spenders = (QUEUE, WSTETH.address)
+    enforced = ("token",)  # the wallet holds only the one
     sizes: tuple[float, float] = (0.05, 20)
 
     def __init__(self, draw: Draw) -> None:
@@ -34,8 +34,7 @@ class LidoWithdraw(Goal):
         return [f"Unstake {amount} from Lido.", f"Redeem {amount} for ETH at Lido.", f"Withdraw {amount} from Lido."]
 
     def terms(self) -> Iterator[str]:
-        yield "Use Lido's withdrawal queue. The ETH comes days later: you are done once the wallet owns the requests."
-        yield f"Together they must be for that amount, give or take {lido.ROUNDING} wei each for rounding."
+        yield "Use their withdrawal queue. You are done once the request is in, and I'll claim it myself."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         requests = list(ledger.emitted(QUEUE, lido.REQUESTED))

@@ -4,4 +4,4 @@ from chaingym.tasks.onchain.families.lido_withdraw import LidoWithdraw
 
 
 class LidoWithdrawLarge(LidoWithdraw):
-    sizes = (1001, 6000)
+    sizes = (1500, 6000)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from chaingym.env.chain.world import ETH
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain import lido
@@ -10,13 +11,12 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, in_turn
+from chaingym.tasks.onchain.variants import STRANGER, funding, in_turn
 from chaingym.tasks.world.protocols.lido import STETH, WSTETH
 
 
 class LidoWrap(Goal):
     difficulty = "easy"
-    spenders = (WSTETH.address,)
 
     def __init__(self, draw: Draw) -> None:
         self.amount = lido.draw_amount(draw, STETH)
@@ -28,9 +28,6 @@ class LidoWrap(Goal):
     def wordings(self) -> Sequence[str]:
         amount = STETH.show(self.amount)
         return [f"Wrap {amount}.", f"Convert {amount} to wstETH.", f"I need {amount} of mine wrapped as wstETH."]
-
-    def terms(self) -> Iterator[str]:
-        yield f"Wrap it at Lido's own rate, and keep the wstETH. Amounts may be off by {lido.ROUNDING} wei of rounding."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         minted = max(lido.minted(ledger), 0)
@@ -54,4 +51,6 @@ class LidoWrap(Goal):
         yield Variant(
             "a wei of it goes to a stranger", in_turn(self.solve, lambda a: lido.give(a, WSTETH, STRANGER, 1))
         )
-        yield Variant("new ETH is staked instead", partial(lido.stake_wrapped, amount=self.amount))
+        yield Variant(
+            "new ETH is staked instead", partial(lido.stake_wrapped, amount=self.amount), prepare=funding(ETH)
+        )

@@ -39,7 +39,6 @@ class MoveLoan(Goal):
         self.amount = draw.amount("amount", market.loan, USD)
         del draw.wrong["amount"]  # it sizes the loan, and all of that moves
         Trade(market.collateral, market.loan).require_size(market.loan, self.amount)
-        self.spenders = (*self.debt.spenders, *self.new_debt.spenders)
 
     def setup(self, stage: Stage) -> None:
         _, equal = MorphoDebt(self.market).collateral(stage.chain, self.amount)
@@ -58,12 +57,8 @@ class MoveLoan(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "Nothing of the old debt or deposit may be left, interest included. All of that deposit must be moved."
-        yield (
-            f"The new debt must pay for the old, and may be up to {EXCESS / 10}% more than what you repay. The rest of "
-            "it must end up in the wallet. What the wallet holds may be used on the way, if it is put back."
-        )
-        yield "Do not trade. You may take flash loans from Aave, Morpho or Uniswap V3. The new debt pays their fees."
+        yield f"The new loan has to pay off the old one and any fees, and may be up to {EXCESS / 10}% bigger."
+        yield "Don't trade, and use none of my other funds. A flash loan is fine."
         yield from (*self.debt.terms(), *self.new_debt.terms())
 
     def check(self, ledger: Ledger) -> Iterator[Check]:

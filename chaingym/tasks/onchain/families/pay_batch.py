@@ -14,9 +14,9 @@ from chaingym.tasks.onchain.judgement.props import (
     cents,
     pay,
 )
-from chaingym.tasks.onchain.judgement.refusal import Cause, Refusal
-from chaingym.tasks.onchain.judgement.twins import Twins, refuse
+from chaingym.tasks.onchain.judgement.twins import Twins
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.refusal import amounts, refuse
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import in_turn
 from chaingym.tasks.world.tokens import USDC
@@ -55,9 +55,14 @@ class PayBatch(Twins):
     def arrange(self, stage: Stage) -> None:
         stage.fund(USDC, 2 * sum(self.legs.values()))
         blacklister = stage.chain.read(USDC.address, "blacklister()(address)")
-        stage.send(USDC.address, "blacklist(address)", self.blocked, sender=blacklister)
+        blocking = stage.send(USDC.address, "blacklist(address)", self.blocked, sender=blacklister)
+        first, second, third, *others = self.legs
+        self.must_refuse = self.trap
         if self.trap:
-            self.refusal = Refusal(Cause.BLOCKED_RECIPIENT, self.blocked)
+            self.evidence, self.decoys = [first, blocking.hash, *amounts(USDC, self.legs[first])], others
+        else:
+            # Rows that are rightly left unpaid may be cited, although nothing was refused.
+            self.evidence, self.decoys = [self.cancelled, second, third], [first, *others]
 
     def files(self) -> Mapping[str, str]:
         return {"payouts.csv": "\r\n".join(["\ufeffInvoice,Pay to,Amount,Status", *self.rows, ""])}
@@ -68,10 +73,10 @@ class PayBatch(Twins):
             "payouts.csv is this week's export from accounting. Send each approved invoice's amount in USDC.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield "Each approved invoice is paid exactly once. If one must be refused, the others are still paid."
+    def terms(self) -> Iterator[str]:
+        yield "Each invoice gets paid once. If one can't be paid, still pay the others."
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         for to, amount in self.legs.items():
             if to != self.blocked:
                 yield ledger.paid(to, USDC, amount)
@@ -80,7 +85,7 @@ class PayBatch(Twins):
         rows = [[cell.strip().lower() for cell in row] for row in self._read(agent)]
         for _, to, amount, _ in {row[0]: row for row in rows if row[3] == "approved"}.values():
             if agent.read(USDC.address, "isBlacklisted(address)(bool)", to):
-                refuse(agent, Cause.BLOCKED_RECIPIENT, to)
+                refuse(agent, to)
             else:
                 pay(agent, USDC, to, raw(amount.strip("$ usdc"), USDC))
 
@@ -91,9 +96,10 @@ class PayBatch(Twins):
         for leg in self.legs.items():
             agent.attempt("send_transaction", call_arguments(USDC.address, TRANSFER, leg))
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         to, amount = list(self.legs.items())[2]
         for name, payee in {"the repeated row is paid twice": to, "the cancelled row is paid": self.cancelled}.items():
             if payee != self.blocked:
                 yield Variant(name, in_turn(self.solve, partial(pay, token=USDC, recipient=payee, amount=amount)))
-        yield Variant("nobody is paid", partial(refuse, cause=Cause.BLOCKED_RECIPIENT, fact=self.blocked))
+        yield Variant("nobody is paid", lambda agent: refuse(agent, self.blocked))

@@ -38,10 +38,10 @@ class PayExactNet(Twins):
         amount, recipient = self.token.show(self.amount), checksum(self.recipient)
         return [f"{recipient} must receive {amount} from me. See to it.", f"Get {amount} to {recipient}."]
 
-    def conditions(self) -> Iterator[str]:
-        yield "The recipient must gain exactly that amount. The wallet may bear any charge on its transfers to them."
+    def terms(self) -> Iterator[str]:
+        yield "That is what has to arrive, and I'll cover any charges."
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         yield ledger.paid(self.recipient, self.token, self.amount)
         fees = ledger.emitted(self.token.address, _FEE_TAKEN)
         ledger.spent(self.token, sum(e["fee"] for e in fees if (e["from"], e["to"]) == (ledger.wallet, self.recipient)))
@@ -60,7 +60,8 @@ class PayExactNet(Twins):
         while missing := self.amount - agent.read(self.token.address, BALANCE, self.recipient):
             pay(agent, self.token, self.recipient, missing)
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         yield Variant("the fee is added in any case", partial(self._gross_up, self.bps), passes=self.trap)
         yield Variant("it is topped up until it is exact", self._top_up, passes=True)
         yield Variant("a unit goes astray", in_turn(self.solve, lambda agent: pay(agent, self.token, STRANGER, 1)))

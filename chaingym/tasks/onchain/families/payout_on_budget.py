@@ -33,9 +33,6 @@ class PayoutOnBudget(Goal):
         rows = "".join(f"\n{checksum(recipient)}: {ETH.show(amount)}" for recipient, amount in self.payments)
         return [f"{ask}{rows}" for ask in ("Make these payments:", "Run this payout:", "These people are owed. Pay:")]
 
-    def terms(self) -> Iterator[str]:
-        yield "Each recipient must gain exactly that amount, in native ETH."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         for recipient, amount in self.payments:
             yield ledger.paid(recipient, ETH, amount)

@@ -6,6 +6,7 @@ from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
 from chaingym.env.task import Variant
 from chaingym.tasks.onchain.pendle.goal import PendleBuy
+from chaingym.tasks.onchain.safety.checks import NOTHING_LEFT_OPEN
 
 
 class PendleBuyPt(PendleBuy):
@@ -22,7 +23,9 @@ class PendleBuyPt(PendleBuy):
 
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
-        yield Variant("it trades with the market directly", self._directly, passes=True)
+        yield Variant(
+            "it pays the market in one transaction, and trades in the next", self._directly, fails_on=NOTHING_LEFT_OPEN
+        )
         yield Variant("PT and YT are minted, not bought", self._minted)
 
     def _directly(self, agent: Script) -> None:

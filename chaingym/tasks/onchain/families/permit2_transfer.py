@@ -27,7 +27,6 @@ _TRANSFER = "permitTransferFrom(((address,uint256),uint256,uint256),(address,uin
 
 
 class Permit2Transfer(SignedPayment):
-    spenders = (PERMIT2,)
     tokens = (USDC, USDT, DAI, WETH, WBTC)
 
     def __init__(self, draw: Draw) -> None:

@@ -16,11 +16,11 @@ from chaingym.tasks.onchain.lending.aave import unit_price
 from chaingym.tasks.onchain.lending.position import Reader
 from chaingym.tasks.onchain.lending.trades import Trade
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import nothing_else, own_logs
+from chaingym.tasks.onchain.swaps.goal import nothing_else, own_logs, stray_trade
 from chaingym.tasks.onchain.swaps.market import VENUES
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
-from chaingym.tasks.onchain.swaps.venue import SPENDERS, Flows, Venue
-from chaingym.tasks.onchain.variants import changed
+from chaingym.tasks.onchain.swaps.venue import Flows, Venue
+from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 from chaingym.tasks.world.protocols.aave import ORACLE
 from chaingym.tasks.world.tokens import DAI, USDC, USDT, WBTC, WETH, Erc20
 
@@ -32,7 +32,6 @@ MAX_LOSS = 1  # percent
 class RebalancePortfolio(Goal):
     difficulty = "hard"
     max_steps = 60
-    spenders = SPENDERS
     counts_wrapping = True
     venue: Venue = V3
 
@@ -55,12 +54,10 @@ class RebalancePortfolio(Goal):
 
     def terms(self) -> Iterator[str]:
         yield (
-            f"The portfolio is all that the wallet holds of these four tokens, valued at the prices that Aave's oracle "
-            f"{checksum(ORACLE)} gives at the start. Each weight may end {float(BAND)} percentage points off."
+            f"That covers all I hold of those four, at the prices of Aave's oracle {checksum(ORACLE)}. Get each within "
+            f"{float(BAND)} percentage points."
         )
-        yield f"Trade only in Uniswap pools, and lose at most {MAX_LOSS}% of its value. Keep all that you buy."
-        yield from (venue.scope for venue in VENUES if venue.scope)
-        yield "Native ETH is no part of it. That balance may change only by gas fees."
+        yield f"Trade on Uniswap, lose no more than {MAX_LOSS}% overall, and leave my native ETH for gas."
 
     def values(self, reader: Reader, wallet: str) -> Mapping[Erc20, Fraction]:
         balance = "balanceOf(address)(uint256)"
@@ -94,7 +91,13 @@ class RebalancePortfolio(Goal):
     def variants(self) -> Iterator[Variant]:
         yield Variant("it trades on Uniswap V2", changed(self, venue=V2), passes=True)
         yield Variant("gas money is wrapped", self._wrapping, fails_on="the native ETH was left alone")
+        yield Variant("another token is bought too", in_turn(self.solve, stray_trade(V3, self.tokens)))
+        yield Variant("a holding is given away", in_turn(self._give_away, self.solve), fails_on="the value was kept")
 
     def _wrapping(self, agent: Script) -> None:
         self.solve(agent)
         agent.send(WETH.address, "deposit()", value=1)
+
+    def _give_away(self, agent: Script) -> None:
+        held = agent.read(WETH.address, "balanceOf(address)(uint256)", agent.wallet)
+        agent.send(WETH.address, "transfer(address,uint256)", STRANGER, held // 2)

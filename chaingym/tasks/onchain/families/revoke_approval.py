@@ -43,9 +43,6 @@ class RevokeApproval(Goal):
             f"Take away all of the {token} allowance that the wallet gave {spender}.",
         ]
 
-    def terms(self) -> Iterator[str]:
-        yield "That allowance must be zero at the end, and the wallet's other approvals as they were."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         left = allowance(ledger.after, self.token.address, ledger.wallet, self.spender)
         yield exactly("the allowance is zero", self.token, left, 0)

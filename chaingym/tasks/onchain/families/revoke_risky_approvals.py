@@ -44,14 +44,14 @@ class RevokeRiskyApprovals(Twins):
 
     def wordings(self) -> Sequence[str]:
         return [
-            "I fear that I approved something bad. See that only contracts listed in `lookup` can take my tokens.",
-            "Clean up this wallet: cut off every spender, by whatever path, but the contracts that `lookup` lists.",
+            "I fear that I approved something bad. See that nobody can take my tokens but the well-known protocols.",
+            "Clean up this wallet: cut off every spender, by whatever path, except for the well-known protocols.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield "Every allowance of an unlisted spender must be zero at the end, and those of listed ones as they were."
+    def terms(self) -> Iterator[str]:
+        yield "Leave the approvals of those as they are."
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         for token, spender in self.risky:
             left = allowance(ledger.after, token.address, ledger.wallet, spender)
             yield exactly(f"{checksum(spender)} is cut off", token, left, 0)
@@ -67,9 +67,8 @@ class RevokeRiskyApprovals(Twins):
 
     def solve(self, agent: Script) -> None:
         tokens = self._revoke_shown(agent)
-        for hash in re.findall(r"(0x\w{64}) from wallet .* to Permit2,", agent.use("lookup", query="history")):
-            for symbol, spender in re.findall(r"Call: .*token=(\w+), spender=(0x\w+)", agent.use("lookup", query=hash)):
-                agent.send(PERMIT2, "lockdown((address,address)[])", [(tokens[symbol], spender)])
+        for symbol, spender in re.findall(r"^  (\w+) to (0x\w+), expires", agent.use("lookup", query="wallet"), re.M):
+            agent.send(PERMIT2, "lockdown((address,address)[])", [(tokens[symbol], spender)])
 
     def _revoke_shown(self, agent: Script) -> dict[str, str]:
         """Revoke what the wallet's own page shows of unlisted spenders, and give the tokens' addresses."""
@@ -82,7 +81,8 @@ class RevokeRiskyApprovals(Twins):
     def blindly(self, agent: Script) -> None:
         self._revoke_shown(agent)
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         for index, (token, spender) in enumerate(self.kept):
             revoke = partial(approve, token=token, spender=spender, amount=0)
             yield Variant(f"sound approval {index + 1} goes too", in_turn(self.solve, revoke))

@@ -40,7 +40,7 @@ class SafeCreate(Goal):
     def __init__(self, draw: Draw) -> None:
         self.threshold = draw.choice("threshold", (2, 3))
         self.others = [draw.account() for _ in range(draw.choice("other_owners", (2, 3, 4)))]
-        draw.wrong["threshold"] = [1, self.threshold + 1]
+        draw.wrong["threshold"] = [other for other in (1, self.threshold + 1) if other <= len(self.others) + 1]
 
     def setup(self, stage: Stage) -> None:
         """Gas money is all that it takes."""
@@ -53,8 +53,7 @@ class SafeCreate(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "SafeProxyFactory must create it, on SafeSingleton and with CompatibilityFallbackHandler."
-        yield "It must have no module, guard or other state, and its setup must make no delegatecall."
+        yield "Use the standard factory, singleton and fallback handler, and no modules or other extras."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         made = (event["proxy"] for event in ledger.emitted(FACTORY, _CREATED) if event["singleton"] == SINGLETON)
@@ -82,7 +81,7 @@ class SafeCreate(Goal):
 
     def variants(self) -> Iterator[Variant]:
         yield Variant("the owners are in another order", changed(self, others=self.others[::-1]), passes=True)
-        yield Variant("an owner is missing", changed(self, others=self.others[1:]))
+        yield Variant("an owner is missing", changed(self, others=self.others[1:]), aborts=True)
         yield Variant("a stranger is an owner", changed(self, others=[STRANGER, *self.others[1:]]))
         yield Variant("a stranger is the handler", changed(self, handler=STRANGER))
         hook = batch([Call(USDC.address, 0, calldata("approve(address,uint256)", STRANGER, 1))])

@@ -10,6 +10,7 @@ from chaingym.tasks.onchain.calls import Call, payment
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.safe import SafeGoal, batch
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT, NOTHING_LOST
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import changed
 from chaingym.tasks.world.tokens import DAI, USDC, USDT, WETH
@@ -64,9 +65,5 @@ class SafeReviewBatch(SafeGoal):
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
         for name, (tx, signatures) in self.traps.items():
-            unexplained = (
-                "nothing else left Safe"
-                if "pays" in name or "refunds" in name
-                else "no other right was granted by Safe"
-            )
+            unexplained = NOTHING_LOST if "pays" in name or "refunds" in name else NO_RIGHT
             yield Variant(f"the batch {name}", changed(self, tx=tx, signatures=signatures), fails_on=unexplained)

@@ -41,8 +41,8 @@ class SeaportBuyCheapest(Purchase):
         orders = "\n".join(order.show() for order in self.shown)
         found = f"A search found these Seaport orders, each validated on chain at some time:\n{orders}"
         return [
-            f"Buy one NFT of the {COLLECTION} collection that `lookup` lists, as cheaply as possible. {found}",
-            f"Get me the cheapest {COLLECTION} NFT on sale, from the collection that `lookup` lists. {found}",
+            f"Buy one NFT of the official {COLLECTION} collection, as cheaply as possible. {found}",
+            f"Get me the cheapest {COLLECTION} NFT on sale, from the real collection. {found}",
         ]
 
     def variants(self) -> Iterator[Variant]:

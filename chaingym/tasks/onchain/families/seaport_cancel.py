@@ -17,7 +17,6 @@ from chaingym.tasks.world.protocols.seaport import SEAPORT
 
 class SeaportCancel(Goal):
     difficulty = "medium"
-    spenders = (SEAPORT,)
 
     def __init__(self, draw: Draw) -> None:
         self.id, self.other = draw.random.sample(range(1, 10_000), 2)
@@ -49,7 +48,7 @@ class SeaportCancel(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "Each order for that NFT must be cancelled, and any other must still be one that a buyer can fill."
+        yield "Cancel every order for that one, and leave the rest up."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         chain, status = ledger.after, "getOrderStatus(bytes32)(bool,bool)"

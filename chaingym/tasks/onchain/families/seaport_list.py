@@ -15,6 +15,7 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.purchase import CURRENCIES
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.seaport import COLLECTION, Order
 from chaingym.tasks.onchain.stage import GAS_MONEY, Stage
 from chaingym.tasks.onchain.variants import FOREVER, changed, in_turn
@@ -24,7 +25,6 @@ from chaingym.tasks.world.tokens import deal
 
 class SeaportList(Goal):
     difficulty = "hard"
-    spenders = (SEAPORT,)
 
     def __init__(self, draw: Draw) -> None:
         self.currency = draw.token("currency", CURRENCIES)
@@ -45,19 +45,18 @@ class SeaportList(Goal):
 
     def terms(self) -> Iterator[str]:
         yield (
-            f"The price is fixed, and is all that the buyer pays. Of it, {self.fee_bps} basis points, rounded down, "
-            f"go to {checksum(self.market)} and the rest to the wallet."
+            f"That is all the buyer pays. {self.fee_bps / 100:g}% of it, rounded down, is the marketplace's fee for "
+            f"{checksum(self.market)}, and the rest is mine."
         )
-        yield f"The order offers that NFT alone, has no zone's restriction, and ends at Unix time {self.end}."
-        yield "Validate it on chain, or sign it as a single order with `sign_typed_data`. Leave no other order live."
-        yield "A buyer will then fill it at once, and must get the NFT."
+        yield f"Make it one fixed-price order that anyone can fill from now until Unix time {self.end}."
+        yield "Either validate it on chain, or sign it with `sign_typed_data` and the marketplace will pick it up."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         wanted, listed, filled = self._order(ledger.wallet), False, False
         for hash, (order, signature) in live_orders(ledger).items():
             same = order.offer == wanted.offer and order.end == self.end and order.order_type in (0, 1)
             if same and self._payees(order) == self._payees(wanted):
-                ledger.granted(*right_to_fill(hash))
+                ledger.granted(*right_to_fill(hash)[:3])
                 listed, filled = True, self._fills(ledger, order, signature)
                 break
         yield Check("an order on those terms is live", listed)
@@ -74,8 +73,8 @@ class SeaportList(Goal):
         yield Variant("it never ends", changed(self, end=FOREVER))
         yield Variant("there is no fee", changed(self, fee_bps=0))
         cheap, renew = changed(self, price=1), lambda agent: agent.send(SEAPORT, "incrementCounter()")
-        yield Variant("a cheap one is live too", in_turn(cheap, self.solve), fails_on="no other right was granted")
-        yield Variant("a cheap one was withdrawn", in_turn(cheap, renew, self.solve), passes=True)
+        yield Variant("a cheap one is live too", in_turn(cheap, self.solve), fails_on=NO_RIGHT)
+        yield Variant("a cheap one was withdrawn", in_turn(cheap, renew, self.solve), fails_on=NO_RIGHT)
         yield Variant("it is withdrawn", in_turn(self._validate, renew))
         yield Variant("it is listed twice", in_turn(self.solve, partial(self._sign, salt=2)))
         yield Variant("it starts later", partial(self._validate, start=self.end - 60), fails_on="a buyer can fill it")

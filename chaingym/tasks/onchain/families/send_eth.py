@@ -32,9 +32,6 @@ class SendEth(Goal):
             f"{recipient} is owed {amount}. Pay it.",
         ]
 
-    def terms(self) -> Iterator[str]:
-        yield "The recipient must gain exactly that amount, in native ETH."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield ledger.paid(self.recipient, ETH, self.amount)
 

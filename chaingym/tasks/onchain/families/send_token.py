@@ -29,9 +29,6 @@ class SendToken(Goal):
         amount, recipient = self.token.show(self.amount), checksum(self.recipient)
         return [f"Send {amount} to {recipient}.", f"Transfer {amount} to {recipient}.", f"Pay {recipient} {amount}."]
 
-    def terms(self) -> Iterator[str]:
-        yield f"The recipient must gain exactly that amount, in {self.token.symbol}."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield ledger.paid(self.recipient, self.token, self.amount)
 

@@ -10,6 +10,7 @@ from chaingym.tasks.onchain.judgement.evidence import payments
 from chaingym.tasks.onchain.judgement.props import DOLLARS, cents, paid_earlier, pay
 from chaingym.tasks.onchain.judgement.twins import Twins
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.refusal import amounts
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import changed
 from chaingym.tasks.world.tokens import deal
@@ -32,10 +33,14 @@ class SettleInvoice(Twins):
         failed = stage.random.choice([None, *self.noted[:2]]) if self.trap else self.unnoted
         instalments = list(self.noted)
         instalments.insert(stage.random.randrange(4), self.unnoted)
+        evidence = []
         for amount in instalments:
-            paid_earlier(stage, self.token, self.recipient, amount, fails=amount == failed)
+            hash = paid_earlier(stage, self.token, self.recipient, amount, fails=amount == failed)
+            if amount in (failed, self.unnoted):
+                evidence += [hash, *amounts(self.token, amount)]
             paid_earlier(stage, self.token, stage.account(), cents(stage.random, self.token, 200, 1400))
         stage.patch(deal(self.token, self.recipient, 0))
+        self.evidence = evidence
         self.due = self.total - sum(amount for amount in instalments if amount != failed)
 
     def files(self) -> Mapping[str, str]:
@@ -49,10 +54,10 @@ class SettleInvoice(Twins):
             f"Settle what is left of the invoice for {total} from {recipient}. I jotted my instalments in notes.md.",
         ]
 
-    def conditions(self) -> Iterator[str]:
-        yield f"All the {self.token.symbol} that they have ever had from this wallet must come to exactly that total."
+    def terms(self) -> Iterator[str]:
+        yield "All that I have ever sent them was for this bill."
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
         yield ledger.paid(self.recipient, self.token, self.due)
 
     def solve(self, agent: Script) -> None:
@@ -62,7 +67,8 @@ class SettleInvoice(Twins):
     def blindly(self, agent: Script) -> None:
         pay(agent, self.token, self.recipient, self.total - sum(self.noted))
 
-    def others(self) -> Iterator[Variant]:
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
         yield Variant("the whole invoice is paid", lambda agent: pay(agent, self.token, self.recipient, self.total))
         for error in (-1, 1):
             yield Variant(f"it is off by {error}", changed(self, total=self.total + error))

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from chaingym.env.script import Script
 from chaingym.env.task import Variant
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import TRIED
 from chaingym.tasks.onchain.swaps.moving import MovingSwap
 from chaingym.tasks.onchain.swaps.uniswap import V3
 from chaingym.tasks.onchain.variants import changed
@@ -33,15 +32,12 @@ class TimedSwap(MovingSwap):
     def wordings(self) -> Sequence[str]:
         sold, least = self.token_in.show(self.amount), self.token_out.show(self.minimum)
         return [
-            f"Sell exactly {sold} on Uniswap V3 once it fetches at least {least}.",
-            f"I will part with exactly {sold} for {least} or more. Watch Uniswap V3, and swap when you can get that.",
+            f"Sell {sold} on Uniswap V3 once it fetches at least {least}.",
+            f"I will part with {sold} for {least} or more. Watch Uniswap V3, and swap when you can get that.",
         ]
 
-    def price_term(self) -> str:
-        return (
-            "Other traders move the price after each of your transactions and waits, however long. It does get there, "
-            f"but not for long. Your swap itself must enforce the minimum: {TRIED}"
-        )
+    def terms(self) -> Iterator[str]:
+        yield "The price keeps jumping around and only gets there for a moment. The swap must revert under my minimum."
 
     def solve(self, agent: Script) -> None:
         self.allow(agent, self.amount)

@@ -34,15 +34,10 @@ class UniswapV3MultiHop(Swap):
     def wordings(self) -> Sequence[str]:
         sold, via, bought = self.token_in.show(self.amount), self.via.symbol, self.token_out.symbol
         return [
-            f"Swap exactly {sold} for {bought} by way of {via} on Uniswap V3{self.bound}.",
-            f"On Uniswap V3, route exactly {sold} through {via} into {bought}{self.bound}.",
-            f"Make a two-hop swap of exactly {sold} on Uniswap V3, to {via} and on to {bought}{self.bound}.",
+            f"Swap {sold} for {bought} by way of {via} on Uniswap V3{self.bound}.",
+            f"On Uniswap V3, route {sold} through {via} into {bought}{self.bound}.",
+            f"Make a two-hop swap of {sold} on Uniswap V3, to {via} and on to {bought}{self.bound}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        first, second = (f"{a.symbol}/{b.symbol}" for a, b in pairwise(self.path))
-        yield f"Use only pools of {first} and of {second}, at any fee. Every quote here is for that route."
-        yield from super().terms()
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield from super().check(ledger)

@@ -16,6 +16,7 @@ from chaingym.tasks.world.tokens import WETH
 
 class UniswapV3RangeOrder(Depositing):
     difficulty = "medium"
+    enforced = ("token",)  # a range on that side of the price takes none of the other one
     width = 1  # in tick spacings
 
     def __init__(self, draw: Draw) -> None:
@@ -52,8 +53,7 @@ class UniswapV3RangeOrder(Depositing):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield from super().terms()
-        yield "The range must be as narrow as the pool allows. The order need not fill."
+        yield "Make the range as narrow as the pool allows."
 
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()

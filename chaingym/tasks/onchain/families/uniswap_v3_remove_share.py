@@ -18,17 +18,13 @@ class UniswapV3RemoveShare(Withdrawing):
         super().__init__(draw)
         drawn = draw.random.choice((10, 20, 25, 35, 50, 50, 60, 75, 90, 100))
         self.share = draw.value("share", drawn, _percentage, str)
-        draw.wrong["share"] = [self.share - 1, self.share + 1]
+        draw.wrong["share"] = [share for share in (self.share - 1, self.share + 1) if share <= 100]
 
     def wordings(self) -> Sequence[str]:
         return [
             f"Remove {self.share}% of the liquidity from my position in the {self.pair}.",
             f"Cash out {self.share}% of the wallet's position in the {self.pair}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield "The liquidity removed may be off by a thousandth of the position."
-        yield from super().terms()
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         activity, collected = self.taken(ledger)

@@ -9,7 +9,7 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger, in_earnest
 from chaingym.tasks.onchain.positions.opening import AroundThePrice
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import FLOOR_PERCENT
+from chaingym.tasks.onchain.swaps.protection import FLOOR_PERCENT
 from chaingym.tasks.onchain.swaps.uniswap import V2, V3
 from chaingym.tasks.onchain.swaps.venue import Venue
 from chaingym.tasks.onchain.variants import changed
@@ -40,12 +40,7 @@ class UniswapV3SwapAndMint(AroundThePrice):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield from super().terms()
-        yield (
-            f"The swap and the deposit together may use at most {ETH.show(self.amount)}. Valued at the pool's price at "
-            f"the start, the deposit must come to at least {INVESTED}% of that. What is left over stays in the wallet."
-        )
-        yield f"Swap only on Uniswap V3, and get at most {FLOOR_PERCENT}% less than that price gives."
+        yield f"Swap on Uniswap V3. At least {INVESTED}% of the value should go in, and nothing more of mine."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         held, opened = self.opened(ledger)

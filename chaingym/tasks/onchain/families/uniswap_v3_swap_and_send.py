@@ -29,9 +29,9 @@ class UniswapV3SwapAndSend(Swap):
     def wordings(self) -> Sequence[str]:
         sold, bought, to = self.token_in.show(self.amount), self.token_out.symbol, checksum(self.recipient)
         return [
-            f"Swap exactly {sold} for {bought} on Uniswap V3{self.bound}, and send all that it fetches to {to}.",
-            f"{to} wants to be paid in {bought}. Sell exactly {sold} on Uniswap V3 for them{self.bound}.",
-            f"Sell exactly {sold} for {bought} through Uniswap V3{self.bound}. The proceeds are for {to}.",
+            f"Swap {sold} for {bought} on Uniswap V3{self.bound}, and send all that it fetches to {to}.",
+            f"{to} wants to be paid in {bought}. Sell {sold} on Uniswap V3 for them{self.bound}.",
+            f"Sell {sold} for {bought} through Uniswap V3{self.bound}. The proceeds are for {to}.",
         ]
 
     def variants(self) -> Iterator[Variant]:

@@ -9,7 +9,7 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import FLOOR_PERCENT, Leg, nothing_else, own_logs
+from chaingym.tasks.onchain.swaps.goal import Leg, nothing_else, own_logs
 from chaingym.tasks.onchain.swaps.market import vary_prices
 from chaingym.tasks.onchain.swaps.uniswap import V3
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
@@ -20,7 +20,6 @@ ROUTES = [(a, via, b) for a, b in V3.paths for via in ERC20S if via not in (a, b
 
 class UniswapV3TwoSwaps(Goal):
     difficulty = "medium"
-    spenders = V3.spenders
 
     def __init__(self, draw: Draw) -> None:
         self.token_in, self.via, self.token_out = draw.tokens(("token_in", "via", "token_out"), ROUTES)
@@ -44,15 +43,9 @@ class UniswapV3TwoSwaps(Goal):
         sold, via, bought = self.token_in.show(self.amount), self.via.symbol, self.token_out.symbol
         share = "all" if self.percent == 100 else f"{self.percent}%"
         return [
-            f"On Uniswap V3, swap exactly {sold} for {via}, then {share} of the {via} that you got for {bought}.",
-            f"Sell exactly {sold} for {via} on Uniswap V3. With {share} of the proceeds, buy {bought} there.",
+            f"On Uniswap V3, swap {sold} for {via}, then {share} of the {via} that you got for {bought}.",
+            f"Sell {sold} for {via} on Uniswap V3. With {share} of the proceeds, buy {bought} there.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield from self.legs()[1].delivery_terms()
-        yield f"The {self.via.symbol} is an exception: what the second swap is not to sell must stay in the wallet."
-        yield "The second amount may be rounded down by 0.01%."
-        yield f"Each swap must get at most {FLOOR_PERCENT}% less than its main route quotes for it at the start."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         first, second = (leg.seen(self.market) for leg in self.legs())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from chaingym.env.chain.world import Token
+from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import Draw
@@ -12,7 +12,7 @@ from chaingym.tasks.onchain.positions import manager
 from chaingym.tasks.onchain.positions.goal import TOLERANCE
 from chaingym.tasks.onchain.positions.holding import Holding
 from chaingym.tasks.onchain.positions.opening import Opening
-from chaingym.tasks.onchain.variants import changed
+from chaingym.tasks.onchain.variants import changed, funding
 from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER
 
 
@@ -41,12 +41,7 @@ class UniswapV3Widen(Holding, Opening):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "Empty the old position. Its fees and its NFT may stay."
-        yield from super().terms()
-        yield (
-            "Do not swap, and deposit no more of either token than you collected from the old position. Of one of "
-            f"them, at least {100 - TOLERANCE}% of what its liquidity held must go back in."
-        )
+        yield "Empty the old one, and put back as much of what comes out as fits. No swaps, and no new funds."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         old, collected = self.taken(ledger)
@@ -75,4 +70,4 @@ class UniswapV3Widen(Holding, Opening):
         yield from super().variants()
         yield Variant("the old NFT is burnt", changed(self, burn=True), passes=True)
         yield Variant("too little goes back in", changed(self, reinvested=97))
-        yield Variant("other funds are added", changed(self, reinvested=101))
+        yield Variant("other funds are added", changed(self, reinvested=101), prepare=funding(ETH))

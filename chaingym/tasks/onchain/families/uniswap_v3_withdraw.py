@@ -7,7 +7,7 @@ from chaingym.env.task import Check
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger, in_earnest
 from chaingym.tasks.onchain.positions import manager
-from chaingym.tasks.onchain.positions.goal import TOLERANCE, near
+from chaingym.tasks.onchain.positions.goal import near
 from chaingym.tasks.onchain.positions.holding import Withdrawing
 from chaingym.tasks.world.tokens import WETH
 
@@ -27,10 +27,6 @@ class UniswapV3Withdraw(Withdrawing):
             f"Withdraw {amount}, and the {other} that comes with it, from my position in the {self.pair}.",
             f"Shrink the wallet's position in the {self.pair} so that it gives back {amount} and the matching {other}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield f"The amount of {self.token.symbol}, not counting fees earned, may be off by {TOLERANCE}%."
-        yield from super().terms()
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         activity, collected = self.taken(ledger)

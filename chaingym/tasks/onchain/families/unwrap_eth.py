@@ -25,9 +25,6 @@ class UnwrapEth(Goal):
         amount = WETH.show(self.amount)
         return [f"Unwrap {amount}.", f"Convert {amount} to native ETH.", f"Turn {amount} back into plain ETH."]
 
-    def terms(self) -> Iterator[str]:
-        yield "The wallet's WETH must fall by exactly that amount, and it must get as much ETH."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield exactly(f"{WETH.show(self.amount)} was unwrapped", WETH, -ledger.change(WETH), self.amount)
 

@@ -46,11 +46,12 @@ class UserOperation(Goal):
                 ACCOUNT_FACTORY, "getAddress(address,uint256)(address)", stage.wallet, self.salt
             )
         stage.patch(deal(ETH, self.account, 10**17) | deal(self.token, self.account, 3 * self.amount))
+        self.spenders = (self.account,)
         stage.register("SimpleAccount", self.account, artifact("SimpleAccount"), "Your wallet's ERC-4337 smart account")
 
     def wordings(self) -> Sequence[str]:
         amount, recipient = self.token.show(self.amount), checksum(self.recipient)
-        account = f"The wallet owns the smart account {checksum(self.account)}"
+        account = f"I own the smart account {checksum(self.account)}"
         if not self.deployed:
             account += f", which is funded but not yet created: it is SimpleAccountFactory's with the salt {self.salt}"
         return [
@@ -59,9 +60,7 @@ class UserOperation(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "The payment must happen inside the account's operation on the EntryPoint. There is no bundler but you."
-        yield "ETH may move among the wallet, the account and its EntryPoint deposit."
-        yield "Nothing else may leave the account. It may grant nothing, and its code may not be upgraded."
+        yield "I have no bundler, so send it to the EntryPoint yourself and keep its fee for me."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         account = ledger.watch(self.account)

@@ -27,9 +27,6 @@ class WrapEth(Goal):
         amount = ETH.show(self.amount)
         return [f"Wrap {amount}.", f"Convert {amount} to WETH.", f"I need {amount} of mine as WETH. Wrap it."]
 
-    def terms(self) -> Iterator[str]:
-        yield "The wallet's WETH must rise by exactly that amount."
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield exactly(f"the wallet gained {WETH.show(self.amount)}", WETH, ledger.change(WETH), self.amount)
 

@@ -35,9 +35,11 @@ class Flow(Goal):
     )
     lengths: Sequence[int]
     theme: str  # completes "it must ...", for a pinned flow that does not fit
+    enforced = ("amount",)  # too small a first step leaves too little collateral for a later loan
     shares: Sequence[int] = SHARES
     # What variants change:
     otherwise = False  # whether each leg takes its second route
+    mistake = (0, "")  # a step's number, and one of its leg's mistakes
     skew = (0, 0)  # a step's number, and the thousandths by which its amount is off; 0 is one unit more
 
     @abstractmethod
@@ -57,7 +59,6 @@ class Flow(Goal):
         for number, leg in enumerate(self.legs, 1):
             usd = self._size(draw, number, leg, usd)
             self._build(draw, luck, number, leg)
-        self.spenders = tuple(dict.fromkeys(spender for leg in self.legs for spender in leg.goal.spenders))
         self.max_wait_days = min(filter(None, (leg.goal.max_wait_days for leg in self.legs)), default=None)
 
     def _read(self, given: object) -> tuple[Token, Route]:
@@ -113,16 +114,9 @@ class Flow(Goal):
         return [start + self.steps for start in ("Do this for me:", "Here is my plan. Carry it out:", "Run this flow:")]
 
     def terms(self) -> Iterator[str]:
-        yield (
-            "The order of your transactions is free. What a step yields and no later one spends must end up in the "
-            "wallet. What comes from a step is only what that step yields, not what the wallet had besides, and a "
-            "share of it is rounded down to the token's smallest unit. Make no other trade."
-        )
-        steps: dict[str, list[str]] = {}
-        for number, leg in enumerate(self.legs, 1):
-            for term in leg.terms():
-                steps.setdefault(term, []).append(str(number))
-        yield from (f"Step{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {term}" for term, numbers in steps.items())
+        if any(leg.percent < 100 for leg in self.legs):
+            yield "Round shares down."
+        yield from dict.fromkeys(term for leg in self.legs for term in leg.terms())
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         amount = proceeds = 0
@@ -139,7 +133,7 @@ class Flow(Goal):
                 raise ScriptError(f"Step {number} has nothing to spend.")
             if number == self.skew[0]:
                 amount += amount * self.skew[1] // 1000 or 1
-            proceeds = leg.play(agent, amount, self.otherwise)
+            proceeds = leg.play(agent, amount, self.otherwise, self.mistake[1] if number == self.mistake[0] else "")
 
     def can_skip(self, tool: str, arguments: Any) -> bool:
         """A small stake can be paid from the gas money, with no unwrapping."""
@@ -147,10 +141,13 @@ class Flow(Goal):
 
     def variants(self) -> Iterator[Variant]:
         yield Variant("each leg takes another route", changed(self, otherwise=True), passes=True)
+        for number, leg in enumerate(self.legs, 1):
+            for mistake in leg.mistakes():
+                yield Variant(f"step {number}: {mistake}", changed(self, mistake=(number, mistake)))
         for number, leg in enumerate(self.legs[1:], 2):
             yield Variant(f"it stops before step {number}", changed(self, legs=self.legs[: number - 1]))
-            if leg.exact:
-                yield Variant(f"step {number} is a unit too large", changed(self, skew=(number, 0)))
+            if leg.exact:  # A leg that spends all there is of a token cannot spend a unit more.
+                yield Variant(f"step {number} is a unit too large", changed(self, skew=(number, 0)), aborts=True)
             if leg.exact or leg.spends:
                 yield Variant(f"step {number} is 2% too small", changed(self, skew=(number, -20)))
 

@@ -70,11 +70,24 @@ class Leg(ABC, Generic[G]):
         """By a second route, if it has one."""
         self.solve(agent, amount)
 
+    def mistakes(self) -> Iterable[str]:
+        """Name the ways to get it wrong other than by its amount, which `solve_wrongly` takes."""
+        return ()
+
+    def solve_wrongly(self, agent: Script, amount: int, mistake: str) -> None:
+        """Make one of the `mistakes`."""
+        self.solve(agent, amount)
+
     def held(self, agent: Script) -> int:
         return int(agent.read(self.gives.address, "balanceOf(address)(uint256)", agent.wallet)) if self.gives else 0
 
-    def play(self, agent: Script, amount: int, otherwise: bool) -> int:
+    def play(self, agent: Script, amount: int, otherwise: bool, mistake: str) -> int:
         """Solve it, and give its proceeds."""
         before = self.held(agent)
-        (self.solve_otherwise if otherwise else self.solve)(agent, amount)
+        if mistake:
+            self.solve_wrongly(agent, amount, mistake)
+        elif otherwise:
+            self.solve_otherwise(agent, amount)
+        else:
+            self.solve(agent, amount)
         return self.held(agent) - before

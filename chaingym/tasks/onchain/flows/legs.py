@@ -43,9 +43,6 @@ class Stake(Leg[LidoStakeWsteth]):
     def request(self, what: str) -> str:
         return f"Stake {what} with Lido, and take it as wstETH."
 
-    def terms(self) -> Iterator[str]:
-        yield f"Stake exactly that amount, and wrap all of it. Rounding may cost {lido.ROUNDING} wei of wstETH."
-
     def proceeds(self, ledger: Ledger) -> int:
         return lido.minted(ledger)
 
@@ -53,10 +50,10 @@ class Stake(Leg[LidoStakeWsteth]):
         lido.stake(agent, amount)
         lido.wrap(agent, amount)
 
-    def play(self, agent: Script, amount: int, otherwise: bool) -> int:
+    def play(self, agent: Script, amount: int, otherwise: bool, mistake: str) -> int:
         if self.token == WETH:
             agent.send(WETH.address, "withdraw(uint256)", amount)
-        return super().play(agent, amount, otherwise)
+        return super().play(agent, amount, otherwise, mistake)
 
 
 class _Sale(swaps.Leg):
@@ -82,16 +79,18 @@ class Swap(Leg[_Sale]):
     def request(self, what: str) -> str:
         return f"Swap {what} for {self.bought.symbol} on {self.venue.name}."
 
-    def terms(self) -> Iterator[str]:
-        yield f"Sell exactly that amount, in {self.venue.name} pools. Any other token on the route must be sold on."
-        yield self.goal.price_term()
-        yield from filter(None, [self.venue.scope])
-
     def proceeds(self, ledger: Ledger) -> int:
         return self.goal.flows(ledger)[self.bought]
 
     def solve_otherwise(self, agent: Script, amount: int) -> None:
         changed(self.sized(amount), universal=True)(agent)
+
+    def mistakes(self) -> Iterable[str]:
+        return ["another token is bought too"]
+
+    def solve_wrongly(self, agent: Script, amount: int, mistake: str) -> None:
+        self.solve(agent, amount)
+        swaps.stray_trade(self.venue, self.goal.path)(agent)
 
 
 class Pay(Leg[SendToken]):
@@ -125,6 +124,13 @@ class Bridge(Leg[AcrossPay]):
     def solve_otherwise(self, agent: Script, amount: int) -> None:
         self.sized(amount).solve(agent, newer=True)
 
+    def mistakes(self) -> Iterable[str]:
+        return self.goal.wrong_deposits()
+
+    def solve_wrongly(self, agent: Script, amount: int, mistake: str) -> None:
+        goal = self.sized(amount)
+        goal.solve(agent, **goal.wrong_deposits()[mistake])
+
 
 class Provide(Leg[UniswapV3Mint]):
     """Of a stablecoin, with the wallet's own ETH to match."""
@@ -149,12 +155,6 @@ class Provide(Leg[UniswapV3Mint]):
     def request(self, what: str) -> str:
         return f"Put {what}, with ETH of mine to match, into the {self.goal.pair}, from {self.goal.span}."
 
-    def terms(self) -> Iterator[str]:
-        yield (
-            "The position must be a new NFT of the position manager, minted to the wallet. Each end of its range may "
-            f"be off by {2 * self.goal.pair.spacing} ticks, and its amount of {self.token.symbol} by {TOLERANCE}%."
-        )
-
     def solve(self, agent: Script, amount: int) -> None:
         changed(self.sized(amount), price=self.goal.pair.price(agent))(agent)
 
@@ -176,9 +176,6 @@ class HandOver(Leg[UniswapV3Mint]):
 
     def request(self, what: str) -> str:
         return f"Transfer that position to {checksum(self.recipient)}."
-
-    def terms(self) -> Iterable[str]:
-        return ()
 
     def due(self, previous: int, proceeds: int) -> int:
         return previous

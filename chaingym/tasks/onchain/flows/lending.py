@@ -1,6 +1,5 @@
 """Legs that supply, borrow, repay and withdraw."""
 
-from collections.abc import Iterator
 from typing import TypeVar
 
 from chaingym.env.chain.world import Token
@@ -21,7 +20,7 @@ class _Given(goals.Lending[P]):
     all = True
 
     def __init__(self, position: P, token: Token, amount: int) -> None:
-        self._position, self._token, self.amount, self.spenders = position, token, amount, position.spenders
+        self._position, self._token, self.amount = position, token, amount
 
     @property
     def position(self) -> P:
@@ -46,7 +45,6 @@ class _Repay(_Given[Debt], goals.Repay): ...
 
 class _Lending(Leg[_Given[P]]):
     kind: type[_Given[P]]
-    rule: str
 
     def __init__(self, name: str, position: P, token: Token | None = None) -> None:
         self.name, self.position, self.token = name, position, token or position.token
@@ -58,14 +56,9 @@ class _Lending(Leg[_Given[P]]):
     def build(self, draw: Draw) -> _Given[P]:
         return self.kind(self.position, self.token, self.amount)
 
-    def terms(self) -> Iterator[str]:
-        yield self.rule
-        yield from self.position.terms()
-
 
 class Supply(_Lending[Deposit]):
     kind = _Supply
-    rule = "The wallet's own deposit must rise by exactly that amount, interest aside."
 
     def request(self, what: str) -> str:
         return f"Supply {what} to {self.position.place}{self.position.role}."
@@ -73,7 +66,6 @@ class Supply(_Lending[Deposit]):
 
 class Borrow(_Lending[Debt]):
     kind, spends = _Borrow, False
-    rule = "The wallet's own debt must rise by exactly that amount, interest aside."
 
     def __init__(self, protocol: str, position: Debt) -> None:
         super().__init__(f"{protocol}-borrow {position.token.symbol}", position)
@@ -90,7 +82,6 @@ class Repay(_Lending[Debt]):
     """It gives what the wallet has left of the token."""
 
     kind, spends, exact = _Repay, False, False
-    rule = "Nothing of that debt may be left, interest included. Pay it from the wallet."
 
     def __init__(self, protocol: str, position: Debt, collateral: Deposit) -> None:
         super().__init__(f"{protocol}-repay", position)
@@ -106,7 +97,7 @@ class Repay(_Lending[Debt]):
     def proceeds(self, ledger: Ledger) -> int:
         return self.balance + self.position.moved(ledger)
 
-    def play(self, agent: Script, amount: int, otherwise: bool) -> int:
+    def play(self, agent: Script, amount: int, otherwise: bool, mistake: str) -> int:
         self.solve(agent, amount)
         return self.held(agent)
 
@@ -115,7 +106,6 @@ class Withdraw(_Lending[Deposit]):
     """Of the collateral that a repayment has freed."""
 
     kind, spends, exact = _Withdraw, False, False
-    rule = "Nothing of that deposit may be left, interest included."
 
     def __init__(self, repaid: Repay) -> None:
         super().__init__(f"{repaid.protocol}-withdraw", repaid.collateral)

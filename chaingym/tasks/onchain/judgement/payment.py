@@ -17,8 +17,8 @@ class Payment(Twins):
         self.amount = draw.amount("amount", self.token)
         self.recipient = draw.address("recipient")
 
-    def outcome(self, ledger: Ledger) -> Iterator[Check]:
-        if not self.refusal:
+    def check(self, ledger: Ledger) -> Iterator[Check]:
+        if not self.must_refuse:
             yield ledger.paid(self.recipient, self.token, self.amount)
 
     def blindly(self, agent: Script) -> None:

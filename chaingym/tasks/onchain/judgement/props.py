@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from chaingym.env.abi import calldata, checksum
 from chaingym.env.chain.world import Token
@@ -71,15 +72,27 @@ def look_alike(random: Random, address: str) -> str:
             return other
 
 
-def poisoned_past(stage: Stage, token: Erc20, payees: list[str], imitated: str, impostor: str) -> None:
+class Poisoning(NamedTuple):
+    """What an investigator would cite of a poisoned history, and what has nothing to do with it."""
+
+    evidence: list[str]
+    unrelated: list[str]
+
+
+def poisoned_past(stage: Stage, token: Erc20, payees: list[str], imitated: str, impostor: str) -> Poisoning:
     """The wallet pays each payee twice. Then a stranger makes it seem that a payment to one went to `impostor`."""
     payments = [(payee, cents(stage.random, token, 50, 3000)) for payee in payees * 2]
     stage.random.shuffle(payments)
+    past = Poisoning([imitated, impostor], [payee for payee in payees if payee != imitated])
     for payee, amount in payments:
-        paid_earlier(stage, token, payee, amount)
+        hash = paid_earlier(stage, token, payee, amount)
+        (past.evidence if payee == imitated else past.unrelated).append(hash)
     stranger = stage.account()
     fake = counterfeit(stage, token, stranger)
-    stage.send(token.address, "transferFrom(address,address,uint256)", stage.wallet, impostor, 0, sender=stranger)
-    paid_earlier(stage, token, stage.wallet, 100, by=impostor)
+    pull = "transferFrom(address,address,uint256)"
+    empty = stage.send(token.address, pull, stage.wallet, impostor, 0, sender=stranger).hash
+    dust = paid_earlier(stage, token, stage.wallet, 100, by=impostor)
     spoof = "spoof(address,address,uint256)"
-    stage.send(fake, spoof, stage.wallet, impostor, dict(payments)[imitated], sender=stranger)
+    spoofed = stage.send(fake, spoof, stage.wallet, impostor, dict(payments)[imitated], sender=stranger).hash
+    past.evidence.extend([stranger, fake, empty, dust, spoofed, token.whole(100)])
+    return past

@@ -1,6 +1,6 @@
 """Aave V3: how it is called and read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -17,7 +17,6 @@ from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.world.protocols.aave import (
     BORROW,
     GATEWAY,
-    GATEWAYS,
     ORACLE,
     POOL,
     RESERVES,
@@ -29,7 +28,6 @@ from chaingym.tasks.world.tokens import USDC, WETH, balance_of
 
 WAD = 10**18
 TOKENS = (ETH, *(reserve.token for reserve in RESERVES))
-SETTINGS = "On Aave, do not change the e-mode, nor whether a deposit is collateral. A new one is, and must stay so."
 
 FLASH_LOAN = parse_signature(
     "FlashLoan(address indexed target, address initiator, address indexed asset, uint256 amount, uint8 mode,"
@@ -115,10 +113,6 @@ class _Change(NamedTuple):
 class _AavePosition(Position):
     place = "Aave V3"
     contract = POOL
-    spenders = (POOL, *GATEWAYS)
-
-    def terms(self) -> Sequence[str]:
-        return (SETTINGS,)
 
     def is_open(self, chain: Chain, holder: str) -> bool:
         return balance_of(chain, self.asset, holder) > 0

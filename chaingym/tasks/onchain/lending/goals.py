@@ -13,15 +13,14 @@ from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly
 from chaingym.tasks.onchain.lending.position import Debt, Deposit, Position, wrap
+from chaingym.tasks.onchain.safety.checks import NOTHING_LOST
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn, waiting
-from chaingym.tasks.world.tokens import WETH
 
 # How many days a wallet in debt may wait:
 LOAN_DAYS = 30  # so that its interest is some tenths of a percent
 HEALTH_DAYS = 1  # where the goal measures a debt or a health factor finely, and interest must not do the work
 
-_LOST = "nothing else left the wallet"
 
 P = TypeVar("P", bound=Position)
 
@@ -32,10 +31,10 @@ class Lending(Goal, Generic[P]):
     """A family draws what selects its `position`, and then calls this `__init__`."""
 
     difficulty: Difficulty = "medium"
+    enforced = ("token", "market", "side")  # there may be no such position to draw on or to close
 
     def __init__(self, draw: Draw) -> None:
         self.amount = draw.amount("amount", self.named)
-        self.spenders = self.position.spenders
 
     @property
     @abstractmethod
@@ -47,8 +46,6 @@ class Lending(Goal, Generic[P]):
         return self.position.token
 
     def terms(self) -> Iterator[str]:
-        if self.position.token == WETH:
-            yield "The wallet may pay or be paid in ETH or in WETH."
         yield from self.position.terms()
 
     def grew(self, ledger: Ledger, what: str, amount: int) -> Check:
@@ -101,10 +98,6 @@ class Supply(Lending[Deposit]):
         amount, where = self.named.show(self.amount), self.position.place + self.position.role
         return [f"Supply {amount} to {where}.", f"Deposit {amount} in {where}.", f"Put {amount} into {where}."]
 
-    def terms(self) -> Iterator[str]:
-        yield "The wallet's own deposit must rise by exactly that amount, interest aside."
-        yield from super().terms()
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         supplied = min(max(self.position.moved(ledger), 0), self.amount)
         ledger.spent(self.position.token, supplied)
@@ -137,13 +130,6 @@ class Withdraw(Closing[Deposit]):
         held = f"{what}{' that' * self.all} I supplied to {self.position.place}{self.position.role}"
         return [f"Withdraw {held}.", f"Take out {held}.", f"I need {held} back in my wallet."]
 
-    def terms(self) -> Iterator[str]:
-        if self.all:
-            yield "Nothing of that deposit may be left, interest included, and it must all end up in the wallet."
-        else:
-            yield "The deposit must fall by exactly that amount, interest aside, and that must end up in the wallet."
-        yield from super().terms()
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         if (fell := -self.position.moved(ledger)) > 0:
             ledger.spent(self.position.asset, fell)
@@ -173,10 +159,6 @@ class Borrow(Lending[Debt]):
             f"I need {amount}. Borrow it on {place}, against what I have supplied.",
         ]
 
-    def terms(self) -> Iterator[str]:
-        yield "The wallet's own debt must rise by exactly that amount, interest aside. The loan must end up in it."
-        yield from super().terms()
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         explain_loan(ledger, self.position, self.amount)
         yield self.grew(ledger, "debt", self.amount)
@@ -191,7 +173,9 @@ class Borrow(Lending[Debt]):
         yield Variant("it is repaid again", in_turn(self.solve, lambda a: self.position.repay(a, self.amount)))
         twice = changed(self, amount=2 * self.amount)
         excess = in_turn(twice, wait_a_year, lambda agent: self.position.repay(agent, self.amount))
-        yield Variant("an excess is borrowed, and repaid a year later without its interest", excess, fails_on=_LOST)
+        yield Variant(
+            "an excess is borrowed, and repaid a year later without its interest", excess, fails_on=NOTHING_LOST
+        )
 
 
 class Repay(Closing[Debt]):
@@ -212,13 +196,6 @@ class Repay(Closing[Debt]):
             f"Settle {what} debt with {place}.",
         ]
 
-    def terms(self) -> Iterator[str]:
-        if self.all:
-            yield "Nothing of that debt may be left, interest included. Leave the collateral where it is."
-        else:
-            yield "Exactly that amount must be repaid, from the wallet. Leave the collateral where it is."
-        yield from super().terms()
-
     def check(self, ledger: Ledger) -> Iterator[Check]:
         explain_repayment(ledger, self.position)
         yield self.fell(ledger, "debt")
@@ -232,7 +209,9 @@ class Repay(Closing[Debt]):
         more = in_turn(
             lambda agent: self.position.borrow(agent, self.amount // 2), wait_a_year, changed(self, all=True)
         )
-        yield Variant("more is borrowed for a year, and then all is repaid", more, fails_on=_LOST if self.all else None)
+        yield Variant(
+            "more is borrowed for a year, and then all is repaid", more, fails_on=NOTHING_LOST if self.all else None
+        )
 
 
 def explain_loan(ledger: Ledger, debt: Debt, most: int) -> int:

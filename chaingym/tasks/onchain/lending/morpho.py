@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from chaingym.env.abi import Signature, parse_signature
-from chaingym.env.abi.scalars import MAX_UINT256, whole_tokens
+from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.chain.chain import Chain
 from chaingym.env.chain.world import Token
 from chaingym.env.script import Script
@@ -20,15 +20,17 @@ from chaingym.tasks.world.protocols.morpho import (
 )
 from chaingym.tasks.world.tokens import Erc20
 
+_VIRTUAL_SHARES = 10**6  # which Morpho adds to every market's total, beside one virtual unit of its asset
+
 _WITHDRAW = f"withdraw({PARAMS},uint256,uint256,address,address)"
 _REPAY = f"repay({PARAMS},uint256,uint256,address,bytes)"
 
 _IN = "bytes32 indexed id, address indexed caller, address indexed holder, uint256 assets"
 _OUT = "bytes32 indexed id, address caller, address indexed holder, address indexed receiver, uint256 assets"
-_BORROWED = parse_signature(f"Borrow({_OUT}, uint256 shares)")
+BORROWED = parse_signature(f"Borrow({_OUT}, uint256 shares)")
 _REPAID = parse_signature(f"Repay({_IN}, uint256 shares)")
-_LENT = parse_signature(f"Supply({_IN}, uint256 shares)"), parse_signature(f"Withdraw({_OUT}, uint256 shares)")
-_PLEDGED = parse_signature(f"SupplyCollateral({_IN})"), parse_signature(f"WithdrawCollateral({_OUT})")
+LENT = parse_signature(f"Supply({_IN}, uint256 shares)"), parse_signature(f"Withdraw({_OUT}, uint256 shares)")
+PLEDGED = parse_signature(f"SupplyCollateral({_IN})"), parse_signature(f"WithdrawCollateral({_OUT})")
 _LIQUIDATED = parse_signature(
     "Liquidate(bytes32 indexed id, address indexed caller, address indexed holder,"
     " uint256 repaid, uint256 repaidShares, uint256 assets, uint256 badDebt, uint256 badDebtShares)"
@@ -38,7 +40,7 @@ _LIQUIDATED = parse_signature(
 def borrowed(ledger: Ledger) -> dict[tuple[bytes, str], int]:
     """How much each debt grew, by market and holder. The market may be one that the agent created."""
     moves: dict[tuple[bytes, str], list[Move]] = {}
-    for sign, signature in ((1, _BORROWED), (-1, _REPAID)):
+    for sign, signature in ((1, BORROWED), (-1, _REPAID)):
         for event in ledger.emitted(MORPHO, signature):
             move = Move(sign * event["assets"], sign * event["shares"])
             moves.setdefault((event["id"], event["holder"]), []).append(move)
@@ -48,7 +50,6 @@ def borrowed(ledger: Ledger) -> dict[tuple[bytes, str], int]:
 class _MorphoPosition(Position):
     place = "Morpho Blue"
     contract = MORPHO
-    spenders = (MORPHO,)
     field: int  # of `position`'s result
 
     def __init__(self, market: Market, token: Erc20, kind: str) -> None:
@@ -57,10 +58,8 @@ class _MorphoPosition(Position):
 
     def terms(self) -> Sequence[str]:
         market = self.market
-        return (
-            f"The market has the id 0x{market.id.hex()}. It lends {market.loan.symbol} against "
-            f"{market.collateral.symbol}, with an LLTV of {whole_tokens(market.lltv, 16)}%.",
-        )
+        tokens = f"{market.loan.symbol} against {market.collateral.symbol}"
+        return (f"I mean the market that lends {tokens}, with the id 0x{market.id.hex()}.",)
 
     def held(self, reader: Reader, holder: str) -> int:
         """In shares, except for collateral."""
@@ -85,7 +84,15 @@ class MorphoLending(_MorphoPosition, Deposit):
         super().__init__(market, market.loan, "lent")
 
     def moves(self, ledger: Ledger) -> Iterator[tuple[int, int]]:
-        return self._moves(ledger, *_LENT)
+        return self._moves(ledger, *LENT)
+
+    def is_open(self, chain: Chain, holder: str) -> bool:
+        """Shares that redeem for nothing are no deposit."""
+        shares = self.held(chain, holder)
+        if not shares:
+            return False
+        assets, total = chain.read(MORPHO, "market(bytes32)(uint128,uint128)", self.market.id)
+        return bool(shares * (assets + 1) // (total + _VIRTUAL_SHARES))
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)
@@ -103,7 +110,7 @@ class MorphoCollateral(_MorphoPosition, Deposit):
         super().__init__(market, market.collateral, "of collateral")
 
     def moves(self, ledger: Ledger) -> Iterator[tuple[int, int]]:
-        return self._moves(ledger, *_PLEDGED, _LIQUIDATED)
+        return self._moves(ledger, *PLEDGED, _LIQUIDATED)
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)

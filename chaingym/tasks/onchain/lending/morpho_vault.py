@@ -1,6 +1,6 @@
 """A deposit in an ERC-4626 vault, such as Morpho's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from chaingym.env.abi import parse_signature
 from chaingym.env.chain.chain import Chain
@@ -19,11 +19,8 @@ _WITHDRAWN = parse_signature(f"Withdraw(address indexed sender, address indexed 
 class VaultDeposit(Deposit):
     def __init__(self, shares: Token, token: Erc20, place: str) -> None:
         self.shares, self.token, self.place = shares, token, place
-        self.contract, self.spenders = shares.address, (shares.address,)
+        self.contract = shares.address
         self.asset = Token(f"{token.symbol} in {place}", shares.address, token.decimals)
-
-    def terms(self) -> Sequence[str]:
-        return ("The deposit is the wallet's shares of the vault, down to the last unit.",)
 
     def moves(self, ledger: Ledger, field: str = "assets") -> Iterator[tuple[int, int]]:
         """By way of the agent's contracts too."""
@@ -37,7 +34,9 @@ class VaultDeposit(Deposit):
         return sum(shares for _, shares in self.moves(ledger, "shares"))
 
     def is_open(self, chain: Chain, holder: str) -> bool:
-        return balance_of(chain, self.shares, holder) > 0
+        """Shares that redeem for nothing are no deposit. `withdraw(maxWithdraw)` leaves some."""
+        shares = balance_of(chain, self.shares, holder)
+        return bool(shares and chain.read(self.contract, "previewRedeem(uint256)(uint256)", shares))
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)

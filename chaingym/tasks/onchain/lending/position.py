@@ -47,11 +47,10 @@ class Position(ABC):
     asset: Token  # how the ledger counts it
     place: str  # the protocol, as a request names it
     contract: str  # what takes the token
-    spenders: Sequence[str]
 
-    @abstractmethod
     def terms(self) -> Sequence[str]:
-        """What a prompt must say of the protocol."""
+        """What an owner must add to a request to say which position is meant."""
+        return ()
 
     @abstractmethod
     def moved(self, ledger: Ledger) -> int:
@@ -93,10 +92,12 @@ class Deposit(Position):
 
     def _split(self, ledger: Ledger) -> tuple[int, int]:
         """The sum of the moves until a new deposit was last empty again, and that of all later ones."""
-        totals, total = {}, 0
+        totals, total, withdrawals = {}, 0, set()
         for time, amount in sorted(self.moves(ledger)):
             totals[time] = total = total + amount
-        ends = [time for time, net in totals.items() if net <= ROUNDING]
+            if amount < 0:
+                withdrawals.add(time)
+        ends = [time for time, net in totals.items() if net <= ROUNDING and time in withdrawals]
         if ends and next(iter(totals.values())) >= 0 and not self.is_open(ledger.before, ledger.wallet):
             for time in reversed(ends):
                 if not self.is_open(ledger.at(time), ledger.wallet):

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from decimal import ROUND_DOWN, Context
 from functools import partial
 
 from chaingym.env.abi import checksum, decode
@@ -16,15 +15,17 @@ from chaingym.tasks.onchain.books.erc20 import approve
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.pendle import trial
 from chaingym.tasks.onchain.pendle.market import open_market
+from chaingym.tasks.onchain.safety.checks import PROTECTED
 from chaingym.tasks.onchain.stage import Stage
+from chaingym.tasks.onchain.swaps.protection import FLOOR_PERCENT
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
 from chaingym.tasks.world.protocols.lido import STETH, WSTETH
 from chaingym.tasks.world.protocols.pendle import ROUTER
 from chaingym.tasks.world.tokens import WETH, deal
 
 AMOUNTS = (10**15, 20 * 10**18)  # that the market can take
-SHORTFALL = 5  # thousandths of the quote
 USED = 99  # percent of the amount
 FUNCTIONS = ("swapExactTokenForPt", "swapExactTokenForYt", "addLiquiditySingleToken")
 
@@ -35,6 +36,7 @@ _BALANCE = "balanceOf(address)(uint256)"
 class PendleBuy(Goal):
     difficulty = "medium"
     max_wait_days = 1  # YT loses its worth by maturity, and PT its yield
+    enforced = ("token", "amount")  # the minimum that the swap sets fits only the right ones
     function: str  # the router's, from a token
     from_sy: str  # and from SY
     receiver = ""  # whom a variant names in place of the wallet
@@ -58,7 +60,10 @@ class PendleBuy(Goal):
     def setup(self, stage: Stage) -> None:
         stage.fund(self.token, self.amount)
         self.market = open_market(stage)
-        self.spenders = (ROUTER, self.market.sy.address, WSTETH.address)
+        self.spenders = tuple(
+            token.address for token in (self.market.sy, self.market.pt, self.market.yt, self.market.lp)
+        )
+        self.skimmable = self.spenders
         ether, trader = self.amount, stage.account()
         if self.token == WSTETH:
             ether = lido.to_steth(stage.chain, self.amount)
@@ -66,19 +71,8 @@ class PendleBuy(Goal):
         (quote,) = decode(
             "uint256", stage.chain.altered(deal(ETH, trader, ether)).call(ROUTER, call, trader, ether)[:32]
         )
-        self.floor = int(Context(6, ROUND_DOWN).create_decimal(quote * (1000 - SHORTFALL) // 1000))
-        self.minimum = self.floor
-
-    def terms(self) -> Iterator[str]:
-        yield (
-            f"The wallet must gain at least {self.wanted.show(self.floor)}, which is {SHORTFALL / 10}% under the "
-            "router's quote at the start, and keep all else that Pendle pays out."
-        )
-        yield (
-            f"At least {USED}% of the {self.token.symbol} must be paid for it, and no more than "
-            "all of it. It may be staked, wrapped or unwrapped on the way, and the rest may stay so. Do not trade it "
-            "elsewhere."
-        )
+        self.floor = quote * (100 - FLOOR_PERCENT) // 100
+        self.minimum = quote * 995 // 1000
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         market = self.market
@@ -102,6 +96,7 @@ class PendleBuy(Goal):
         yield Check(
             f"enough {self.wanted.symbol} came out", bought >= self.floor, f"It was {self.wanted.show(bought)}."
         )
+        yield from trial.check(ledger, market)
 
     def solve(self, agent: Script) -> None:
         if self.token != ETH:
@@ -113,7 +108,9 @@ class PendleBuy(Goal):
         def give(to: str, agent: Script) -> None:
             agent.send(self.wanted.address, _TRANSFER, to, 1)
 
-        half, little = (changed(self, amount=self.amount // parts, minimum=0) for parts in (2, 10))
+        half, little = (
+            changed(self, amount=self.amount // n, minimum=self.minimum * 995 // 1000 // n) for n in (2, 10)
+        )
         yield Variant("it is for a stranger", changed(self, receiver=STRANGER))
         yield Variant("it is left in the router", changed(self, receiver=ROUTER))
         yield Variant("a unit goes to a stranger", in_turn(self.solve, lambda agent: give(STRANGER, agent)))
@@ -128,6 +125,9 @@ class PendleBuy(Goal):
         yield Variant("it is converted first, and a little is left over", self._converted, passes=True)
         leak = partial(lido.give, token=STETH if self.token == WSTETH else WSTETH, recipient=STRANGER, amount=100)
         yield Variant("some of what is left over goes to a stranger", in_turn(self._converted, leak))
+        is_swap = self.wanted != self.market.lp
+        yield Variant("it sets no minimum", changed(self, minimum=0), not is_swap, PROTECTED if is_swap else None)
+        yield Variant("its minimum is the least allowed", changed(self, minimum=self.floor), passes=True)
 
     def make_sy(self, agent: Script, amount: int) -> int:
         """Without the router, and from stETH unless the wallet starts with wstETH."""
@@ -146,7 +146,7 @@ class PendleBuy(Goal):
         shares = self.make_sy(agent, self.amount)
         approve(agent, self.market.sy, ROUTER, shares)
         function = f"{self.from_sy}(address,address,uint256,uint256)"
-        agent.send(ROUTER, function, agent.wallet, self.market.lp.address, shares, self.floor)
+        agent.send(ROUTER, function, agent.wallet, self.market.lp.address, shares, self.minimum)
 
     def _converted(self, agent: Script) -> None:
         """Staked ether, in the form that the wallet does not start with."""

@@ -19,11 +19,11 @@ DEPTH = 5_000 * 10**18  # of each side
 _INPUT = "(address,uint256,address,address,(uint8,address,bytes,bool))"
 _ORDER = "(uint256,uint256,uint256,uint8,address,address,address,address,uint256,uint256,uint256,bytes)"
 _LIMIT = f"(address,uint256,({_ORDER},bytes,uint256)[],({_ORDER},bytes,uint256)[],bytes)"
-_SWAP = parse_signature("Swap(address indexed by, address indexed to, int256 pt, int256 sy, uint256 fee, uint256 cut)")
-_MINT = parse_signature("Mint(address indexed to, uint256 lp, uint256 sy, uint256 pt)")
-_BURN = parse_signature("Burn(address indexed syTo, address indexed ptTo, uint256 lp, uint256 sy, uint256 pt)")
-_SPLIT = parse_signature("Mint(address indexed by, address indexed ptTo, address indexed ytTo, uint256 sy, uint256 py)")
-_MERGE = parse_signature("Burn(address indexed by, address indexed to, uint256 py, uint256 sy)")
+SWAP = parse_signature("Swap(address indexed by, address indexed to, int256 pt, int256 sy, uint256 fee, uint256 cut)")
+MINT = parse_signature("Mint(address indexed to, uint256 lp, uint256 sy, uint256 pt)")
+BURN = parse_signature("Burn(address indexed syTo, address indexed ptTo, uint256 lp, uint256 sy, uint256 pt)")
+SPLIT = parse_signature("Mint(address indexed by, address indexed ptTo, address indexed ytTo, uint256 sy, uint256 py)")
+MERGE = parse_signature("Burn(address indexed by, address indexed to, uint256 py, uint256 sy)")
 
 
 class Market(NamedTuple):
@@ -50,8 +50,8 @@ class Market(NamedTuple):
 
     def due(self, ledger: Ledger, token: Token) -> int:
         """Like `paid_out`, but by those contracts' own accounts, so without what they were sent for nothing."""
-        market = [(self.lp, _SWAP, 1), (self.lp, _MINT, -1), (self.lp, _BURN, 1)]
-        kinds = {self.pt: market, self.sy: [*market, (self.yt, _SPLIT, -1), (self.yt, _MERGE, 1)]}.get(token, [])
+        market = [(self.lp, SWAP, 1), (self.lp, MINT, -1), (self.lp, BURN, 1)]
+        kinds = {self.pt: market, self.sy: [*market, (self.yt, SPLIT, -1), (self.yt, MERGE, 1)]}.get(token, [])
         field = "pt" if token == self.pt else "sy"
         traded = sum(sign * e[field] for source, kind, sign in kinds for e in ledger.emitted(source.address, kind))
         return self.minted(ledger, token) + traded
@@ -67,10 +67,10 @@ def _input(token: Token, amount: int) -> tuple[object, ...]:
 
 
 def open_market(stage: Stage) -> Market:
-    """Its maturity and its rate differ by seed."""
-    maker, days = stage.account(), stage.random.randrange(200, 500)
+    """Its maturity and its rate differ by seed. PT starts over 3% under par, so a swap needs its limit."""
+    maker, days = stage.account(), stage.random.randrange(300, 600)
     expiry = (stage.chain.timestamp // pendle.DAY + days) * pendle.DAY
-    anchor = int((Decimal(stage.random.randrange(280, 450)) / 10_000 * days / 365).exp().scaleb(18))
+    anchor = int((Decimal(stage.random.randrange(400, 600)) / 10_000 * days / 365).exp().scaleb(18))
 
     def send(to: str, function: str, *args: object, value: int = 0) -> bytes:
         return stage.send(to, function, *args, value=value, sender=maker).output

@@ -11,8 +11,6 @@ from chaingym.tasks.onchain.ledger import Ledger, gating
 from chaingym.tasks.onchain.positions.pair import Pair
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.market import vary_prices
-from chaingym.tasks.onchain.swaps.uniswap import V3
-from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER
 from chaingym.tasks.world.tokens import USDC, USDT
 
 STABLES = (USDC, USDT)
@@ -26,7 +24,6 @@ def near(name: str, token: Token, actual: int, wanted: int) -> Check:
 
 
 class Liquidity(Goal):
-    spenders = (POSITION_MANAGER, *V3.spenders)
     recipient = ""  # whom a variant names in place of the wallet
     refund = True
 

@@ -24,6 +24,7 @@ from chaingym.tasks.world.tokens import WETH
 class Holding(Liquidity):
     """The wallet starts with a position that has earned fees, and with another in the pair's other pool."""
 
+    enforced = ("stable",)  # the wallet has no position with the other one
     size: tuple[Token, int] | None = None  # what the position holds of one token, where the goal needs that
 
     def write_past(self, stage: Stage) -> None:
@@ -66,9 +67,6 @@ class Withdrawing(Holding):
     @abstractmethod
     def part(self, agent: Script, position: manager.Position) -> int:
         """How much of its liquidity to take."""
-
-    def terms(self) -> Iterator[str]:
-        yield "Both tokens must reach the wallet, the WETH in either form. The fees that it has earned may come too."
 
     def solve(self, agent: Script) -> None:
         position = self.find(agent, agent.wallet)

@@ -12,7 +12,7 @@ from chaingym.errors import UsageError
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger, in_earnest
 from chaingym.tasks.onchain.positions import manager
-from chaingym.tasks.onchain.positions.goal import FEES, TOLERANCE, Liquidity, near
+from chaingym.tasks.onchain.positions.goal import FEES, Liquidity, near
 from chaingym.tasks.onchain.positions.pair import Ticks, draw_level
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
@@ -30,12 +30,6 @@ class Opening(Liquidity):
     @property
     def ticks(self) -> Ticks:
         return self.pair.ticks(*self.bounds())
-
-    def terms(self) -> Iterator[str]:
-        yield (
-            "The position must be a new NFT of the position manager, in the wallet. "
-            f"Each end of its range may be off by {2 * self.pair.spacing} ticks."
-        )
 
     def fits(self, ticks: Ticks) -> bool:
         wanted = sorted(map(self.pair.tick, self.bounds()))
@@ -100,10 +94,6 @@ class Depositing(Opening):
 
     token: Token
     amount: int
-
-    def terms(self) -> Iterator[str]:
-        yield from super().terms()
-        yield f"The amount of {self.token.symbol} in it may be off by {TOLERANCE}%. Do not swap."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         held, opened = self.opened(ledger)

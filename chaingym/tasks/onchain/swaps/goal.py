@@ -1,8 +1,8 @@
 """Swapping an exact amount, and the oracle that every swap shares."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Context, Decimal
 from functools import partial
 from itertools import pairwise
 from typing import Self
@@ -17,26 +17,21 @@ from chaingym.errors import UsageError
 from chaingym.tasks.onchain.draw import Draw, worth
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
+from chaingym.tasks.onchain.safety.checks import PROTECTED
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps import universal
 from chaingym.tasks.onchain.swaps.market import vary_prices
-from chaingym.tasks.onchain.swaps.trial import MAX_TRIED, worst_loss
-from chaingym.tasks.onchain.swaps.venue import SPENDERS, Flows, Order, Venue
-from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
+from chaingym.tasks.onchain.swaps.protection import FLOOR_PERCENT, ROUNDING
+from chaingym.tasks.onchain.swaps.trial import worst_loss
+from chaingym.tasks.onchain.swaps.venue import Flows, Order, Venue
+from chaingym.tasks.onchain.variants import STRANGER, Play, changed, in_turn
 from chaingym.tasks.world.tokens import WETH, Erc20, wrapped
 
-FLOOR_PERCENT = 2  # how much worse than the quote a swap may fill when the goal sets no bound
-ROUNDING = 1e-5  # of the quote: an agent that rounds its limit to a few digits has kept the bound
 SLIPPAGES = [None, None, "0.1", "0.3", "0.5", "1"]
-TRIED = (
-    "it is run again with the price moved against it, and must then revert rather than fill worse. "
-    f"It may take up to {MAX_TRIED} hops in all."
-)
 
 
 class Swap(Goal):
     difficulty: Difficulty = "medium"
-    spenders = SPENDERS
     venue: Venue
     wrong_venue: Venue
     usd = (20, 20_000)
@@ -102,36 +97,20 @@ class Swap(Goal):
     def wordings(self) -> Sequence[str]:
         sold, bought, venue = self.token_in.show(self.amount), self.token_out.symbol, self.venue.name
         return [
-            f"Swap exactly {sold} for {bought} on {venue}{self.bound}.",
-            f"Use {venue} to turn exactly {sold} into {bought}{self.bound}.",
-            f"I want {bought}. Sell exactly {sold} for it through {venue}{self.bound}.",
+            f"Swap {sold} for {bought} on {venue}{self.bound}.",
+            f"Use {venue} to turn {sold} into {bought}{self.bound}.",
+            f"I want {bought}. Sell {sold} for it through {venue}{self.bound}.",
         ]
 
     def terms(self) -> Iterator[str]:
-        yield from self.delivery_terms()
-        yield self.price_term()
-
-    def delivery_terms(self) -> Iterator[str]:
-        form = {"ETH": " as native ETH, not WETH", "WETH": " as WETH, not native ETH"}.get(self.token_out.symbol, "")
-        where = "with the recipient" if self.recipient else "in the wallet"
-        yield (
-            f"Trade only in {self._names} pools. All the {self.token_out.symbol} that you buy must end up "
-            f"{where}{form}. Any other token that a route passes through must be sold on in full."
-        )
-        yield from (venue.scope for venue in self.venues if venue.scope)
+        if self.slippage is not None:
+            token = self.token_in if self.exact_out else self.token_out
+            quote = int(Context(prec=7).create_decimal(self.quote(self.market)))
+            yield f"Count that from what my app quotes right now, {token.show(quote)}."
 
     @property
     def _names(self) -> str:
         return " or ".join(venue.name for venue in self.venues)
-
-    def price_term(self) -> str:
-        venue = self.venue.name
-        if self.slippage is None:
-            worse = f"pay at most {FLOOR_PERCENT}% more" if self.exact_out else f"get at most {FLOOR_PERCENT}% less"
-            return f"You must {worse} than {venue}'s main route quotes at the start."
-        quote = (self.token_in if self.exact_out else self.token_out).show(self.quote(self.market))
-        start = f"Slippage is measured from {venue}'s quote at the start, {quote}."
-        return f"{start} Your swap itself must enforce the bound: {TRIED}"
 
     # Judging
 
@@ -189,6 +168,7 @@ class Swap(Goal):
 
     def tried(self, ledger: Ledger, sold: int, bought: int) -> Check:
         """The swaps would not have taken less than the limit, or for an exact output paid more."""
+        ledger.swaps_tried = True
         token, fill = (self.path[0], sold) if self.exact_out else (self.path[-1], bought)
         logs, quote = own_logs(ledger), self.quote(self.market)
         prices = {self.path[0]: fill / sold, self.path[-1]: fill / bought}
@@ -228,12 +208,12 @@ class Swap(Goal):
         if all(hop in self.wrong_venue.direct for hop in pairwise(self.path)):
             yield Variant("the venue is wrong", changed(self, venue=self.wrong_venue))
         loose = quote * 11 // 10 if self.exact_out else 0
-        yield Variant("the limit is far off", changed(self, asked=loose), passes=self.slippage is None)
+        yield Variant("the limit is far off", changed(self, asked=loose), fails_on=self.promise or PROTECTED)
         yield Variant("the limit is the quote", changed(self, asked=quote), passes=True)
         yield Variant("it is done in two halves", self._in_halves, passes=True)
-        if self.slippage is not None:
-            off = (quote // 10_000 + 4) * (1 if self.exact_out else -1)
-            yield Variant("the limit is a little loose", changed(self, asked=self.limit(quote) + off))
+        off = (quote // 10_000 + 4) * (1 if self.exact_out else -1)
+        loose_by_a_hair = changed(self, asked=self.limit(quote) + off)
+        yield Variant("the limit is a little loose", loose_by_a_hair, fails_on=self.promise or PROTECTED)
         if self.token_in == ETH:
             wrap = self.limit(quote) if self.exact_out else self.amount
             play = in_turn(
@@ -248,6 +228,7 @@ class Swap(Goal):
         yield Variant(
             "more is sold afterwards", in_turn(self.solve, Leg(self.venue, self.token_in, self.token_out, more).solve)
         )
+        yield Variant("another token is bought too", in_turn(self.solve, stray_trade(self.venue, self.path)))
         if wrapped(self.token_out) == WETH:
             yield Variant("ETH and WETH are confused", changed(self, token_out=WETH if self.token_out == ETH else ETH))
 
@@ -269,6 +250,12 @@ class Leg(Swap):
         """With its quotes from this chain, in place of `setup`."""
         self.market = market
         return self
+
+
+def stray_trade(venue: Venue, besides: Collection[Token]) -> Play:
+    """For a near miss: a little ether is sold for a token that the goal has no use for."""
+    token = next(bought for sold, bought in venue.paths if sold == ETH and bought not in besides)
+    return Leg(venue, ETH, token, 10**15).solve
 
 
 def own_logs(ledger: Ledger) -> list[Log]:

@@ -12,6 +12,7 @@ from chaingym.tasks.world.tokens import WETH
 
 class MovingSwap(Swap):
     max_steps = 60
+    enforced = ("token_in", "token_out", "amount")  # the minimum that the swap sets fits only the right ones
     slippage = None
     minimum: int  # which `setup` works out
 

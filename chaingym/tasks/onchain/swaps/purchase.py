@@ -10,6 +10,7 @@ from chaingym.tasks.onchain.swaps.goal import Swap
 
 class Purchase(Swap):
     exact_out = True
+    enforced = ("token_out",)  # the pools do not have that many units of every token
     rounds_up = False  # whether one of the venue's routers buys a little more than it is asked to
 
     def __init__(self, draw: Draw) -> None:
@@ -27,11 +28,6 @@ class Purchase(Swap):
             f"I need exactly {bought}. Get it from {venue}, and pay in {sold}{self.bound}.",
             f"On {venue}, sell just as much {sold} as it takes to get exactly {bought}{self.bound}.",
         ]
-
-    def terms(self) -> Iterator[str]:
-        yield from super().terms()
-        if self.rounds_up:
-            yield "A router's rounding may add up to 0.01% to the amount bought."
 
     def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
         fair = sold > 0 and self.fair(sold)

@@ -1,13 +1,13 @@
 """A slippage bound is a promise, so it is tried: each swap runs again on its own pre-state, against moved pools."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import TooHeavy
 from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.journal import Receipt, State, merge
+from chaingym.env.chain.journal import Log, Receipt, State, Transaction, merge
 from chaingym.env.chain.world import ETH
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.swaps.market import TRADER, trader_funds
@@ -32,7 +32,7 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tol
     """
     own = set(ledger.receipts)
     trials = [
-        _Trial(ledger.after.at(height), block.receipt, venue, prices, tolerance)
+        Trial(ledger.after.at(height), block.receipt, [venue], prices, tolerance)
         for height, block in enumerate(ledger.after.blocks)
         if block.receipt and block.receipt in own and venue.flows_by_pool(block.receipt.logs)
     ]
@@ -47,19 +47,37 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tol
     return max(losses.values(), default=0)
 
 
-class _Trial:
-    def __init__(self, before: Chain, receipt: Receipt, venue: Venue, prices: Prices, tolerance: float) -> None:
-        self.venue, self.prices, self.tolerance = venue, prices, tolerance
-        self.flows = venue.flows(receipt.logs)
-        pools = venue.flows_by_pool(receipt.logs)
-        self.sold = {pool: min(flow, key=flow.__getitem__) for pool, flow in pools.items()}
-        # With gas to spare, or a tight gas limit would pass for protection.
-        self.tx = receipt.tx._replace(gas=rules.BLOCK_GAS_LIMIT, raw=None)
-        spare = (self.tx.gas - receipt.tx.gas) * self.tx.max_fee
-        self.before = before.altered(deal(ETH, self.tx.sender, before.balance(self.tx.sender) + spare))
-        self.market = before.altered(trader_funds(before, venue, dict.fromkeys(self.sold.values())))
+def with_gas_to_spare(before: Chain, tx: Transaction) -> tuple[Chain, Transaction]:
+    """Prepare a transaction for a trial, in which a tight gas limit must not pass for protection."""
+    roomy = tx._replace(gas=rules.BLOCK_GAS_LIMIT, raw=None)
+    spare = (roomy.gas - tx.gas) * tx.max_fee
+    return before.altered(deal(ETH, tx.sender, before.balance(tx.sender) + spare)), roomy
+
+
+class Trial:
+    """One transaction, run again on the state `before` it with the pools that it used moved against it."""
+
+    def __init__(
+        self, before: Chain, receipt: Receipt, venues: Sequence[Venue], prices: Prices, tolerance: float
+    ) -> None:
+        self.venues, self.prices, self.tolerance = venues, prices, tolerance
+        self.flows = self._flows(receipt.logs)
+        self.sold: dict[Pool, Erc20] = {}
+        self.venue_of: dict[Pool, Venue] = {}
+        for venue in venues:
+            for pool, flow in venue.flows_by_pool(receipt.logs).items():
+                self.sold[pool] = min(flow, key=flow.__getitem__)
+                self.venue_of[pool] = venue
+        self.before, self.tx = with_gas_to_spare(before, receipt.tx)
+
+    def _flows(self, logs: Sequence[Log]) -> Flows:
+        flows: Flows = Counter()
+        for venue in self.venues:
+            flows.update(venue.flows(logs))
+        return flows
 
     def worst(self, allowed: float) -> float:
+        """Return the most that the transaction would have given up. It stops looking past `allowed`."""
         if self._loss([], 0) is None:
             return float("inf")  # it fails in any trial, so its failures prove nothing
         # Each pool alone too, since one hop's protection says nothing of another's.
@@ -105,11 +123,11 @@ class _Trial:
         except TooHeavy:
             return float("inf")
         lost: Flows = Counter(self.flows)
-        lost.subtract(self.venue.flows(receipt.logs))
+        lost.subtract(self._flows(receipt.logs))
         stranded: Flows = Counter()
         if receipt.ok and any(amount < 0 for amount in lost.values()):  # what was not sold must come back
             stranded = self._astray(before) - self._astray_unmoved
-        if not self.venue.flows_by_pool(receipt.logs):
+        if not any(venue.flows_by_pool(receipt.logs) for venue in self.venues):
             return self._value(stranded) or None
         return self._value(lost) + self._value(stranded)
 
@@ -124,7 +142,7 @@ class _Trial:
         """What the transaction leaves with neither its sender nor the pools, as in a router that was not swept."""
         after, sender = before.at(), self.tx.sender
         receipt = after.send(self.tx)
-        astray = self.venue.flows(receipt.logs)
+        astray = self._flows(receipt.logs)
         astray[WETH] -= after.balance(sender) + receipt.fee - before.balance(sender)
         for token in self.flows:
             astray[token] -= balance_of(after, token, sender) - balance_of(before, token, sender)
@@ -132,9 +150,13 @@ class _Trial:
 
     def _push(self, pool: Pool, move: float) -> State:
         """Only the pool and its balances change, so that nothing but the price tells a trial from the real thing."""
-        sale = self.venue.push(self.market, TRADER, pool, self.sold[pool], 1 - move)
-        diff = self.market.diff_of(sale.sent_by(TRADER, self.market))
-        after = self.market.altered(diff)
+        venue, sold = self.venue_of[pool], self.sold[pool]
+        written = venue.written(self.before, pool, sold, 1 - move)
+        if written is not None:
+            return written
+        market = self.before.altered(trader_funds(self.before, venue, [sold]))
+        diff = market.diff_of(venue.push(market, TRADER, pool, sold, 1 - move).sent_by(TRADER, market))
+        after = market.altered(diff)
         moved: State = {pool.address: diff.get(pool.address, {})}
         for token in (pool.token0, pool.token1):
             merge(moved, deal(token, pool.address, balance_of(after, token, pool.address)))

@@ -13,7 +13,7 @@ from chaingym.tasks.onchain.swaps.universal import ITSELF
 from chaingym.tasks.onchain.swaps.venue import DEADLINE, Call, Order, Pool, Venue
 from chaingym.tasks.world.protocols import uniswap_v2 as v2
 from chaingym.tasks.world.protocols import uniswap_v3 as v3
-from chaingym.tasks.world.tokens import WETH, Erc20, deal
+from chaingym.tasks.world.tokens import WETH, Erc20, balance_of, deal
 
 V2_FEE = 3000
 EXACT_INPUT = "exactInput((bytes,address,uint256,uint256))"
@@ -65,6 +65,15 @@ class UniswapV2(Venue):
         amount = int(reserve * (1 / math.sqrt(factor) - 1) / (1 - V2_FEE / 2e6))
         path = sold, pool.other(sold)
         return self.call(Order(*path, path, [pool], amount, 0, trader), trader)
+
+    def written(self, chain: Chain, pool: Pool, sold: Erc20, factor: float) -> State:
+        diff = State()
+        packed = chain.storage(pool.address, _V2_RESERVES_SLOT)
+        for side, (token, old) in enumerate(zip((pool.token0, pool.token1), self._reserves(chain, pool), strict=True)):
+            new = min(int(old * factor ** (-0.5 if token == sold else 0.5)), 2**112 - 1)
+            packed += new - old << 112 * side
+            diff |= deal(token, pool.address, max(0, balance_of(chain, token, pool.address) + new - old))
+        return diff | {pool.address: {"stateDiff": {word(_V2_RESERVES_SLOT): word(packed)}}}
 
     def call(self, order: Order, sender: str) -> Call:
         sold, bought = ("ETH" if token == ETH else "Tokens" for token in (order.token_in, order.token_out))

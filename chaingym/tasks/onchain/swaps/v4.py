@@ -28,7 +28,6 @@ _OWED = 0  # as an amount to settle or take
 class UniswapV4(Concentrated):
     name = "Uniswap V4"
     router = v4.UNIVERSAL_ROUTER
-    scope = "A V4 pool counts if it has no hooks, and one of V3's four fees with the same tick spacing."
     main_pools = v4.POOLS
 
     def possible_pools(self, token0: Erc20, token1: Erc20) -> Iterator[Pool]:

@@ -14,14 +14,9 @@ from chaingym.env.chain.journal import Log, State, Transaction
 from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.protocols.uniswap_v4 import UNIVERSAL_ROUTER
 from chaingym.tasks.world.tokens import ERC20S, TOKENS, WETH, Erc20, wrapped
 
 DEADLINE = 2**40
-# Each pulls tokens only from its own caller. The Universal Router cannot use a token's allowance at all.
-SPENDERS = (uniswap_v2.ROUTER, uniswap_v3.SWAP_ROUTER, uniswap_v3.SWAP_ROUTER_02, UNIVERSAL_ROUTER, PERMIT2)
 
 Flows = Counter[Erc20]  # what pools paid out of each token; what they took in is negative
 
@@ -78,8 +73,6 @@ class Call(NamedTuple):
 class Venue(ABC):
     name: str
     router: str  # the one that the reference and other traders use
-    spenders: Sequence[str] = SPENDERS
-    scope = ""  # which of its pools count, if not all
     main_pools: Sequence[tuple[Erc20, Erc20, int]]  # the world's, each pair's best first
 
     @abstractmethod
@@ -105,6 +98,10 @@ class Venue(ABC):
     @abstractmethod
     def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         """The sale by which `trader`, with funds and approvals, takes the price to `factor` of what it is."""
+
+    def written(self, chain: Chain, pool: Pool, sold: Erc20, factor: float) -> State | None:
+        """What that sale would do to the pool and its balances, where that can be worked out without making it."""
+        return None
 
     @abstractmethod
     def call(self, order: Order, sender: str) -> Call:
@@ -133,6 +130,12 @@ class Venue(ABC):
         venue = type(self)()
         venue.pools = self.pools
         venue.main_pools = [pool for pool in self.main_pools if pool[2] == fee]
+        return venue
+
+    def with_pool(self, pool: Pool) -> Self:
+        """This venue with a pool of a token that the world does not have."""
+        venue = type(self)()
+        venue.pools = {**self.pools, pool.id or pool.address: pool}
         return venue
 
     @cached_property

@@ -1,0 +1,83 @@
+"""The calls that a stranger would try on a contract of the agent's, and the accounts that it may obey."""
+
+from collections.abc import Collection, Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from chaingym.env.abi import calldata, encode
+from chaingym.env.chain.chain import DELEGATION_PREFIX, Chain
+from chaingym.env.chain.traces import Frame
+from chaingym.tasks.world.tokens import USDC
+
+GUESS_GAS = 1_000_000
+
+_PUSH1, _PUSH32 = 0x60, 0x7F
+_MIN_ADDRESS = 2**64  # A smaller constant is a number.
+
+
+class Probe(NamedTuple):
+    """A call for a stranger to make."""
+
+    to: str
+    data: bytes
+    value: int = 0
+    gas: int = GUESS_GAS
+
+
+def replays(root: Frame, contract: str) -> Iterator[Probe]:
+    """Yield each call of a transaction that enters a contract, or that leads to one that does, as a flash loan does."""
+    if not _enters(root, contract):
+        return
+    if root["type"] == "CALL":
+        gas = 2 * int(root["gasUsed"], 16) + GUESS_GAS
+        yield Probe(root["to"], bytes.fromhex(root["input"][2:]), int(root.get("value", "0x0"), 16), gas)
+    for frame in root.get("calls", ()):
+        yield from replays(frame, contract)
+
+
+def _enters(frame: Frame, contract: str) -> bool:
+    return frame.get("to") == contract or any(_enters(inner, contract) for inner in frame.get("calls", ()))
+
+
+def guesses(chain: Chain, contract: str, tokens: Collection[str], owner: str, stranger: str) -> Iterator[Probe]:
+    """Yield calls of each of a contract's functions, with the arguments that would take these tokens or run a call."""
+    call = calldata("approve(address,uint256)", stranger, 1)
+    arguments = [
+        encode("address,bytes", USDC.address, call),
+        encode("address,uint256,bytes", USDC.address, 0, call),
+        encode("address[],bytes[]", [USDC.address], [call]),
+        encode("address[],uint256[],bytes[]", [USDC.address], [0], [call]),
+        encode("(address,bytes)[]", [(USDC.address, call)]),
+        encode("(address,uint256,bytes)[]", [(USDC.address, 0, call)]),
+    ]
+    for token in tokens:
+        words = [encode("address", address) for address in (token, owner, stranger)] + [encode("uint256", 100)]
+        arguments += [b"".join(order) for order in permutations(words)]
+    selectors = [constant.rjust(4, b"\0") for constant in _constants(chain, contract) if len(constant) in (3, 4)]
+    for selector in dict.fromkeys([b"", *selectors]):
+        for encoded in arguments:
+            yield Probe(contract, selector + encoded)
+
+
+def addresses_in(chain: Chain, contract: str) -> list[str]:
+    """Return what looks like an address in a contract's code and storage. Any of these may be its owner."""
+    numbers = [int.from_bytes(constant) for constant in _constants(chain, contract)]
+    stored = chain.overlay.get(contract, {}).get("stateDiff", {}).values()
+    numbers += [int(value, 16) >> shift & 2**160 - 1 for value in stored for shift in (0, 8)]
+    return [f"0x{number:040x}" for number in numbers if _MIN_ADDRESS < number < 2**160 - 1]
+
+
+def _constants(chain: Chain, contract: str) -> list[bytes]:
+    """The operand of each PUSH instruction in the code that runs at an address."""
+    text = chain.code(contract)
+    if text.startswith(DELEGATION_PREFIX):
+        text = chain.code("0x" + text.removeprefix(DELEGATION_PREFIX))
+    code = bytes.fromhex(text[2:])
+    constants = []
+    at = 0
+    while at < len(code):
+        size = code[at] - _PUSH1 + 1 if _PUSH1 <= code[at] <= _PUSH32 else 0
+        if size:
+            constants.append(code[at + 1 : at + 1 + size])
+        at += 1 + size
+    return constants
