@@ -22,6 +22,7 @@ from chaingym.harness_adapters.agent import Setup
 from chaingym.harness_adapters.agents import _client
 from chaingym.harness_adapters.job import Job, play
 from chaingym.harness_adapters.setup import configure, read_skill
+from chaingym.tool_server import server
 from chaingym.toolchain.npm import NpmPackage, install
 
 # By program: the package, and the program's place in it.
@@ -107,12 +108,23 @@ class Rig:
             self._child.process.communicate(timeout=60)
 
 
-def _play(setup, script, task, home=None, env=None, options=None, seconds=120, margin=_client.MARGIN_SECONDS):
+def _play(
+    setup,
+    script,
+    task,
+    home=None,
+    env=None,
+    options=None,
+    seconds=120,
+    margin=_client.MARGIN_SECONDS,
+    beat=server.PROGRESS_SECONDS,
+):
     """`home` has the user's files by path. MODEL_URL and HOME_DIR are filled in everywhere.
 
     The tool loop's waits between retries take no time, and are listed under `waits`.
     """
     before = dict(os.environ)
+    server.PROGRESS_SECONDS = beat
     waits = []
     tool_loop.sleep = waits.append
     _client.MARGIN_SECONDS = margin  # a wide one brings the time limit near, however fast the machine is

@@ -10,7 +10,8 @@ _MALFORMED = re.compile(
 )
 _FULL_CONTEXT = re.compile(
     r"context.?(length|window|size|overflow)|(prompt|input) is too long|prompt_too_long|maximum model length"
-    r"|too many (input )?tokens(?!,? (per|please))|request_too_large|input token count .{0,20}exceeds",
+    r"|too many (input )?tokens(?!,? (per|please))|request_too_large|input token count .{0,20}exceeds"
+    r"|(payload|entity|content) too large|string_above_max_length",
     re.IGNORECASE,
 )
 # The reply ran past its limit, or was refused or filtered.

@@ -148,10 +148,12 @@ class ToolLoop:
         is_ollama = response.get("system_fingerprint") == "fp_ollama"
         if not count or not truncation.is_suspect(count, previous, self._added_chars, is_ollama):
             return
+        left = self.clock.deadline - monotonic()
         try:
             _, second = self._ask(padded=True)
         except _Ended:
             return
+        self.clock.deadline = monotonic() + left  # Our own question takes none of the model's time.
         if self._prompt_tokens and not truncation.saw_padding(count, _prompt_tokens(second)):
             raise InfrastructureError(
                 f"The server truncated the conversation to {count} tokens, so the model did not see the whole task. "

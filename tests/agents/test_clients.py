@@ -179,6 +179,14 @@ def test_a_wait_for_the_api_that_outlasts_the_time_limit_is_unscored(rig):
     assert "Come back tomorrow." in got["verdict"]["cause"]
 
 
+@pytest.mark.parametrize(("beat", "result"), [(0.2, "woke"), (999, "no response or progress")], ids=["ours", "silent"])
+def test_claude_code_waits_for_a_long_call_because_it_reports_progress(rig, beat, result):
+    """Its five minutes are cut to five seconds here. It looks at the clock every thirty."""
+    script = [call("shell", command="sleep 36; echo woke")]
+    got = play(rig, "claude-code", script, env={"CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT": "5000"}, beat=beat)
+    assert result in next(made["result"] for message in got["usage"]["transcript"] for made in message["calls"])
+
+
 def test_opencode_without_our_server_is_unscored(rig):
     off = wrapped("opencode", before="""export OPENCODE_CONFIG_CONTENT='{"mcp": {"chaingym": {"enabled": false}}}'""")
     assert "did not connect" in play(rig, "opencode", [], home=off)["verdict"]["cause"]

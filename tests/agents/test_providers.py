@@ -111,6 +111,7 @@ def test_a_call_that_the_server_cannot_parse_is_the_models_failure_and_the_recor
         ("request_too_large on tokens per minute: rate_limit_exceeded", 413, True, False),
         ("Too many tokens, please wait", 429, True, False),
         ("Your account was flagged under our usage policy", 403, True, False),
+        ("413 Request Entity Too Large", 413, True, True),
         ("Overloaded", 529, True, False),
     ],
 )

@@ -80,7 +80,7 @@ def test_a_container_is_confined_labelled_and_removed():
         (found,) = map(engine().api.inspect_container, containers(os.getpid()))
     host = found["HostConfig"]
     assert (found["Config"]["User"], found["Config"]["Labels"]["chaingym"]) == ("65534:65534", "sandbox")
-    assert (host["NetworkMode"], host["ReadonlyRootfs"], host["PidsLimit"]) == ("none", True, 256)
+    assert (host["NetworkMode"], host["ReadonlyRootfs"], host["PidsLimit"]) == ("none", True, 1024)
     assert host["Memory"] > 0 and not any(mount["RW"] for mount in found["Mounts"])
     assert_none_left(os.getpid())
 
