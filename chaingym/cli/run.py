@@ -67,6 +67,7 @@ def run(
 ) -> None:
     """Run an agent on tasks (default: a quick sample). The same command resumes a run."""
     from chaingym.cli.running import execute
+    from chaingym.env.no_sandbox import playable_options
     from chaingym.harness_adapters.setup import configure
     from chaingym.results.run_folder import settle_secret
 
@@ -74,6 +75,8 @@ def run(
     setup = read_setup(agent, model, effort, skill, system_prompt, sampling, endpoint, api_key_env, cmd)
     options = read_options(fork_url, fork_block, bundle=bundle)
     plan = read_plan(configure(setup), names or own, seeds, suite, attempts, time_limit, options)
+    if not ray:  # A run that has no shell must say so in its plan, or it would be compared with runs that had one.
+        plan = plan.model_copy(update={"options": playable_options(plan.options)})
     plan, out = settle_secret(with_secret(plan, secret, suite), out)
     execute(setup, plan, out, concurrency, retries, prices, max_cost, ray)
 

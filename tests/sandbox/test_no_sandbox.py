@@ -1,5 +1,7 @@
 """A machine that has no sandbox: its back end is Docker, and no engine listens at its socket."""
 
+import json
+
 import gymnasium as gym
 import httpx2
 import pytest
@@ -70,7 +72,7 @@ def test_a_run_says_so_first_and_its_results_show_that_there_was_no_shell(bare_m
     )
     code, payment = records(out)
     assert (code.verdict.outcome, code.steps, payment.verdict.outcome) == ("unscored", (), "pass")
-    assert "shell" not in payment.options.tools
+    assert "shell" not in json.loads((out / "run.json").read_text())["options"]["tools"]
     terminal = chaingym("run", "send-eth", "--agent", "terminal", "--model", "m", "--endpoint", "http://127.0.0.1:9")
     assert terminal.returncode == 2 and "needs a sandbox" in terminal.stderr
     monkeypatch.undo()
