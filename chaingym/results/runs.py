@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from chaingym.env.registry import load_task
+from chaingym.env.registry import load_task, task_ids
 from chaingym.errors import UsageError
 from chaingym.results.card import Card
 from chaingym.results.config import digest
@@ -68,6 +68,8 @@ def _served(folder: Path) -> Iterator[Run]:
     for records in groups.values():
         tasks = {}
         for id in sorted({record.task for record in records}):
+            if id not in task_ids():
+                raise UsageError(f"{folder} has a record of {id}, which is unknown here. Give its folder with --tasks.")
             own = [record for record in records if record.task == id]
             task = Planned.of(load_task(id), sorted({record.seed for record in own}), own[0].options.max_steps)
             changed = {record.fingerprint or "" for record in own} - {task.fingerprint}

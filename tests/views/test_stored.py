@@ -86,3 +86,9 @@ def test_the_task_folder_is_the_same_task_and_can_be_played(tmp_path):
     now, then = (Record.read(folder / "episodes/my-vault.0.1.json") for folder in (tmp_path, RESULTS / "reference"))
     assert (now.task_digest, now.verdict.reward) == (then.task_digest, 1)
     assert (now.own_tools, then.own_tools) == ("off", "unknown")
+
+
+def test_records_with_no_card_need_the_folder_of_a_users_task(tmp_path):
+    shutil.copytree(RESULTS / "reference/episodes", tmp_path / "served/episodes")
+    assert "Give its folder with --tasks" in chaingym("report", "served", cwd=tmp_path).stderr
+    assert chaingym("report", "served", "--tasks", STORED / "tasks", cwd=tmp_path).returncode == 0

@@ -65,6 +65,7 @@ def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> 
         },
         splits=[split for split in splits if split[2]],
         failures=failures,
+        show_shared=len(index.benchmarks) > 1 or any(e.rank and e.shared_floor != e.mark_floor for e in index.configs),
         tools_unknown=any(it.own_tools == "unknown" for entry in index.configs for it in entry.benchmarks.values()),
         outcomes=get_args(Outcome),
         plots={name: plot.Plot.of(list(_points(index, id))) for id, name in index.benchmarks.items()},
