@@ -88,6 +88,11 @@ def test_the_net_change_is_what_the_chain_says(tmp_path):
     assert (ether - Decimal(shown["fees"].removesuffix(" ETH"))) * 10**18 == balances[1] - balances[0]
 
 
+def test_events_that_a_library_declares_are_decoded(tmp_path):
+    (record,) = play(tmp_path, "reference", {"morpho-borrow": solve})
+    assert any("Morpho.Borrow(" in dict(move["fields"])["events"] for move in Decoder().moves(record))
+
+
 def test_an_nft_is_part_of_the_net_change(tmp_path):
     (record,) = play(tmp_path, "reference", {"nft-transfer": solve})
     assert re.fullmatch(r"-1 \w+ #\d+", dict(Decoder().wallet(record))["net change"])

@@ -63,10 +63,12 @@ _SUPPLIED_USD, _BORROWED_USD = 100_000_000, 80_000_000  # in each market
 
 def deploy(builder: Builder) -> None:
     morpho = compiled("src/Morpho.sol", root=SOURCES, solc=SOLC, settings=_SETTINGS)["Morpho"]
+    # This solc leaves a library's events out of the ABI of the contract that emits them.
+    events = compiled("src/libraries/EventsLib.sol", root=SOURCES, solc=SOLC, settings=_SETTINGS)["EventsLib"]
     own = compiled("morpho.sol")
     builder.place(MORPHO, morpho, ADMIN)
     about = "Morpho Blue: lending markets and free flash loans. idToMarketParams describes a market"
-    builder.register("Morpho", MORPHO, morpho.abi, about)
+    builder.register("Morpho", MORPHO, [*morpho.abi, *events.abi], about)
     builder.place(IRM, own["CurveIrm"], MORPHO)
     builder.register("AdaptiveCurveIrm", IRM, own["CurveIrm"].abi, "Morpho Blue interest rate model", stand_in=True)
     builder.send(MORPHO, "enableIrm(address)", IRM)
