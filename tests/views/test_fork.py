@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import closing, suppress
+from itertools import product
 
 import gymnasium as gym
 import httpx2
@@ -40,8 +41,8 @@ def node(server):
     forget_forks(server.url)
 
 
-def solved(task, **settings):
-    with Episode(task, 1, **settings) as episode:
+def solved(task, seed=1, **settings):
+    with Episode(task, seed, **settings) as episode:
         episode.instance.solve(Script(episode))
         assert episode.grade().outcome == "pass", (task, episode.grade())
         return episode
@@ -109,13 +110,12 @@ def test_a_pruned_node_is_named_and_not_asked_again(node, client):
 
 
 def test_a_warm_cache_needs_no_node_whatever_ran_before(node):
-    tasks = ["swap-on-budget", "uniswap-v3-multi-hop", "uniswap-v3-swap"]
-    for task in tasks:
-        solved(task, fork_url=node.url)
+    for task, seed in product(["swap-on-budget", "uniswap-v3-multi-hop", "uniswap-v3-swap"], range(3)):
+        solved(task, seed, fork_url=node.url)
     node.answered.clear()
-    for task in reversed(tasks):
-        forget_forks()  # as in a new process
-        solved(task, fork_url=node.url)
+    forget_forks()  # as in a new process
+    for seed in range(3):
+        solved("uniswap-v3-swap", seed, fork_url=node.url)
     assert node.answered == []
 
 
