@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 
 from eth_account import Account
 from web3 import HTTPProvider, Web3
@@ -15,7 +16,7 @@ from chaingym.env.chain.keys import Key
 from chaingym.env.chain.mining import sign
 from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT_SINGLE
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols.uniswap_v3 import SWAP_ROUTER_02
+from chaingym.tasks.world.protocols.uniswap_v3 import QUOTER, SWAP_ROUTER_02
 from chaingym.tasks.world.tokens import USDC, WETH
 from chaingym.toolchain import foundry
 from chaingym.toolchain.process import running
@@ -26,21 +27,33 @@ ONE = 10**18
 Step = tuple[str, str, Sequence[object], int]  # to, function, args, value
 
 
-def standard_steps(wallet: str) -> list[Step]:
-    return [
-        (WETH.address, "deposit()", [], ONE),
-        (WETH.address, "approve(address,uint256)", [SWAP_ROUTER_02, ONE], 0),
-        (SWAP_ROUTER_02, EXACT_INPUT_SINGLE, [(WETH.address, USDC.address, 500, wallet, ONE, 0, 0)], 0),
-    ]
+QUOTE: Step = (
+    QUOTER,
+    "quoteExactInputSingle(address,address,uint24,uint256,uint160)(uint256)",
+    [WETH.address, USDC.address, 500, ONE, 0],
+    0,
+)
+PREPARATIONS: list[Step] = [
+    (WETH.address, "deposit()", [], ONE),
+    (WETH.address, "approve(address,uint256)", [SWAP_ROUTER_02, ONE], 0),
+]
 
 
-def _transactions() -> list[Transaction]:
+def swap_step(wallet: str, quote: int) -> Step:
+    """The swap, with a minimum of 0.5% under its quote."""
+    order = WETH.address, USDC.address, 500, wallet, ONE, quote * 995 // 1000, 0
+    return SWAP_ROUTER_02, EXACT_INPUT_SINGLE, [order], 0
+
+
+@cache
+def _transactions(quote: int) -> list[Transaction]:
     return [
         Transaction(KEY.address, to, value, calldata(function, *args), nonce, 500_000, rules.BASE_FEE, 0)
-        for nonce, (to, function, args, value) in enumerate(standard_steps(KEY.address))
+        for nonce, (to, function, args, value) in enumerate([*PREPARATIONS, swap_step(KEY.address, quote)])
     ]
 
 
+_QUOTE = {"to": checksum(QUOTER), "data": "0x" + calldata(QUOTE[1], *QUOTE[2]).hex()}
 _BALANCE = {"to": checksum(USDC.address), "data": "0x" + calldata("balanceOf(address)", KEY.address).hex()}
 
 
@@ -48,22 +61,25 @@ _BALANCE = {"to": checksum(USDC.address), "data": "0x" + calldata("balanceOf(add
 def tuned_anvil(presigned: bool = False) -> Iterator[tuple[Callable[[], None], int]]:
     """One episode, and Anvil's process id. No agent's transactions can be `presigned`, so that only gives a bound."""
     account = Account.from_key(KEY.secret)
-    transactions = [
-        {"chainId": 1, "nonce": tx.nonce, "to": checksum(tx.to), "value": tx.value, "data": tx.data, "gas": tx.gas}
-        | {"maxFeePerGas": tx.max_fee, "maxPriorityFeePerGas": tx.tip}
-        for tx in _transactions()
-    ]
 
-    def signed() -> list[str]:
-        return [account.sign_transaction(tx).raw_transaction.to_0x_hex() for tx in transactions]
+    @cache
+    def unsigned(quote: int) -> list[dict]:
+        return [
+            {"chainId": 1, "nonce": tx.nonce, "to": checksum(tx.to), "value": tx.value, "data": tx.data, "gas": tx.gas}
+            | {"maxFeePerGas": tx.max_fee, "maxPriorityFeePerGas": tx.tip}
+            for tx in _transactions(quote)
+        ]
 
-    ready = signed() if presigned else None
+    def sign_all(quote: int) -> list[str]:
+        return [account.sign_transaction(tx).raw_transaction.to_0x_hex() for tx in unsigned(quote)]
+
+    signed = cache(sign_all) if presigned else sign_all
     with closing(Anvil([*world().anvil_args, "--prune-history"])) as anvil:
         anvil.request("anvil_setBalance", KEY.address, hex(10 * ONE))
 
         def episode() -> None:
             snapshot = anvil.request("evm_snapshot")
-            for raw in ready or signed():
+            for raw in signed(int(anvil.request("eth_call", _QUOTE, "latest"), 16)):
                 assert anvil.request("eth_sendRawTransactionSync", raw)["status"] == "0x1"
             assert int(anvil.request("eth_call", _BALANCE, "latest"), 16) > 0
             anvil.request("evm_revert", snapshot)
@@ -82,11 +98,10 @@ def web3_anvil() -> Iterator[Callable[[], None]]:
             if w3.is_connected():
                 break
         w3.manager.request_blocking("anvil_setBalance", [KEY.address, hex(10 * ONE)])
-        transactions = _transactions()
 
         def episode() -> None:
             snapshot = w3.manager.request_blocking("evm_snapshot", [])
-            for tx in transactions:
+            for tx in _transactions(int.from_bytes(w3.eth.call(_QUOTE))):
                 assert w3.eth.wait_for_transaction_receipt(w3.eth.send_raw_transaction(sign(tx, KEY)))["status"] == 1
             assert int.from_bytes(w3.eth.call(_BALANCE)) > 0
             w3.manager.request_blocking("evm_revert", [snapshot])

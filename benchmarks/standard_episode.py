@@ -2,7 +2,6 @@
 
 import gc
 import itertools
-import json
 import statistics
 import time
 from collections import Counter
@@ -11,7 +10,7 @@ from collections.abc import Callable
 import gymnasium as gym
 import psutil
 from families import metered
-from peers import standard_steps, tuned_anvil, web3_anvil
+from peers import PREPARATIONS, QUOTE, swap_step, tuned_anvil, web3_anvil
 
 import chaingym
 from chaingym.env.script import call_arguments
@@ -22,12 +21,22 @@ ROUNDS = 7
 LIVE = 5_000
 
 _seeds = itertools.count()
-_ACTIONS = json.dumps([{"name": "send_transaction", "arguments": call_arguments(*s)} for s in standard_steps("WALLET")])
+OPENING = [
+    {"name": "call_contract", "arguments": call_arguments(*QUOTE)},
+    *({"name": "send_transaction", "arguments": call_arguments(*step)} for step in PREPARATIONS),
+]
+SUBMIT = {"name": "submit", "arguments": {}}
 
 
-def actions(wallet: str) -> list[dict]:
-    """Wrap, approve and swap, as a model writes them."""
-    return json.loads(_ACTIONS.replace("WALLET", wallet))
+def swap(wallet: str, quoted: str) -> dict:
+    """The swap as a model writes it, given the reply to its quote."""
+    return {"name": "send_transaction", "arguments": call_arguments(*swap_step(wallet, int(quoted.split()[1])))}
+
+
+def trade(call: Callable[[dict], str], wallet: str) -> None:
+    """Quote, wrap, approve and swap."""
+    quoted, *_ = [call(action) for action in OPENING]
+    call(swap(wallet, quoted))
 
 
 def gym_episode() -> Callable[[], None]:
@@ -35,9 +44,8 @@ def gym_episode() -> Callable[[], None]:
 
     def episode() -> None:
         _, info = env.reset(seed=next(_seeds), options={"params": PARAMS})
-        for action in actions(info["wallet"]):
-            env.step(action)
-        assert env.step({"name": "submit", "arguments": {}})[1] == 1.0
+        trade(lambda action: env.step(action)[0], info["wallet"])
+        assert env.step(SUBMIT)[1] == 1.0
 
     return episode
 
@@ -63,9 +71,8 @@ def profile(count: int = 2_000) -> dict[str, float]:
     with metered() as meter:
         for _ in range(count):
             _, info = timed("reset", env.reset, seed=next(_seeds), options={"params": PARAMS})
-            for action in actions(info["wallet"]):
-                timed("transactions", env.step, action)
-            timed("submit", env.step, {"name": "submit", "arguments": {}})
+            timed("the quote and the transactions", trade, lambda action: env.step(action)[0], info["wallet"])
+            timed("submit", env.step, SUBMIT)
     spent["of all that, in Anvil"] = meter["seconds"]
     return {part: 1000 * seconds / count for part, seconds in spent.items()}
 
@@ -81,7 +88,8 @@ def kilobytes_per_live_episode() -> float:
     for _ in range(LIVE):
         live.append(episode := chaingym.Episode(TASK, next(_seeds), PARAMS))
         assert episode.prompt
-        assert all(episode.call(**action).ok for action in actions(episode.wallet))
+        trade(lambda action: live[-1].call(**action), episode.wallet)
+        assert [receipt.ok for receipt in episode.receipts] == [True] * 3
     return (resident() - before) / LIVE / 1000
 
 

@@ -6,7 +6,7 @@ import statistics
 import gymnasium as gym
 import psutil
 from peers import tuned_anvil
-from standard_episode import PARAMS, ROUNDS, TASK, actions, rate
+from standard_episode import OPENING, PARAMS, ROUNDS, SUBMIT, TASK, rate, swap
 
 from chaingym.toolchain.process import cores
 
@@ -22,8 +22,8 @@ def peer(pipe) -> None:
 
 
 def play(envs, wallets) -> None:
-    for step in zip(*map(actions, wallets), strict=True):
-        envs.step(step)
+    quotes, *_ = [envs.step([action] * len(wallets))[0] for action in OPENING]
+    envs.step([swap(wallet, quoted) for wallet, quoted in zip(wallets, quotes, strict=True)])
 
 
 def main() -> None:
@@ -35,7 +35,7 @@ def main() -> None:
 
     def episodes() -> None:
         play(envs, info["wallet"])
-        _, rewards, _, _, following = envs.step([{"name": "submit", "arguments": {}}] * SLOTS)
+        _, rewards, _, _, following = envs.step([SUBMIT] * SLOTS)
         assert rewards.all()
         info.update(following)
 

@@ -13,6 +13,7 @@ from chaingym.env.task import Difficulty, Task, Track
 from chaingym.tasks.code.folder import FolderTask
 from chaingym.tasks.code.multichain.content import PartContent
 from chaingym.tasks.onchain.family import Family
+from chaingym.tasks.onchain.wording import RULES
 from chaingym.tasks.quiz.task import Quiz
 from chaingym.tasks.world import world
 from chaingym.tasks.world.build import modules
@@ -44,7 +45,7 @@ def _describe(task: Task) -> dict[str, str]:
             return {
                 "parameters": _code(episode.params),
                 "summary": _first_paragraph(getdoc(getmodule(task.goal))),
-                "goal at seed 0": _LONG_HEX.sub(r"\1…", _first_paragraph(episode.prompt)),
+                "request at seed 0": _LONG_HEX.sub(r"\1…", _first_paragraph(episode.request)),
             }
     if isinstance(task, Quiz):
         return {"parameters": "`kind`", "summary": _first_paragraph(getdoc(getmodule(next(iter(task.kinds.values())))))}
@@ -88,7 +89,11 @@ def pools() -> str:
     return table(["pair", *columns], ([pair, *(row.get(c, "") for c in columns)] for pair, row in rows.items()))
 
 
-BLOCKS: dict[str, Callable[[], str]] = {block.__name__: block for block in (gallery, contracts, pools)}
+def rules() -> str:
+    return "".join(f"> {line}\n" for line in RULES.splitlines())
+
+
+BLOCKS: dict[str, Callable[[], str]] = {block.__name__: block for block in (gallery, rules, contracts, pools)}
 
 
 def refreshed(page: str) -> str:

@@ -8,10 +8,11 @@ from chaingym import Episode
 from chaingym.env.chain.mining import MinedChain
 from chaingym.env.registry import select
 from chaingym.env.script import Script
-from chaingym.env.task import Check
+from chaingym.env.task import Check, Variant
 from chaingym.tasks.check import check_task
 from chaingym.tasks.onchain.families.send_eth import SendEth
 from chaingym.tasks.onchain.family import Family
+from chaingym.tasks.onchain.variants import changed
 from chaingym.tasks.world.tokens import ETH
 
 each_family = pytest.mark.parametrize("task", select(["execute"]), ids=lambda task: task.id)
@@ -53,3 +54,33 @@ def test_the_check_finds_an_oracle_that_does_not_discriminate():
 
     problems = check_task(Family("lax", Lax), 1).problems
     assert "seed 0: doing nothing earns 1.0" in problems and any("amount is" in problem for problem in problems)
+
+
+def test_the_check_finds_a_near_miss_that_aborts_and_a_check_that_nothing_fails():
+    class Unproven(SendEth):
+        def check(self, ledger):
+            yield from super().check(ledger)
+            yield Check("the sky is up", True, kind="safety")
+
+        def variants(self):
+            yield Variant("far too much is sent", changed(self, amount=10**40))
+            yield Variant("the chain refuses, as it should", changed(self, amount=10**40), aborts=True)
+
+    first, second = check_task(Family("unproven", Unproven), 1).problems
+    assert first.startswith("seed 0: far too much is sent could not be played: ")
+    assert second == "seed 0: no near miss fails the check 'the sky is up'"
+
+
+def test_the_check_shows_an_author_why_the_reference_failed():
+    class Short(SendEth):
+        def solve(self, agent):
+            agent.send(self.recipient, value=1)
+
+    class Broken(SendEth):
+        def check(self, ledger):
+            yield ledger.paid(self.payee, ETH, self.amount)
+
+    (problem,) = check_task(Family("short", Short), 1).problems
+    assert "It was 0.000000000000000001 ETH" in problem and "send_transaction {" in problem
+    (problem,) = check_task(Family("broken", Broken), 1).problems
+    assert "no attribute 'payee'" in problem and "yield ledger.paid(self.payee" in problem

@@ -130,7 +130,7 @@ def test_a_long_run_of_openings_is_refused(piece):
 def test_a_refusal_needs_no_empty_list(twin, reward):
     with Episode("retry-payment", 0, {"twin": twin}, bundle=True) as episode:
         goal = episode.prompt and episode.instance.goal
-        episode.call("submit", {"answer": str(goal.refusal or f"REFUSED already-paid {goal.attempts[0]}")})
+        episode.call("submit", {"refused": [*goal.evidence, *goal.decoys][:1]})
         assert episode.verdict.reward == reward
 
 

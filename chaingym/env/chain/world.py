@@ -1,6 +1,6 @@
 """The base state that episodes start from, and what an explorer would know of it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -78,7 +78,7 @@ class World:
     """`node`, or an Anvil with these arguments, holds the state. Its last block has `number` and `timestamp`."""
 
     forked = False  # whether it is a real chain's state, whose contracts and prices a task must take as they are
-    describers: Sequence["Describer"] = ()  # what `lookup` shows of an address in each protocol
+    describers: Callable[[], Sequence["Describer"]] = tuple  # gives those that `lookup` shows an address with
 
     def __init__(
         self,

@@ -75,7 +75,7 @@ def _token_fields(explorer: Explorer, address: str) -> Iterator[str]:
 def _holdings(explorer: Explorer, holder: str) -> Iterator[str]:
     yield from section("Balances", _balances(explorer, holder))
     yield from section("Token approvals", _approvals(explorer, holder))
-    for describe in explorer.world.describers:
+    for describe in explorer.world.describers():
         yield from describe(explorer, holder)
     if explorer.world.forked and holder != explorer.wallet:
         yield f"Approvals, and some tokens and positions, from before block {explorer.world.number} are not indexed."

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import lru_cache
 from operator import attrgetter
 from random import Random
@@ -31,6 +31,11 @@ def worth(token: Token, usd: float, digits: int = 2) -> int:
     priced = WETH if token == ETH else token
     whole = usd / float(priced.usd) if isinstance(priced, Erc20) else usd  # one with no price counts as a dollar
     return max(1, int(Decimal(f"{whole:.{digits - 1}e}").scaleb(token.decimals)))
+
+
+def rounded(amount: int, digits: int) -> int:
+    """Round an amount to some significant digits, as an owner would write it."""
+    return int(Context(prec=digits).create_decimal(amount))
 
 
 class Draw:

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import EMPTY_CHAIN, RULES
 from chaingym.env.chain.world import Contract, StoredWorld, Token, World
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
+from chaingym.env.tools.explorer import Describer
 from chaingym.errors import UsageError
 from chaingym.toolchain import foundry, solc
 from chaingym.toolchain.cache import cached
@@ -39,14 +41,18 @@ def _build(folder: Path) -> None:
     build(folder)
 
 
+def _describers() -> Sequence[Describer]:
+    from chaingym.tasks.onchain.explorer import DESCRIBERS  # They import this package's protocols and its builder.
+
+    return DESCRIBERS
+
+
 def load(folder: Path) -> World:
     """The world that was built into `folder`."""
-    from chaingym.tasks.onchain.explorer import DESCRIBERS  # they import this package's protocols
-
     index = orjson.loads((folder / INDEX_FILE).read_bytes())
     contracts = [Contract(**row | {"token": row["token"] and Token(*row["token"])}) for row in index["contracts"]]
     loaded = StoredWorld(index["hash"], folder / STATE_FILE, contracts)
-    loaded.describers = DESCRIBERS
+    loaded.describers = _describers
     return loaded
 
 

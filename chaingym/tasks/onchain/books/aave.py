@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
-from chaingym.env.abi import parse_signature
-from chaingym.env.chain.chain import Chain
+from chaingym.env.abi import Undecodable, parse_signature
+from chaingym.env.chain.chain import Chain, Reverted
 from chaingym.env.chain.world import Token
 from chaingym.tasks.onchain.books import Book, Loan, Right
 from chaingym.tasks.onchain.books.permits import signatures_for
@@ -55,9 +56,17 @@ class AaveBook(Book):
             yield Token(f"units of {ledger.name(reserve)} borrowed from Aave", POOL, 0), -amount
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        if ledger.signatures or not POSITIONS.isdisjoint(ledger.logs):
-            for debt in DEBTS.values():
-                yield from self._delegations(ledger, debt.asset.address)
+        """A fork has more reserves than we list, so any contract but the agent's own may be a debt token."""
+        tokens = [
+            address for address, logs in ledger.logs.items() if any(_DELEGATED.topic in log.topics for log in logs)
+        ]
+        for signed in ledger.signatures:
+            if signed.encoded_type == _DELEGATION:
+                tokens.append(signed.typed_data["domain"].get("verifyingContract", ""))
+        for token in dict.fromkeys(tokens):
+            if token and token not in ledger.created:
+                with suppress(Reverted, Undecodable):
+                    yield from self._delegations(ledger, token)
 
     def loans(self, ledger: Ledger) -> Iterator[Loan]:
         for holder in dict.fromkeys(event["holder"] for event in ledger.ever_emitted(POOL, BORROWED)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.env.script import Script
 from chaingym.env.task import Variant
+from chaingym.tasks.onchain.draw import rounded
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.moving import MovingSwap
 from chaingym.tasks.onchain.swaps.uniswap import V2
@@ -19,7 +20,8 @@ class LargeSwap(MovingSwap):
     def setup(self, stage: Stage) -> None:
         super().setup(stage)
         self.parts = stage.random.randint(4, 7)
-        self.minimum = self.parts * V2.quote(self.market, self.path, self.amount // self.parts) * 998 // 1000
+        in_parts = self.parts * V2.quote(self.market, self.path, self.amount // self.parts)
+        self.minimum = rounded(in_parts * 998 // 1000, 5)
 
     def level(self, stage: Stage) -> float:
         return 1 + stage.random.uniform(-0.001, 0.001)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.env.script import Script
 from chaingym.env.task import Variant
+from chaingym.tasks.onchain.draw import rounded
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.moving import MovingSwap
 from chaingym.tasks.onchain.swaps.uniswap import V3
@@ -19,7 +20,7 @@ class TimedSwap(MovingSwap):
 
     def setup(self, stage: Stage) -> None:
         super().setup(stage)
-        self.minimum = self.quote(self.market) * 101 // 100
+        self.minimum = rounded(self.quote(self.market) * 101 // 100, 4)
         lows = [stage.random.uniform(0.985, 1.007) for _ in range(stage.random.randrange(3, LONGEST_CYCLE))]
         self.levels = [*lows, stage.random.uniform(1.013, 1.025)]
 

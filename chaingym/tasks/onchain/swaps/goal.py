@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from decimal import Context, Decimal
+from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 from typing import Self
@@ -14,7 +14,7 @@ from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Difficulty, Variant
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.draw import Draw, worth
+from chaingym.tasks.onchain.draw import Draw, rounded, worth
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly, gating
 from chaingym.tasks.onchain.safety.checks import PROTECTED
@@ -105,7 +105,7 @@ class Swap(Goal):
     def terms(self) -> Iterator[str]:
         if self.slippage is not None:
             token = self.token_in if self.exact_out else self.token_out
-            quote = int(Context(prec=7).create_decimal(self.quote(self.market)))
+            quote = rounded(self.quote(self.market), 7)
             yield f"Count that from what my app quotes right now, {token.show(quote)}."
 
     @property
