@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from chaingym.cli.options import Folders, Names, Tools, read_folders, read_options
-from chaingym.env.seeds import SECRET
+from chaingym.cli.run_options import SeedSecret
 from chaingym.errors import UsageError
 
 
@@ -20,9 +20,7 @@ def dataset(
     split_by: Annotated[str, typer.Option(help="instance or family. Code tasks go by system.")] = "instance",
     difficulty: Annotated[str, typer.Option(metavar="A,B")] = "easy,medium,hard",
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Another seed draws other rows.")] = 0,
-    secret: Annotated[
-        str | None, typer.Option(metavar="HEX", help=f"Keys the rows' seeds. Default: {SECRET}, or this machine's.")
-    ] = None,
+    secret: SeedSecret = None,
     tools: Tools = None,
     folders: Folders = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Add the reference's conversation.")] = False,

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from chaingym.cli.options import Folders, Names, Tools, read_folders, read_tasks
+from chaingym.cli.run_options import SeedSecret
 from chaingym.errors import UsageError
 
 app = typer.Typer(help="Write runs or tasks in another format.", no_args_is_help=True, rich_markup_mode=None)
@@ -37,7 +38,8 @@ def atif(
 def harbor(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")],
     names: Names = None,
-    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Seeds 0 to N-1 of each task.")] = 1,
+    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Hidden seeds to draw for each task.")] = 1,
+    secret: SeedSecret = None,
     tools: Tools = None,
     max_steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: the task's own.")] = None,
     folders: Folders = None,
@@ -57,7 +59,7 @@ def harbor(
 
     own = read_folders(folders)
     tasks, options = read_tasks(names or own or ["execute"]), DEFAULTS.but(tools=tools, max_steps=max_steps)
-    job = export(tasks, range(seeds), options, out.expanduser(), image or IMAGE, base_image, public_network)
+    job = export(tasks, seeds, options, out.expanduser(), image or IMAGE, base_image, public_network, secret)
     print(f"Wrote {len(tasks) * seeds} task folders to {out}. They need the image {image or IMAGE}.")
     print(f"That image holds third-party code, some of it for non-production use only: see {job.parent}/NOTICES.md")
     print(f"Run them with: harbor run -c {job} -a AGENT")

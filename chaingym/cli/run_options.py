@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chaingym.cli.options import read_tasks
-from chaingym.env.seeds import read_secret
+from chaingym.env.seeds import SECRET, read_secret
 from chaingym.errors import UsageError
 
 if TYPE_CHECKING:
@@ -43,6 +43,9 @@ SuiteName = Annotated[str | None, typer.Option(metavar="VERSION", help="Play a b
 Secret = Annotated[
     str | None,
     typer.Option(metavar="HEX|new", help="Draw the seeds from a card's secret, or from a new one that the run keeps."),
+]
+SeedSecret = Annotated[
+    str | None, typer.Option(metavar="HEX", help=f"The key of the drawn seeds. Default: {SECRET}, or this machine's.")
 ]
 Attempts = Annotated[int, typer.Option(min=1, max=1000, metavar="K", help="Attempts at each task and seed.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Default: under runs/, named for the configuration.")]

@@ -29,7 +29,7 @@ class AsyncEpisode:
 
     @classmethod
     async def open(
-        cls, task: str | Task, seed: int = 0, params: Mapping[str, Any] | None = None, **options: Any
+        cls, task: str | Task, seed: int | str = 0, params: Mapping[str, Any] | None = None, **options: Any
     ) -> Self:
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(_quick, lambda: cls(Episode(task, seed, params, **options)))

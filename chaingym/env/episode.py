@@ -1,7 +1,6 @@
 """One attempt at one task. Gymnasium, MCP and the command line are views of this."""
 
 import copy
-import operator
 import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
@@ -21,6 +20,7 @@ from chaingym.env.options import Options
 from chaingym.env.registry import load_task
 from chaingym.env.sandbox.start import sandboxes_on
 from chaingym.env.scoring import score
+from chaingym.env.seeds import read_seed
 from chaingym.env.task import Check, Task, Verdict
 from chaingym.env.tools import find_tool, tools_for
 from chaingym.env.tools.tool import Failure, Reply
@@ -51,7 +51,7 @@ class Episode:
     def __init__(
         self,
         task: str | Task,
-        seed: int = 0,
+        seed: int | str = 0,
         params: Mapping[str, Any] | None = None,
         *,
         options: Options | None = None,
@@ -59,7 +59,7 @@ class Episode:
         **settings: Any,
     ) -> None:
         self.task = load_task(task) if isinstance(task, str) else task
-        self.seed = operator.index(seed)
+        self.seed = read_seed(seed)
         self.options = Options.of(options, **settings).for_task(self.task)
         self.read_only = self.options.bundle  # until the bundle is run
         self.terminal = False  # whether the shell stands in for the other tools, with its `tool` command

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from contextlib import closing
 from itertools import islice
 
@@ -13,7 +14,7 @@ import pytest
 
 from chaingym import Episode, Mix, Options, UsageError
 from chaingym.baselines.demonstrations import rows
-from chaingym.env.seeds import BENCHMARK_SEEDS, SECRET, TEST_SEEDS, TRAIN_SEEDS, secret_or_default
+from chaingym.env.seeds import BENCHMARK_SEEDS, SECRET, TEST_SEEDS, TRAIN_SEEDS, draw_seeds, secret_or_default
 
 OURS, THEIRS = "a1" * 16, "b2" * 16
 SUBMIT = {"name": "submit", "arguments": {}}
@@ -92,12 +93,30 @@ def test_a_secret_that_could_be_guessed_is_refused(monkeypatch):
         gym.make("chaingym/mixed-v0")
 
 
+def test_a_harbor_export_has_hidden_seeds_that_its_agent_is_not_shown(tmp_path):
+    command = [sys.executable, "-m", "chaingym", "export", "harbor", "send-eth", "--seeds", "2", "--secret", THEIRS]
+    subprocess.run([*command, "--out", tmp_path / "out"], check=True)
+    for number, seed in enumerate(draw_seeds(THEIRS, TEST_SEEDS, "send-eth", 2)):
+        folder = tmp_path / f"out/send-eth-{number}"
+        stated = tomllib.loads((folder / "task.toml").read_text())["metadata"]["seed"]
+        assert stated == str(seed) and f'seed\\":{seed},' in (folder / "environment/docker-compose.yaml").read_text()
+        agents = ("instruction.md", "environment/Dockerfile", "environment/chaingym-tool")
+        shown = "".join((folder / name).read_text() for name in agents)
+        assert shown.startswith(Episode("send-eth", stated).prompt) and stated not in shown
+
+
+@pytest.mark.parametrize("seed", ["", "1e15", 2.5, None])
+def test_what_is_no_seed_is_named(seed):
+    with pytest.raises(UsageError, match="whole number"):
+        Episode("send-eth", seed)
+
+
 def test_info_rebuilds_a_mixed_episode():
     with closing(gym.make_vec("chaingym/mixed-v0", 4, workers=1, tasks="send-eth,wrap-eth,quiz")) as envs:
         envs.reset(seed=np.int64(0))
         prompts, *_, info = envs.step([SUBMIT] * 4)
     for prompt, task, seed in zip(prompts, info["task"], info["seed"], strict=True):
-        with Episode(task, int(seed)) as episode, gym.make(f"chaingym/{task}-v0") as env:
+        with Episode(task, seed) as episode, gym.make(f"chaingym/{task}-v0") as env:
             assert episode.prompt == prompt == env.reset(seed=seed)[0]
 
 

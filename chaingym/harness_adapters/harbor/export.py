@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from chaingym.baselines.scripted import reference
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
+from chaingym.env.seeds import TEST_SEEDS, draw_seed, secret_or_default
 from chaingym.env.task import Task
 from chaingym.env.tools import tool_schemas
 from chaingym.errors import InfrastructureError, UsageError
@@ -35,17 +36,20 @@ _templates.filters |= {"json": json.dumps, "quote": shlex.quote}
 
 def export(
     tasks: Sequence[Task],
-    seeds: Sequence[int],
+    seeds: int,
     options: Options,
     out: Path,
     image: str,
     base_image: str,
     public_network: bool = False,
+    secret: str | None = None,
 ) -> Path:
     """Make `out`, whole or not at all, and return the path of its job file.
 
+    Each task gets this many hidden `seeds`. A folder is numbered from 0, since its name reaches the agent's container.
     With `public_network` the agent can reach any host, and so can download chaingym with its hidden tests.
     """
+    secret = secret_or_default(secret)
     for name in (image, base_image):
         if not re.fullmatch(r"\w[\w.:/@-]*", name, re.ASCII):
             raise UsageError(f"{name[:100]!r} is not the name of an image.")
@@ -54,10 +58,11 @@ def export(
     except OSError as error:
         raise UsageError(f"Cannot create {out}: {error.strerror}.") from error
     try:
-        with progress("Playing the references", len(tasks) * len(seeds)) as advance:
-            for task, seed in product(tasks, seeds):
+        with progress("Playing the references", len(tasks) * seeds) as advance:
+            for task, number in product(tasks, range(seeds)):
+                seed = draw_seed(secret, TEST_SEEDS, task.id, number)
                 with Episode(task, seed, options=options) as episode:
-                    _write_task(out / f"{task.id}-{seed}", episode, image, base_image, public_network)
+                    _write_task(out / f"{task.id}-{number}", episode, image, base_image, public_network)
                 advance()
         write_notices(out / "NOTICES.md")
         metric = shutil.copy(Path(__file__).with_name("metric.py"), out)

@@ -57,7 +57,8 @@ def test_harbor_loads_the_job_and_its_mean_leaves_out_unscored(dataset, tmp_path
     (tmp_path / "bin/uv").symlink_to(shutil.which("uv"))
     loaded = offline(tmp_path, load, str(dataset / "job.yaml"))
     assert loaded["instructions"].keys() == {"uniswap-v3-swap-0", f"{CODE}-0"}
-    assert loaded["instructions"][f"{CODE}-0"].startswith(Episode(CODE).prompt)
+    seed = tomllib.loads((dataset / f"{CODE}-0/task.toml").read_text())["metadata"]["seed"]
+    assert loaded["instructions"][f"{CODE}-0"].startswith(Episode(CODE, seed).prompt)
     assert (loaded["modes"], loaded["transports"]) == (["separate"] * 2, ["streamable-http"] * 2)
     assert loaded["means"] == [{"mean": 0.5, "unscored": 1}, {"unscored": 1}]
 
@@ -177,7 +178,7 @@ def test_unscored_writes_no_reward(dataset, tmp_path):
 def test_a_sidecar_with_another_prompt_refuses_to_start(tmp_path):
     assert export("send-eth", "--out", tmp_path / "out").returncode == 0
     compose = tmp_path / "out/send-eth-0/environment/docker-compose.yaml"
-    compose.write_text(compose.read_text().replace(r"seed\":0", r"seed\":1"))
+    compose.write_text(compose.read_text().replace(r"seed\":", r"seed\":1"))
     assert "another chaingym or task" in offline(tmp_path, trial, str(compose.parent.parent), "")["error"]
 
 
