@@ -31,7 +31,9 @@ class AaveWithdraw(OnAave[Deposit], Withdraw):
             )
 
     def _give_away(self, agent: Script) -> None:
-        agent.send(self.position.asset.address, "transfer(address,uint256)", STRANGER, self.amount)
+        a_token = self.position.asset.address
+        held = agent.read(a_token, "balanceOf(address)(uint256)", agent.wallet)  # a newer Aave rounds it down
+        agent.send(a_token, "transfer(address,uint256)", STRANGER, min(self.amount, held))
 
     def _by_gateway(self, agent: Script) -> None:
         approve(agent, self.position.asset, GATEWAY, MAX_UINT256)
