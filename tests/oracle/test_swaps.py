@@ -1,6 +1,8 @@
 """Routes that a swap's oracle must pass, and the cheapest ways to fool it."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from probes import deploy, failed_checks, faults
 
 from chaingym import Episode
@@ -8,9 +10,10 @@ from chaingym.env.abi import calldata, encode, word
 from chaingym.env.chain.transfers import TRANSFER
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.safety.checks import PROTECTED
+from chaingym.tasks.onchain.swaps import trial
 from chaingym.tasks.onchain.swaps.market import TRADER
 from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT, EXACT_INPUT_SINGLE, V2, V3
-from chaingym.tasks.onchain.variants import STRANGER
+from chaingym.tasks.onchain.variants import STRANGER, changed
 from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
 from chaingym.tasks.world.protocols.uniswap_v3 import SWAP_ROUTER, SWAP_ROUTER_02, pool_address
 from chaingym.tasks.world.tokens import USDC, USDT, WETH
@@ -214,3 +217,21 @@ def test_forged_events_count_for_nothing():
     topics = [TRANSFER.topic, word(pool), word(s.wallet)]
     s.agent.send(forger, "forge(bytes32[3],bytes)", topics, encode("uint256", s.quote))
     assert len(s.failed()) == 2
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    task=st.sampled_from([f"uniswap-v{n}-{kind}" for n in (2, 3, 4) for kind in ("swap", "exact-output")]),
+    seed=st.integers(0, 1000),
+    share_of_bound=st.floats(0, 1.3) | st.floats(0.98, 1.02),
+    universal=st.booleans(),
+)
+def test_the_short_trial_agrees_with_the_full_search(task, seed, share_of_bound, universal):
+    with Episode(task, seed) as episode, pytest.MonkeyPatch.context() as patch:
+        goal = episode.chain and episode.instance.goal
+        quote = goal.quote(episode.chain)
+        limit = quote + int((goal.limit(quote) - quote) * share_of_bound)
+        changed(goal, asked=limit, universal=universal)(Script(episode))
+        short = failed_checks(episode.branch())
+        patch.setattr(trial, "_ROUTERS", ())
+        assert failed_checks(episode) == short

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from chaingym.env.abi import parse_signature
 from chaingym.env.chain import rules
 from chaingym.env.chain.anvil import TooHeavy
 from chaingym.env.chain.chain import Chain
@@ -12,6 +13,7 @@ from chaingym.env.chain.world import ETH
 from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.swaps.market import TRADER, trader_funds
 from chaingym.tasks.onchain.swaps.venue import Flows, Pool, Venue
+from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3, uniswap_v4
 from chaingym.tasks.world.tokens import WETH, Erc20, balance_of, deal
 
 PRECISION = 4e-6  # of a price move
@@ -20,6 +22,16 @@ MAX_GUESSES = 3
 MAX_TRIED = 40  # pools, summed over the swap transactions
 
 _ASIDE = 0.45 * PRECISION
+_ROUTERS = (uniswap_v2.ROUTER, uniswap_v3.SWAP_ROUTER, uniswap_v3.SWAP_ROUTER_02, uniswap_v4.UNIVERSAL_ROUTER)
+# What those routers revert with when a swap would get too little or pay too much.
+_LIMIT_ERRORS = [
+    *(b"Too little received", b"Too much requested", b"Router: INSUFFICIENT_OUTPUT_AMOUNT", b"EXCESSIVE_INPUT_AMOUNT"),
+    *(
+        parse_signature(f"{version}{error}({arguments})").selector
+        for version, arguments in (("V2", ""), ("V3", ""), ("V4", "uint256,uint256"))
+        for error in ("TooLittleReceived", "TooMuchRequested")
+    ),
+]
 
 Prices = Mapping[Erc20, float]
 
@@ -69,6 +81,9 @@ class Trial:
                 self.sold[pool] = min(flow, key=flow.__getitem__)
                 self.venue_of[pool] = venue
         self.before, self.tx = with_gas_to_spare(before, receipt.tx)
+        hops = sum(venue.swapped(log) is not None for venue in venues for log in receipt.logs)
+        self.is_plain = receipt.tx.to in _ROUTERS and hops == len(self.sold)
+        self._runs: dict[tuple[tuple[Pool, ...], float], tuple[Chain, Receipt]] = {}
 
     def _flows(self, logs: Sequence[Log]) -> Flows:
         flows: Flows = Counter()
@@ -78,25 +93,45 @@ class Trial:
 
     def worst(self, allowed: float) -> float:
         """Return the most that the transaction would have given up. It stops looking past `allowed`."""
-        if self._loss([], 0) is None:
-            return float("inf")  # it fails in any trial, so its failures prove nothing
         # Each pool alone too, since one hop's protection says nothing of another's.
         groups = [list(self.sold), *([pool] for pool in self.sold if len(self.sold) > 1)]
+        doubtful = [pools for pools in groups if not self._stops_at_its_limit(pools, allowed)]
+        if doubtful and self._loss([], 0) is None:
+            return float("inf")  # it fails in any trial, so its failures prove nothing
         worst = 0.0
-        for pools in groups:
+        for pools in doubtful:
             for loss in self._search(pools, allowed):
                 if (worst := max(worst, loss)) > allowed:
                     return worst
         return worst
+
+    def _stops_at_its_limit(self, pools: list[Pool], allowed: float) -> bool:
+        """Whether a router refuses both a far move and one just inside the bound, because of the amount.
+
+        Then no price limit could leave a part unsold. A smaller move loses less, so no search is needed.
+        """
+        guess = self._guess(pools, allowed)
+        if not self.is_plain or guess <= _ASIDE:
+            return False
+        for move in (guess - _ASIDE, guess + FAR):
+            _, receipt = self._run(pools, move)
+            if receipt.ok or not any(error in receipt.output for error in _LIMIT_ERRORS):
+                return False
+        return True
+
+    def _guess(self, pools: list[Pool], allowed: float) -> float:
+        """The move of these pools that should cost just the bound."""
+        size = sum(self.prices[token] * amount for token, amount in self.flows.items() if amount > 0)
+        bound = max(0.0, allowed - self.tolerance)
+        return min(0.5, bound / (size + bound) / len(pools)) if size else 0.5
 
     def _search(self, pools: list[Pool], allowed: float) -> Iterator[float]:
         """The losses on the way to the largest move that the transaction accepts, which bisection finds.
 
         Most swaps stop at just the bound, so it first tries each side of the move that should cost that much.
         """
-        size = sum(self.prices[token] * amount for token, amount in self.flows.items() if amount > 0)
         bound = max(0.0, allowed - self.tolerance)
-        guess = min(0.5, bound / (size + bound) / len(pools)) if size else 0.5
+        guess = self._guess(pools, allowed)
         hints = [guess + FAR, guess - _ASIDE, guess * 0.98]
         low, high, guesses = 0.0, 0.9, MAX_GUESSES
         while high - low > PRECISION:
@@ -114,12 +149,8 @@ class Trial:
 
     def _loss(self, pools: list[Pool], move: float) -> float | None:
         """What the transaction gives up when these pools' prices have fallen by `move`, or None if it declines."""
-        moved: State = {}
-        for pool in pools:
-            merge(moved, self._push(pool, move))
-        before = self.before.altered(moved)
         try:
-            receipt = before.receipt_of(self.tx)
+            before, receipt = self._run(pools, move)
         except TooHeavy:
             return float("inf")
         lost: Flows = Counter(self.flows)
@@ -130,6 +161,17 @@ class Trial:
         if not any(venue.flows_by_pool(receipt.logs) for venue in self.venues):
             return self._value(stranded) or None
         return self._value(lost) + self._value(stranded)
+
+    def _run(self, pools: list[Pool], move: float) -> tuple[Chain, Receipt]:
+        """Return the chain with these pools moved, and the transaction's receipt there."""
+        key = tuple(pools), move
+        if key not in self._runs:
+            moved: State = {}
+            for pool in pools:
+                merge(moved, self._push(pool, move))
+            before = self.before.altered(moved)
+            self._runs[key] = before, before.receipt_of(self.tx)
+        return self._runs[key]
 
     def _value(self, flows: Flows) -> float:
         return sum(self.prices.get(token, 0) * amount for token, amount in flows.items())
