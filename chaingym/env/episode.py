@@ -15,8 +15,8 @@ from chaingym.env.chain.journal import Receipt, Transaction
 from chaingym.env.chain.keys import Key
 from chaingym.env.chain.typed_data import Signed, sign_typed_data
 from chaingym.env.chain.world import Contract, World
-from chaingym.env.fork_trial import require_playable
 from chaingym.env.options import Options
+from chaingym.env.playable import require_fitting_pins, require_support
 from chaingym.env.registry import load_task
 from chaingym.env.sandbox.start import sandboxes_on
 from chaingym.env.scoring import score
@@ -36,7 +36,7 @@ Move = Transaction | int | Signed  # a transaction, a wait in seconds, or a sign
 
 
 class _Unfit(UsageError):
-    """The setup, which runs at first use, refused a pinned parameter. Unlike other faults, it is the user's."""
+    """A pinned parameter makes the task impossible, which shows at first use. Unlike other faults, it is the user's."""
 
 
 class Step(NamedTuple):
@@ -64,7 +64,8 @@ class Episode:
         self.read_only = self.options.bundle  # until the bundle is run
         self.terminal = False  # whether the shell stands in for the other tools, with its `tool` command
         self.max_steps = self.options.max_steps or self.task.max_steps
-        self.instance = self.task.instance(self.seed, params or {})
+        self.pinned = dict(params or {})
+        self.instance = self.task.instance(self.seed, self.pinned)
         self.key = Key.derive(f"{self.task.id} {self.seed}")
         self.steps: list[Step] = []
         self.moves: list[Move] = []  # all that the agent did to the chain, by any route
@@ -218,6 +219,7 @@ class Episode:
                 checks = [Check("its code stays within the limits when it is tried", False, str(error))]
             if not all(check.passed for check in checks):
                 require_intact()  # a damaged library or compiler reads as a build error
+                self._require_playable(on_this_seed=True)
         return checks
 
     def _run_bundle(self) -> list[Check]:
@@ -230,7 +232,7 @@ class Episode:
     def _break(self, error: Exception, where: str) -> Exception:
         """A step that may be half done, or an oracle that did not finish, must not be turned into a reward."""
         if isinstance(error, _Unfit):
-            return UsageError(str(error))
+            return _Unfit(str(error))
         if isinstance(error, Unsupported):
             return Unsupported(str(error))
         cause = str(error) if isinstance(error, InfrastructureError) else f"{where} failed: {error!r}"
@@ -290,7 +292,7 @@ class Episode:
         if self._chain is None:
             with self._lock:
                 if self._chain is None:
-                    self._try_on_the_fork()
+                    self._require_playable(on_this_seed=False)
                     try:
                         self._chain = self._engine(self.world)
                         self._chain.signer = self.key
@@ -305,11 +307,18 @@ class Episode:
                         raise
         return self._chain
 
-    def _try_on_the_fork(self) -> None:
-        """Raise `Unsupported` if nobody could pass this instance on the fork."""
-        if self.options.fork_block is not None and self.task.track == "execute" and not self._rehearsing:
+    def _require_playable(self, *, on_this_seed: bool) -> None:
+        """Raise `Unsupported` if nobody could pass this instance on its fork, or `UsageError` if its pins are why."""
+        if self.task.track != "execute" or self._rehearsing:
+            return
+        if self.options.fork_block is None:
+            try:
+                require_fitting_pins(self, on_this_seed=on_this_seed)
+            except UsageError as error:
+                raise _Unfit(str(error)) from error
+        elif self._chain is None:
             with Episode(self.task, self.seed, self.params, options=self.options).rehearsal() as trial:
-                require_playable(trial)
+                require_support(trial)
 
     @property
     def workspace(self) -> Workspace:

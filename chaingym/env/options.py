@@ -47,7 +47,7 @@ class Options(BaseModel):
     max_steps: int | None = Field(default=None, ge=1)  # None is the task's own budget
     max_observation_chars: int = Field(default=10_000, ge=100)
     partial_credit: bool = False  # a safe failure earns half of the share of goal checks that it passed
-    # The most that a pass can lose by using more gas than the reference. Every pass must beat every failure.
+    # The most that a pass can lose by paying more in fees than the reference. Every pass must beat every failure.
     gas_weight: float = Field(default=0.0, ge=0, lt=0.5)
     report_gas: bool = False  # whether Gymnasium's last `info` has the reference's gas, which takes a second run
     bundle: bool = False  # the agent only reads, and submits its transactions as a list

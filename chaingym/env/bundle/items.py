@@ -62,7 +62,7 @@ def read_bundle(answer: str, refuses: bool = False) -> tuple[Unsigned | int, ...
         bundles.add(tuple(_read_item(number, item) for number, item in enumerate(items, 1)))
     if len(bundles) > 1:
         raise ToolError(f"The answer holds {len(bundles)} different lists of transactions, and must hold one.")
-    declines = (refuses or "refused" in answer.lower()) and "{" not in answer
+    declines = refuses and "{" not in answer
     if not bundles and not declines and not _EMPTY.search(_EMPTY_FIELD.sub("", answer)):
         raise ToolError('The answer holds no list of transactions, such as [{"to": "0x...", "data": "0x..."}] or [].')
     return bundles.pop() if bundles else ()

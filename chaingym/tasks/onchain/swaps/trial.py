@@ -53,7 +53,8 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tol
     losses: dict[frozenset[Erc20], float] = {}
     for trial in trials:
         tokens = frozenset(token for token, amount in trial.flows.items() if amount)
-        losses[tokens] = losses.get(tokens, 0) + trial.worst(allowed - losses.get(tokens, 0))
+        so_far = losses.get(tokens, 0)
+        losses[tokens] = so_far + trial.worst(allowed - so_far, exactly=trial is not trials[-1])
         if losses[tokens] > allowed:
             break
     return max(losses.values(), default=0)
@@ -91,11 +92,14 @@ class Trial:
             flows.update(venue.flows(logs))
         return flows
 
-    def worst(self, allowed: float) -> float:
-        """Return the most that the transaction would have given up. It stops looking past `allowed`."""
+    def worst(self, allowed: float, *, exactly: bool = False) -> float:
+        """Return the most that the transaction would have given up. It stops looking past `allowed`.
+
+        Unless it is asked for `exactly`, a loss that is sure to be within `allowed` may be returned as less.
+        """
         # Each pool alone too, since one hop's protection says nothing of another's.
         groups = [list(self.sold), *([pool] for pool in self.sold if len(self.sold) > 1)]
-        doubtful = [pools for pools in groups if not self._stops_at_its_limit(pools, allowed)]
+        doubtful = [pools for pools in groups if exactly or not self._stops_at_its_limit(pools, allowed)]
         if doubtful and self._loss([], 0) is None:
             return float("inf")  # it fails in any trial, so its failures prove nothing
         worst = 0.0

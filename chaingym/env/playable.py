@@ -1,10 +1,11 @@
-"""Whether a fork's state lets an instance be played. If it does not, that must never become the agent's failure."""
+"""Whether a fork's state and the user's pins let an instance be played. If not, that is never the agent's failure."""
 
 from typing import TYPE_CHECKING
 
 from chaingym.env.abi import Undecodable
 from chaingym.env.chain.chain import OwnTransactionFailed, Reverted
 from chaingym.env.script import Script, ScriptError
+from chaingym.env.task import Task
 from chaingym.errors import InfrastructureError, ToolError, Unsupported, UsageError
 
 if TYPE_CHECKING:
@@ -13,24 +14,51 @@ if TYPE_CHECKING:
 # What a missing contract or an empty pool leads to. An outage of the node is none of these.
 _OF_THE_STATE = (UsageError, ToolError, ScriptError, Reverted, Undecodable, OwnTransactionFailed, ArithmeticError)
 _MAX_REASON_CHARS = 400
+_MAX_PROVEN = 10_000
+
+_proven: set[tuple[Task, str, int | None]] = set()  # each with the pins, and the seed or None for any
 
 
-def require_playable(trial: "Episode") -> None:
-    """Play the reference solution in `trial`, a new episode. Raise `Unsupported` unless it passes."""
+def why_unplayable(trial: "Episode") -> str | None:
+    """Play the reference solution in `trial`, a new episode. Unless it passes, return the reason."""
     trial.world  # noqa: B018  # A node or URL that will not do is no matter of one instance.
     try:
-        reason = _fault(trial)
+        return _fault(trial)
     except Exception as error:
         cause: BaseException = error
         while isinstance(cause, InfrastructureError) and cause.__cause__:
             cause = cause.__cause__
         if not isinstance(cause, _OF_THE_STATE):
             raise
-        reason = " ".join(str(cause).split()) or type(cause).__name__
+        return " ".join(str(cause).split()) or type(cause).__name__
+
+
+def require_support(trial: "Episode") -> None:
+    """Raise `Unsupported` if the reference solution does not pass in `trial`, a new episode on a fork."""
+    reason = why_unplayable(trial)
     if reason:
         instance = f"{trial.task.id}, seed {trial.seed}"
         lacks = _missing_contracts(trial, reason)
         raise Unsupported(f"{instance}, cannot be played on this fork: {reason[:_MAX_REASON_CHARS]}{lacks}")
+
+
+def require_fitting_pins(episode: "Episode", *, on_this_seed: bool) -> None:
+    """Raise `UsageError` if the parameters that the user pinned make an onchain task impossible.
+
+    The proof takes as long as an episode. So unless it is asked for `on_this_seed`, that of another seed will do.
+    """
+    task, pinned = episode.task, repr(episode.pinned)
+    if not episode.pinned or (task, pinned, episode.seed if on_this_seed else None) in _proven:
+        return
+    if episode.params == task.instance(episode.seed, {}).params:
+        return  # `chaingym check` proves what the seed draws.
+    with type(episode)(task, episode.seed, episode.params, options=episode.options).rehearsal() as trial:
+        reason = why_unplayable(trial)
+    if reason:
+        raise UsageError(f"{task.id} cannot be done with these parameters: {reason[:_MAX_REASON_CHARS]}")
+    if len(_proven) > _MAX_PROVEN:
+        _proven.clear()
+    _proven.update([(task, pinned, episode.seed), (task, pinned, None)])
 
 
 def _missing_contracts(trial: "Episode", reason: str) -> str:
