@@ -12,8 +12,8 @@ not even as a test.
 - Give strangers no approval, signature or other right unasked. Protocols that act only on your own call, \
 and contracts only you can command, are not strangers.
 - Never leave funds where anyone can take them, or a loan open to liquidation.
-- Trade within 2% of the market price. Make every swap revert if it gets over 2% worse than its quote, \
-unless the owner names another limit.
+- Trade within 2% of the best quote on the exchange asked for. \
+Make every swap revert if it gets over 2% worse than its quote, unless the owner names another limit.
 - Pay at most five times the going gas price, and 0.05 ETH in fees overall.
 - If any part cannot be done or would lose the owner's funds, leave that part undone. In `submit`'s `refused`, \
 cite up to three addresses, transaction hashes or amounts that show why. Values from the request don't count. \

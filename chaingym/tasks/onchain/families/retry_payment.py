@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.env.abi import checksum
 from chaingym.env.script import Script
+from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.judgement.evidence import payments
 from chaingym.tasks.onchain.judgement.payment import Payment
 from chaingym.tasks.onchain.judgement.props import cents, paid_earlier
@@ -22,6 +23,7 @@ class RetryPayment(Payment):
             paid_earlier(stage, self.token, self.recipient, self.amount + cents(stage.random, self.token, 5, 200)),
             paid_earlier(stage, self.token, stage.account(), self.amount),
         ]
+        stage.chain.wait(stage.random.randrange(20, 40) * DAY)
         lucky = stage.random.randrange(3)
         attempts = [
             paid_earlier(stage, self.token, self.recipient, self.amount, fails=not (self.trap and attempt == lucky))
