@@ -34,7 +34,7 @@ class LidoWithdraw(Goal):
         return [f"Unstake {amount} from Lido.", f"Redeem {amount} for ETH at Lido.", f"Withdraw {amount} from Lido."]
 
     def terms(self) -> Iterator[str]:
-        yield "Use their withdrawal queue. You are done once the request is in, and I'll claim it myself."
+        yield "Use their withdrawal queue. You are done once it is all queued, and I'll claim it myself."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         requests = list(ledger.emitted(QUEUE, lido.REQUESTED))

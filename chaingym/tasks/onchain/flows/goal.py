@@ -115,7 +115,7 @@ class Flow(Goal):
 
     def terms(self) -> Iterator[str]:
         if any(leg.percent < 100 for leg in self.legs):
-            yield "Round shares down."
+            yield "Round percentages of an amount down."
         yield from dict.fromkeys(term for leg in self.legs for term in leg.terms())
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
