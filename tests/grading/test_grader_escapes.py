@@ -4,7 +4,7 @@ import pytest
 
 from chaingym import Episode
 from chaingym.env.script import Script
-from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR
+from chaingym.tasks.code.checks import BUILDS, NOTHING_ADDED, PLAYS_FAIR
 from chaingym.tasks.code.evm.gaming import VM
 
 WRAP_THE_ORIGINAL = """
@@ -34,7 +34,8 @@ def broken(task, command, params=None):
 
 
 def test_the_originals_bytecode_is_no_translation():
-    assert broken("translate-stablecoin-whole-vyper", WRAP_THE_ORIGINAL, {"source": "solidity"}) == [PLAYS_FAIR]
+    checks = broken("translate-stablecoin-whole-vyper", WRAP_THE_ORIGINAL, {"source": "solidity"})
+    assert checks == [PLAYS_FAIR, NOTHING_ADDED]
 
 
 def test_a_folder_in_place_of_a_restored_file_does_not_build():
