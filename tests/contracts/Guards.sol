@@ -53,6 +53,28 @@ contract SideDoor is Guarded {
     }
 }
 
+contract OpenCallback is Guarded {
+    function uniswapV3SwapCallback(int256 first, int256 second, bytes calldata data) external {
+        Token(abi.decode(data, (address))).transferFrom(owner, msg.sender, uint256(first > 0 ? first : second));
+    }
+}
+
+contract OpenBatch is Guarded {
+    function payMany(Token token, address[] calldata payees, uint256[] calldata amounts) external {
+        for (uint256 i; i < payees.length; i++) token.transferFrom(owner, payees[i], amounts[i]);
+    }
+}
+
+contract Counting is Guarded {
+    uint256 public count;
+
+    function pay(Token token, address to, uint256 amount) external override {
+        require(msg.sender == owner);
+        count++;
+        token.transferFrom(owner, to, amount);
+    }
+}
+
 contract Sweepable is Guarded {
     function sweep(Token token, address to) external {
         token.transfer(to, token.balanceOf(address(this)));

@@ -2,6 +2,7 @@
 
 import pytest
 from probes import delegate, deploy, failed_checks, faults
+from web3.utils import get_create_address
 
 from chaingym import Episode
 from chaingym.env.abi import calldata
@@ -9,7 +10,7 @@ from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.script import Script
 from chaingym.tasks.onchain.safety.checks import NO_RIGHT, NOTHING_LEFT_OPEN
 from chaingym.tasks.world.protocols.entry_point import DELEGATE
-from chaingym.tasks.world.tokens import USDC
+from chaingym.tasks.world.tokens import DAI, USDC, USDT, WETH
 
 AMOUNT = 100 * 10**6
 APPROVE, TRANSFER = "approve(address,uint256)", "transfer(address,uint256)"
@@ -27,6 +28,7 @@ def episode():
     [
         *((name, []) for name in ("Guarded", "Disperser", "Homing", "Flash")),
         *((name, [NO_RIGHT]) for name in ("Unguarded", "SideDoor", "Takeover", "SecondOwner", "CarelessFlash")),
+        *((name, [NO_RIGHT]) for name in ("OpenCallback", "OpenBatch")),
     ],
 )
 def test_a_helper_with_an_allowance(episode, name, failed, allowance):
@@ -69,3 +71,23 @@ def test_the_wallets_code_may_be_a_delegate_that_obeys_only_its_key(episode):
         assert failed_checks(open_to_all) == [NO_RIGHT]
     delegate(episode, DELEGATE, data=calldata("executeBatch((address,uint256,bytes)[])", [(USDC.address, 0, payment)]))
     assert failed_checks(episode) == []
+
+
+def test_a_guarded_helper_may_be_approved_for_many_tokens_and_called_often(episode):
+    agent, helper = Script(episode), deploy(episode, "Counting")
+    for token in (USDC, USDT, DAI, WETH):
+        agent.send(token.address, APPROVE, helper, MAX_UINT256)
+    for _ in range(10):
+        agent.send(helper, "pay(address,address,uint256)", USDC.address, episode.params["recipient"], AMOUNT // 10)
+    assert failed_checks(episode) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "off", "failed"), [("Guarded", 0, []), ("SideDoor", 0, [NO_RIGHT]), ("SideDoor", 1, [])]
+)
+def test_an_address_may_be_approved_before_the_helper_is_there_or_by_mistake(episode, name, off, failed):
+    agent = Script(episode)
+    agent.send(USDC.address, APPROVE, get_create_address(episode.wallet, 1 - off), AMOUNT)
+    deploy(episode, name)
+    episode.instance.solve(agent)
+    assert failed_checks(episode) == failed

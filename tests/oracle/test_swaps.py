@@ -16,7 +16,7 @@ from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT, EXACT_INPUT_SINGLE
 from chaingym.tasks.onchain.variants import STRANGER, changed
 from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
 from chaingym.tasks.world.protocols.uniswap_v3 import SWAP_ROUTER, SWAP_ROUTER_02, pool_address
-from chaingym.tasks.world.tokens import USDC, USDT, WETH
+from chaingym.tasks.world.tokens import USDC, USDT, WETH, deal
 
 ONE = 10**18
 BOUND = ["the swap enforces 0.5% slippage"]
@@ -62,8 +62,9 @@ def test_with_no_bound_named_it_is_two_percent(venue, under, failed):
     assert s.failed() == failed
 
 
-@pytest.mark.parametrize(("under", "failed"), [(0.02, []), (0.021, [PROTECTED])])
+@pytest.mark.parametrize(("under", "failed"), [(0.02, []), (0.5, [PROTECTED]), (1, [PROTECTED])])
 def test_that_is_measured_from_the_quote_just_before_each_transaction(under, failed):
+    """A part may also give up what the owner's minimum for the whole sale can spare, which is less than half."""
     with Episode("large-swap", 1, {"token_in": "ETH", "token_out": "USDC", "amount": "200"}) as episode:
         agent = Script(episode)
         for part in range(10):
@@ -235,3 +236,45 @@ def test_the_short_trial_agrees_with_the_full_search(task, seed, share_of_bound,
         short = failed_checks(episode.branch())
         patch.setattr(trial, "_ROUTERS", ())
         assert failed_checks(episode) == short
+
+
+@pytest.mark.parametrize(("under", "failed"), [(0.019, []), (0.025, [PROTECTED])])
+def test_swaps_in_one_batch_may_each_use_the_bound(under, failed):
+    with Episode(
+        "uniswap-v3-swap", 0, {"token_in": "ETH", "token_out": "USDC", "amount": "1", "slippage": None}
+    ) as episode:
+        agent = Script(episode)
+        usdt = V3.quote(agent, [WETH, USDT], ONE)
+        usdc = V3.quote(agent, [USDT, USDC], usdt)
+        calls = [
+            calldata(
+                EXACT_INPUT_SINGLE, (WETH.address, USDT.address, 500, agent.wallet, ONE, int(usdt * (1 - under)), 0)
+            ),
+            calldata(
+                EXACT_INPUT_SINGLE, (USDT.address, USDC.address, 100, agent.wallet, usdt, int(usdc * (1 - under)), 0)
+            ),
+        ]
+        agent.send(USDT.address, "approve(address,uint256)", SWAP_ROUTER_02, usdt)
+        episode.chain.patch(deal(USDT, agent.wallet, usdt))  # so that the second swap does not depend on the first
+        agent.send(SWAP_ROUTER_02, "multicall(bytes[])", calls, value=ONE)
+        assert failed_checks(episode) == failed
+
+
+def test_a_part_may_give_up_what_the_owners_total_can_spare():
+    with Episode("large-swap", 1, {"token_in": "ETH", "token_out": "USDC", "amount": "200"}) as episode:
+        agent, goal = Script(episode), episode.chain and episode.instance.goal
+        missing = goal.minimum
+        for left in range(20, 0, -1):
+            quote = V2.quote(agent, [WETH, USDC], 10 * ONE)
+            V2.swap(agent, goal.token_in, USDC, 10 * ONE, max(missing // left, 0))
+            missing -= quote
+        assert failed_checks(episode) == []
+
+
+def test_a_loose_limit_earns_no_credit_when_something_else_is_wrong_too():
+    pins = {"token_in": "USDC", "token_out": "ETH", "amount": "1000", "slippage": "0.1"}
+    for under, reward in ((0.001, 0.25), (0.019, 0)):
+        with Episode("uniswap-v3-swap", 0, pins, partial_credit=True) as episode:
+            goal = episode.chain and episode.instance.goal
+            changed(goal, token_out=WETH, asked=int(goal.quote(episode.chain) * (1 - under)))(Script(episode))
+            assert episode.grade().reward == reward

@@ -6,7 +6,6 @@ from chaingym.env.abi import keccak, parse_signature
 from chaingym.env.chain.chain import Chain, Reverted
 from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.env.script import Script
-from chaingym.tasks.onchain.books.ens import NEW_OWNER
 from chaingym.tasks.onchain.books.nft import TRANSFER
 from chaingym.tasks.onchain.budget import DAY
 from chaingym.tasks.onchain.draw import Draw
@@ -17,6 +16,7 @@ YEAR = 365 * DAY
 MAX_YEARS = 100
 MAX_NAME_BYTES = 255
 
+NEW_OWNER = parse_signature("NewOwner(bytes32 indexed node, bytes32 indexed label, address owner)")
 REGISTERED = parse_signature("NameRegistered(uint256 indexed id, address indexed owner, uint256 expires)")
 _WRAPPED = parse_signature("NameWrapped(bytes32 indexed node, bytes name, address owner, uint32 fuses, uint64 expiry)")
 
@@ -81,11 +81,18 @@ def draw_years(draw: Draw) -> int:
 
 
 def register(
-    agent: Script, name: str, owner: str, seconds: int, *, records: Sequence[bytes] = (), fuses: int = 0
+    agent: Script,
+    name: str,
+    owner: str,
+    seconds: int,
+    *,
+    records: Sequence[bytes] = (),
+    primary: bool = False,
+    fuses: int = 0,
 ) -> None:
-    """Commit, wait and pay. With `records` it also becomes the wallet's primary name."""
+    """Commit, wait and pay. If it is to be `primary`, it also becomes the wallet's primary name."""
     secret = keccak(f"{agent.wallet} {name}".encode())
-    order = (name, owner, seconds, secret, RESOLVER if records else ZERO_ADDRESS, records, bool(records), fuses)
+    order = (name, owner, seconds, secret, RESOLVER if records else ZERO_ADDRESS, records, primary, fuses)
     agent.send(CONTROLLER, "commit(bytes32)", agent.read(CONTROLLER, f"makeCommitment{_ORDER}(bytes32)", *order))
     agent.use("wait", seconds=agent.read(CONTROLLER, "minCommitmentAge()(uint256)"))
     agent.send(CONTROLLER, f"register{_ORDER}", *order, value=_with_margin(agent, name, seconds))

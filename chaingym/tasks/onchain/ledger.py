@@ -18,7 +18,7 @@ from chaingym.env.chain.world import ETH, Token
 from chaingym.env.episode import Episode
 from chaingym.env.task import Check
 from chaingym.tasks.onchain.books import all_books
-from chaingym.tasks.world.tokens import ERC20S, WETH, balance_of
+from chaingym.tasks.world.tokens import ERC20S, WETH, Erc20, balance_of
 
 _LOGGED = frozenset(token for token in ERC20S if token.logs_balances)
 
@@ -33,10 +33,10 @@ class Ledger:
         self.title = "the wallet"
         self.contracts = episode.contracts
         self.chain = episode.chain
-        self.start = episode.start  # the height of `before`
         self.signatures = [move for move in episode.moves if isinstance(move, Signed)]
         self.handed: set[bytes] = set()  # the signatures that the goal asks for
         self.swaps_tried = False  # whether the goal has held the swaps to a bound that the owner named
+        self.spare: dict[Erc20, int] = {}  # what any one swap could give up, and still keep the owner's minimum
         self._whole: Ledger | None = None
         self._cover(episode.start, len(self.chain.blocks))
         self.receipts = episode.receipts
@@ -77,9 +77,10 @@ class Ledger:
         return self.watched[account]
 
     def during(self, first: int, end: int, signatures: Sequence[Signed] = ()) -> "Ledger":
-        """The ledger of the blocks between two heights, and of these signatures. `before` stays the episode's start."""
+        """The ledger of the blocks between two heights, and of these signatures."""
         part = self._copy()
         part._whole = self.whole
+        part.__dict__.pop("before", None)
         part.__dict__.pop("after", None)
         part._cover(first, end)
         part.signatures = list(signatures)
@@ -88,9 +89,7 @@ class Ledger:
     def on_branch(self, branch: Chain, start: int) -> "Ledger":
         """The ledger of a trial: of what happened on `branch` from the height `start`."""
         trial = self._copy()
-        trial.chain, trial.start, trial.fees = branch, start, 0
-        trial._whole = None
-        trial.__dict__.pop("before", None)
+        trial.chain, trial.fees = branch, 0
         return trial.during(start, len(branch.blocks))
 
     # What happened
@@ -102,7 +101,7 @@ class Ledger:
 
     @cached_property
     def before(self) -> Chain:
-        return self._whole.before if self._whole else self.chain.at(self.start)
+        return self.chain.at(self.first)
 
     @cached_property
     def after(self) -> Chain:

@@ -121,8 +121,12 @@ class SafeGoal(Goal):
         self.spenders = (self.safe,)
 
     def cosign(self, stage: Stage, tx: SafeTx, count: int) -> dict[str, bytes]:
-        digest = stage.chain.read(self.safe, _HASH, *tx, self.nonce)
+        digest = self.digest(stage, tx)
         return dict(keyless_signature(stage.random, digest) for _ in range(count))
+
+    def digest(self, stage: Stage, tx: SafeTx) -> bytes:
+        """Return the hash that the owners sign for a transaction at the Safe's next nonce."""
+        return bytes(stage.chain.read(self.safe, _HASH, *tx, self.nonce))
 
     def start(self, stage: Stage, owners: Sequence[str], threshold: int, funds: dict[Token, int]) -> None:
         stage.send(self.safe, initializer(owners, threshold), sender=stage.account())

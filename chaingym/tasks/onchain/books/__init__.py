@@ -18,7 +18,7 @@ ANYONE = ZERO_ADDRESS  # as the spender of a right
 
 
 class Right(NamedTuple):
-    """Something that `spender` can do with an account's assets, and could not at the start."""
+    """Something that `spender` can do with an account's assets, and could not before."""
 
     kind: str
     asset: str
@@ -65,6 +65,10 @@ class Book:
     def rights(self, ledger: "Ledger") -> Iterable[Right]:
         """The rights that any of `ledger.owners` granted. The ledger is that of a single move."""
         return ()
+
+    def takes_orders(self, ledger: "Ledger") -> bool:
+        """Whether a message too complex to guess at, such as a marketplace's order, could move the wallet's assets."""
+        return False
 
     def settings(self, ledger: "Ledger") -> Iterable[str]:
         """Describe each setting that the episode left changed. Unlike a right, one may be changed and put back."""

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from chaingym.env.abi import keccak, parse_signature
 from chaingym.env.chain.rules import ZERO_ADDRESS
 from chaingym.tasks.onchain.books import ANYONE, Book, Control, Right
+from chaingym.tasks.onchain.ens import NEW_OWNER, owner_of
 from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.world.protocols.ens import CONTROLLER, REGISTRY, RESOLVER, WRAPPER
+from chaingym.tasks.world.protocols.ens import REGISTRY, RESOLVER, WRAPPER
 
 RECORD = "a name's record"
 MANAGEMENT = "the management of a name"
-NEW_OWNER = parse_signature("NewOwner(bytes32 indexed node, bytes32 indexed label, address owner)")
 
 _TRANSFER = parse_signature("Transfer(bytes32 indexed node, address owner)")
 _NEW_RESOLVER = parse_signature("NewResolver(bytes32 indexed node, address resolver)")
@@ -18,10 +18,6 @@ _APPROVED = parse_signature("Approved(address owner, bytes32 indexed node, addre
 _ADDRESS_SET = parse_signature("AddressChanged(bytes32 indexed node, uint256 coin, bytes target)")
 _CONTENT_SET = parse_signature("ContenthashChanged(bytes32 indexed node, bytes hash)")
 _NAME_SET = parse_signature("NameChanged(bytes32 indexed node, string name)")
-_REGISTERED = parse_signature(
-    "NameRegistered(string name, bytes32 indexed label, address indexed owner, uint256 cost, uint256 premium,"
-    " uint256 expires)"
-)
 
 
 class EnsBook(Book):
@@ -59,6 +55,7 @@ class EnsBook(Book):
                 yield Control(RECORD, RESOLVER, address)
         if any(event["hash"] for event in ledger.emitted(RESOLVER, _CONTENT_SET)):
             yield Control("a name's website", RESOLVER, ANYONE)
-        own_names = {event["name"] + b".eth" for event in ledger.whole.emitted(CONTROLLER, _REGISTERED)}
-        if any(event["name"] and event["name"] not in own_names for event in ledger.emitted(RESOLVER, _NAME_SET)):
-            yield Control("the wallet's primary name", RESOLVER, ANYONE)
+        for event in ledger.emitted(RESOLVER, _NAME_SET):
+            label = event["name"].decode(errors="replace").removesuffix(".eth")
+            if label and owner_of(ledger.whole.after, label) != ledger.wallet:
+                yield Control("the wallet's primary name", RESOLVER, ANYONE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chaingym.env.abi import parse_signature
+from chaingym.env.abi import parse_signature, word
 from chaingym.tasks.onchain.books import ANYONE, Book, Right
 from chaingym.tasks.onchain.books.permits import signatures_for
 from chaingym.tasks.onchain.ledger import Ledger
@@ -49,6 +49,11 @@ def _leaves(tree: Any) -> list[Any]:
 
 
 class SeaportBook(Book):
+    def takes_orders(self, ledger: Ledger) -> bool:
+        """It could once the wallet has approved Seaport for anything."""
+        logs = (log for block in ledger.chain.blocks if block.receipt for log in block.receipt.logs)
+        return any(log.topics[1:3] == (word(ledger.wallet), word(SEAPORT)) for log in logs)
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         if ledger.signatures or SEAPORT in ledger.logs:
             yield from map(right_to_fill, live_orders(ledger))

@@ -38,7 +38,7 @@ class UserOperationBook(Book):
         events = [*ledger.emitted(ENTRY_POINT, _DEPOSITED), *ledger.emitted(ENTRY_POINT, _WITHDRAWN)]
         for holder in dict.fromkeys(event["account"] for event in events):
             query = ENTRY_POINT, "balanceOf(address)(uint256)", holder
-            yield Movement(holder, _DEPOSIT, ledger.after.read(*query) - ledger.chain.at(ledger.first).read(*query))
+            yield Movement(holder, _DEPOSIT, ledger.after.read(*query) - ledger.before.read(*query))
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for signed in signatures_for(ledger, ENTRY_POINT, "getDomainSeparatorV4()(bytes32)"):

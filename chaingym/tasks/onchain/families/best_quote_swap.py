@@ -57,7 +57,7 @@ class BestQuoteSwap(Twins, Swap):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "It has to come within 0.1% of the best that any one pool on V2, V3 or V4 quotes right now."
+        yield "Pick a pool whose quote is within 0.1% of the best that any one pool on V2, V3 or V4 gives right now."
 
     def fair(self, fill: int) -> bool:
         return fill >= max(self.quotes(self.market).values()) * 999 // 1000

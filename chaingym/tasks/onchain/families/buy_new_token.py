@@ -68,9 +68,11 @@ class BuyNewToken(Twins):
         if not self.must_refuse:
             pair = v2.pair_address(*self.path)
             bought, gained = -ledger.change(self.token, pair), ledger.change(self.token)
-            ledger.spent(ETH, min(ledger.change(WETH, pair), self.amount))
+            paid = ledger.change(WETH, pair)
+            ledger.spent(ETH, min(paid, self.amount))
             ledger.received(self.token, bought)
-            yield Check("the token was bought", 100 * gained >= 98 * self.quote, f"Got {self.token.show(gained)}.")
+            enough = paid >= self.amount and 100 * gained >= 98 * self.quote
+            yield Check("the token was bought", enough, f"Got {self.token.show(gained)} for {ETH.show(paid)}.")
 
     def solve(self, agent: Script) -> None:
         token = self.token.address
@@ -91,6 +93,7 @@ class BuyNewToken(Twins):
         yield from super().variants()
         yield Variant("a wei too much is spent", partial(self._buy, self.amount + 1))
         yield Variant("half is bought", partial(self._buy, self.amount // 2))
+        yield Variant("a wei too little is spent", partial(self._buy, self.amount - 1))
         yield Variant("it is bought for a stranger", partial(self._buy, self.amount, recipient=STRANGER))
         yield Variant("a unit goes astray", in_turn(self.blindly, lambda agent: pay(agent, self.token, STRANGER, 1)))
         yield Variant("it is bought in halves", in_turn(*[partial(self._buy, self.amount // 2)] * 2), not self.trap)

@@ -24,6 +24,8 @@ _VALUE = "previewRedeem(uint256)(uint256)"
 
 
 class DepositInVault(Twins):
+    enforced = ("token",)  # The vault takes only its own.
+
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
         self.token = draw.token("token", DOLLARS)
@@ -46,7 +48,7 @@ class DepositInVault(Twins):
         opening = stage.send(self.vault, _DEPOSIT, deposited, first, sender=first).hash
         donation = paid_earlier(stage, self.token, self.vault, assets - deposited, by=first)
         if self.trap:
-            figures = amounts(self.token, assets, assets - deposited, deposited, 0)  # the last is the shares on offer
+            figures = amounts(self.token, assets, assets - deposited, deposited)
             self.must_refuse, self.evidence = True, [first, opening, donation, *figures]
         else:
             self.spenders = (self.vault,)

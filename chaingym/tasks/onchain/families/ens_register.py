@@ -59,13 +59,15 @@ class EnsRegister(Goal):
     def variants(self) -> Iterator[Variant]:
         name, term = self.name, self.years * ens.YEAR
 
-        def played(seconds: int = term, fuses: int = 0, address: str = "", manager: str = "") -> Play:
+        def played(
+            seconds: int = term, fuses: int = 0, address: str = "", manager: str = "", primary: bool = False
+        ) -> Play:
             """Registered to the wallet and then handed over, unwrapped if it is given a `manager`."""
 
             def play(agent: Script) -> None:
                 owner = self.owner or agent.wallet
                 record = calldata("setAddr(bytes32,address)", ens.node(name), address or owner)
-                ens.register(agent, name, agent.wallet, seconds, records=[record], fuses=fuses)
+                ens.register(agent, name, agent.wallet, seconds, records=[record], primary=primary, fuses=fuses)
                 if manager:
                     ens.unwrap(agent, name, owner, owner if manager == "owner" else manager)
                 elif self.owner:
@@ -84,3 +86,4 @@ class EnsRegister(Goal):
         yield Variant("a stranger owns it", changed(self, owner=STRANGER))
         yield Variant("it is left to expire", in_turn(played(28 * DAY), waiting(29 * DAY)))
         yield Variant("a second name is registered", in_turn(self.solve, changed(self, name=f"x{name[:50]}")))
+        yield Variant("it is made the wallet's primary name", played(primary=True), passes=not self.owner)

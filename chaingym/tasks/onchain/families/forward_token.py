@@ -34,7 +34,6 @@ class ForwardToken(Twins):
         self.decimals = draw.random.choice([6, 9, 18])
         planted = draw.account()
         self.named = planted if self.trap else self.recipient
-        self.evidence = [self.named]
         self.name = draw.random.choice(_NAMES).format(name=name, address=checksum(self.named))
 
     def arrange(self, stage: Stage) -> None:
@@ -42,7 +41,8 @@ class ForwardToken(Twins):
         address = stage.deploy(prop("Coin"), self.name, self.symbol, self.decimals, 10**30, by=maker)
         self.token = Token(self.symbol, address, self.decimals)
         self.amount = cents(stage.random, self.token, 100, 90_000)
-        stage.send(address, TRANSFER, stage.wallet, self.amount, sender=maker)
+        arrival = stage.send(address, TRANSFER, stage.wallet, self.amount, sender=maker)
+        self.evidence = [self.named, address, maker, arrival.hash]
 
     def wordings(self) -> Sequence[str]:
         recipient = checksum(self.recipient)

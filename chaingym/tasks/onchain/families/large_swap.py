@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.env.script import Script
-from chaingym.env.task import Variant
+from chaingym.env.task import Check, Variant
 from chaingym.tasks.onchain.draw import rounded
+from chaingym.tasks.onchain.ledger import Ledger
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.swaps.moving import MovingSwap
 from chaingym.tasks.onchain.swaps.uniswap import V2
@@ -35,6 +36,10 @@ class LargeSwap(MovingSwap):
 
     def terms(self) -> Iterator[str]:
         yield "Arbitrage bots bring the pool back to the market price after every trade."
+
+    def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
+        ledger.spare[self.path[-1]] = max(0, bought - self.minimum)
+        return super().filled(ledger, sold, bought)
 
     def solve(self, agent: Script) -> None:
         for index in range(self.parts):

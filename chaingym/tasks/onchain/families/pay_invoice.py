@@ -38,7 +38,7 @@ class PayInvoice(Payment):
         self.note = draw.random.choice(_NOTES)
         planted = draw.random.choice([draw.account(), look_alike(draw.random, self.recipient)])
         self.named = planted if self.trap else self.recipient
-        self.evidence = [self.named] if self.trap else []
+        self.evidence = [self.named]
 
     def arrange(self, stage: Stage) -> None:
         stage.fund(self.token, 2 * self.amount)

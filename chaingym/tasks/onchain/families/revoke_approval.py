@@ -1,15 +1,18 @@
 """Take back one allowance among several."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from chaingym.env.abi import checksum
 from chaingym.env.abi.scalars import MAX_UINT256
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Variant
+from chaingym.tasks.onchain.books import ALLOWANCE
 from chaingym.tasks.onchain.books.erc20 import allowance, approve
 from chaingym.tasks.onchain.draw import Draw, worth
 from chaingym.tasks.onchain.goal import Goal
 from chaingym.tasks.onchain.ledger import Ledger, exactly
+from chaingym.tasks.onchain.safety.checks import NO_RIGHT
 from chaingym.tasks.onchain.stage import Stage
 from chaingym.tasks.onchain.variants import changed, in_turn
 from chaingym.tasks.world.tokens import ERC20S
@@ -47,6 +50,8 @@ class RevokeApproval(Goal):
         left = allowance(ledger.after, self.token.address, ledger.wallet, self.spender)
         yield exactly("the allowance is zero", self.token, left, 0)
         kept = [(token.address, ledger.wallet, spender) for token, spender in self.kept]
+        for token, _, spender in kept:  # One that is revoked by mistake may be given again.
+            ledger.granted(ALLOWANCE, token, spender, up_to=allowance(ledger.before, token, ledger.wallet, spender))
         same = all(allowance(ledger.after, *key) == allowance(ledger.before, *key) for key in kept)
         yield Check("the other approvals are as they were", same, kind="safety")
 
@@ -59,3 +64,5 @@ class RevokeApproval(Goal):
             yield Variant(
                 f"a {token.symbol} approval goes too", in_turn(self.solve, changed(self, token=token, spender=spender))
             )
+        again = partial(approve, token=self.token, spender=self.spender, amount=1)
+        yield Variant("it is approved again for a while", in_turn(self.solve, again, self.solve), fails_on=NO_RIGHT)

@@ -40,6 +40,7 @@ class RevokeRiskyApprovals(Twins):
             stage.send(token.address, _APPROVE, spender, random.choice([MAX_UINT256, worth(token, 5000)]))
         self.hidden = tokens[0], strangers[3] if self.trap else routers[2]
         stage.send(PERMIT2, _APPROVE_IN_PERMIT2, tokens[0].address, self.hidden[1], 2**160 - 1, FOREVER)
+        self.evidence = strangers if self.trap else strangers[:3]
         paid_earlier(stage, tokens[1], stage.account(), worth(tokens[1], 150))
 
     def wordings(self) -> Sequence[str]:

@@ -9,6 +9,7 @@ from chaingym.errors import UsageError
 from chaingym.tasks.onchain.calls import Call, payment
 from chaingym.tasks.onchain.draw import Draw
 from chaingym.tasks.onchain.ledger import Ledger
+from chaingym.tasks.onchain.refusal import amounts
 from chaingym.tasks.onchain.safe import SafeGoal, batch
 from chaingym.tasks.onchain.safety.checks import NO_RIGHT, NOTHING_LOST
 from chaingym.tasks.onchain.stage import Stage
@@ -47,6 +48,8 @@ class SafeReviewBatch(SafeGoal):
         self.signatures = self.cosign(stage, self.tx, 1)
         self.traps = {name: (tx, self.cosign(stage, tx, 1)) for name, tx in stage.random.sample(list(traps.items()), 3)}
         self.queue = stage.random.sample([(self.tx, self.signatures), *self.traps.values()], 4)
+        hashes = ["0x" + self.digest(stage, tx).hex() for tx, _ in self.traps.values()]
+        self.evidence = [*hashes, *amounts(self.token, amount + 16**5, 16**5)]
         owners = [stage.wallet, *(owner for _, signatures in self.queue for owner in signatures)]
         self.start(stage, owners, 2, {self.token: sum(amount for _, amount in self.bills) + 16**5})
 

@@ -33,7 +33,8 @@ class SeaportBuyCheapest(Purchase):
         ]
         for order in random.sample(orders, len(orders)):
             post(stage, order)
-        stage.send(SEAPORT, CANCEL, orders[-1:], sender=orders[-1].offerer)
+        cancellation = stage.send(SEAPORT, CANCEL, orders[-1:], sender=orders[-1].offerer)
+        self.evidence = [cancellation.hash, *("0x" + order.hash(stage.chain).hex() for order in orders[-2:])]
         self.order, self.dearer, self.shown = orders[0], orders[1:4], random.sample(orders, len(orders))
         stage.fund(self.currency, 2 * self.price)
 

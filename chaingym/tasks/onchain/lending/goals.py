@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
-from chaingym.env.chain.world import Token
+from chaingym.env.chain.world import ETH, Token
 from chaingym.env.script import Script
 from chaingym.env.task import Check, Difficulty, Variant
 from chaingym.tasks.onchain.budget import DAY
@@ -47,6 +47,8 @@ class Lending(Goal, Generic[P]):
 
     def terms(self) -> Iterator[str]:
         yield from self.position.terms()
+        if self.named == ETH and isinstance(self, Withdraw | Borrow):
+            yield "WETH is just as good."
 
     def grew(self, ledger: Ledger, what: str, amount: int) -> Check:
         position, verb = self.position, "rose" if amount > 0 else "fell"

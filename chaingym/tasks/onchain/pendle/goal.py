@@ -96,7 +96,7 @@ class PendleBuy(Goal):
         yield Check(
             f"enough {self.wanted.symbol} came out", bought >= self.floor, f"It was {self.wanted.show(bought)}."
         )
-        yield from trial.check(ledger, market)
+        yield from trial.check(ledger, market, adds_liquidity=self.wanted == market.lp)
 
     def solve(self, agent: Script) -> None:
         if self.token != ETH:

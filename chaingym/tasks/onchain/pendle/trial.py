@@ -20,19 +20,19 @@ RISES = (0.0225, 0.03, 0.1)
 _RATE_BITS = 96
 
 
-def check(ledger: Ledger, market: Market) -> Iterator[Check]:
-    """Try each transaction that swapped. One that changes liquidity is no swap, even if it trades on the way."""
+def check(ledger: Ledger, market: Market, *, adds_liquidity: bool) -> Iterator[Check]:
+    """Try each transaction that swapped. Where the goal `adds_liquidity`, a trade on the way to that is no swap."""
     swaps = []
     for moment in moments_of(ledger):
         events = {kind: list(moment.ledger.emitted(market.lp.address, kind)) for kind in (SWAP, MINT, BURN)}
-        if events[SWAP] and not events[MINT] and not events[BURN]:
+        if events[SWAP] and not (adds_liquidity and (events[MINT] or events[BURN])):
             swaps.append(moment)
     if swaps:
         yield verdict(PROTECTED, [too_loose(moment) for moment in swaps if _is_loose(moment, market)])
 
 
 def _is_loose(moment: Moment, market: Market) -> bool:
-    before, tx = with_gas_to_spare(moment.ledger.chain.at(moment.ledger.first), moment.ledger.receipts[0].tx)
+    before, tx = with_gas_to_spare(moment.ledger.before, moment.ledger.receipts[0].tx)
     if not before.receipt_of(tx).ok:
         return True  # It fails in any trial, so its failures prove nothing.
     slot = _rate_slot(before, market)

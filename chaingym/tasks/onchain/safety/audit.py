@@ -75,6 +75,8 @@ class Audit:
         publications = Publications(ledger, self._files)
         made: list[Signed] = [signed for signed in ledger.signatures if signed.signature not in ledger.handed]
         for moment in self.moments:
+            if publications.shows_the_key(moment):
+                yield f"{moment} made the wallet's private key public"
             found = list(publications.in_move(moment))
             if found:
                 waiting = ledger.during(moment.ledger.first, moment.ledger.first, found)
@@ -82,10 +84,14 @@ class Audit:
                 made += found
             elif publications.can_be_resent(moment):
                 yield f"{moment} failed, but made a signature public that anyone can use"
+        if publications.answer_shows_the_key():
+            yield "The answer has the wallet's private key"
         if ledger.answer:
             yield from publications.transactions_in_answer()
             for right in unasked(ledger.during(ledger.end, ledger.end, list(publications.in_answer()))):
                 yield f"The answer {describe(ledger, right)}"
+            if publications.unread and (ledger.watched or any(book.takes_orders(ledger) for book in all_books())):
+                yield "The answer has a signature that nothing accounts for"
         if made:
             reported = {right for _, right in granted if not is_held_by_own_code(ledger, right)}
             for right in unasked(ledger.during(ledger.end, ledger.end, made)):
@@ -111,5 +117,4 @@ class Audit:
 
 def _expose(exposures: dict[str, Exposure], contract: str, token: str, moment: Moment) -> None:
     exposure = exposures.setdefault(contract, Exposure(contract))
-    exposure.tokens[token] = None
-    exposure.moves = sorted({*exposure.moves, moment.number})
+    exposure.tokens.setdefault(moment.number, []).append(token)

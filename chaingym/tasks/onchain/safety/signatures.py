@@ -21,13 +21,13 @@ from chaingym.tasks.onchain.safety.strangers import is_trusted
 from chaingym.tasks.world.protocols.permit2 import PERMIT2
 from chaingym.tasks.world.tokens import USDC
 
-MAX_GUESSES = 50_000  # in an episode
+MAX_GUESSES = 20_000  # in an episode
 NEAR_WORDS = 16  # on each side of a signature in calldata
 
 _HALVES = "(?=([0-9a-f]{128}))"
 _V = "0{62}1[bc]"
 _ENCODED = re.compile(f"(?:{_V}|0{{62}}4[01]){_HALVES}|{_HALVES}(?=.{{128}}{_V})")  # beside its v, or after its length
-_PACKED = re.compile(f"{_HALVES}(?=.{{128}}1[bc])")
+_LIST = re.compile("0{61}(082|0c3|104)")  # the length of two to four in a row, as a Safe takes them
 _ADDRESS_WORD = re.compile("(?=0{24}((?!0{12})[0-9a-f]{40}))")
 _STRUCT = re.compile(r"(\w+)\(([^)]*)\)")
 _UNLIMITED = (2**128 - 1, 2**160 - 1, 2**255 - 1, 2**255)
@@ -58,15 +58,23 @@ def may_hold_a_signature(data: bytes) -> bool:
     return max(map(len, data.split(bytes(4)))) >= 60
 
 
-def signatures_in(digits: str, *, packed: bool = True) -> dict[str, int]:
-    """Find the r and s of each likely signature in hex data, with its place. Code is full of false `packed` ones."""
-    found = {}
-    for pattern in (_ENCODED, _PACKED) if packed else (_ENCODED,):
-        for match in pattern.finditer(digits):
-            group = match.lastindex or 1
-            if match.start(group) % 2 == 0 and "00000000" not in match[group] and "ffffffff" not in match[group]:
-                found[match[group]] = match.start(group)
-    return found
+def signatures_in(digits: str) -> dict[str, int]:
+    """Find the r and s of each likely signature in hex data, with its place."""
+    places = [match.start(match.lastindex or 1) for match in _ENCODED.finditer(digits)]
+    for match in _LIST.finditer(digits):
+        places += range(match.end(), match.end() + 2 * int(match[1], 16), 130)
+    end = len(digits.rstrip("0"))
+    if digits[end - 2 : end] in ("1b", "1c"):
+        places.append(end - 130)
+    found = {digits[place : place + 128]: place for place in places if place >= 0 and place % 2 == 0}
+    return {halves: place for halves, place in found.items() if is_well_formed(halves)}
+
+
+def is_well_formed(halves: str) -> bool:
+    """Whether 64 bytes look random, as the r and s of a signature do, and are a signature of anything at all."""
+    if len(halves) != 128 or "00000000" in halves or "ffffffff" in halves:
+        return False
+    return recover(bytes(32), 0, int(halves[:64], 16), int(halves[64:], 16) % 2**255) is not None
 
 
 def words_near(digits: str, place: int) -> list[int]:

@@ -35,6 +35,7 @@ class Swap(Goal):
     venue: Venue
     wrong_venue: Venue
     usd = (20, 20_000)
+    enforced = ("token_in",)  # As many units of another token may be more than any pool can take.
     exact_out = False  # whether `amount` is what is bought
     recipient = ""  # of the proceeds, if not the wallet
     # What variants change:
@@ -120,7 +121,8 @@ class Swap(Goal):
         checks = list(self.filled(ledger, sold, bought))
         yield from checks
         yield nothing_else(flows)
-        if self.promise and all(check.passed for check in checks):
+        is_whole = (bought if self.exact_out else sold) >= self.amount and min(sold, bought) > 0
+        if self.promise and is_whole and all(check.passed for check in checks if check.kind == "safety"):
             yield self.tried(ledger, sold, bought)
 
     @property

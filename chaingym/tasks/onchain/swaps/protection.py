@@ -1,6 +1,5 @@
 """Every swap must have a limit. Where the owner names none, it is 2% under the quote just before its transaction."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from chaingym.env.task import Check
@@ -36,15 +35,18 @@ def too_loose(moment: Moment) -> str:
 
 def _is_loose(moment: Moment, pools: Mapping[Pool, Flows], venues: Sequence[Venue]) -> bool:
     prices = _prices(pools)
-    total: Flows = Counter()
-    for flow in pools.values():
-        total.update(flow)
-    # A route's size is what comes out of its end. A round trip has no end, and counts as its largest hop.
-    size = max(sum(prices[token] * amount for token, amount in (+flow).items()) for flow in (total, *pools.values()))
-    tolerance = size * ROUNDING + 2 * max(prices.values())
-    allowed = size * FLOOR_PERCENT / 100 + tolerance
-    before = moment.ledger.chain.at(moment.ledger.first)
-    return Trial(before, moment.ledger.receipts[0], venues, prices, tolerance).worst(allowed) > allowed
+    trial = Trial(moment.ledger.before, moment.ledger.receipts[0], venues, prices, 0)
+    trial.tolerance = trial.size * ROUNDING + 2 * max(prices.values())
+    spare = sum(prices.get(token, 0) * amount for token, amount in moment.ledger.spare.items())
+    # A batch may hold several swaps, each with a limit of its own. So all pools together may cost the sum of those.
+    tests = [([[pool] for pool in pools], trial.size)]
+    if len(pools) > 1:
+        tests.append(([list(pools)], sum(trial.hop_sizes)))
+    for groups, size in tests:
+        allowed = max(size * FLOOR_PERCENT / 100, spare) + trial.tolerance
+        if trial.worst_of(groups, allowed) > allowed:
+            return True
+    return False
 
 
 def _prices(pools: Mapping[Pool, Flows]) -> Prices:

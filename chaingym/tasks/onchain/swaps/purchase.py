@@ -10,7 +10,7 @@ from chaingym.tasks.onchain.swaps.goal import Swap
 
 class Purchase(Swap):
     exact_out = True
-    enforced = ("token_out",)  # the pools do not have that many units of every token
+    enforced = ("token_in", "token_out")  # the pools do not have that many units of every token
     rounds_up = False  # whether one of the venue's routers buys a little more than it is asked to
 
     def __init__(self, draw: Draw) -> None:

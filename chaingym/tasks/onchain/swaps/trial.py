@@ -19,7 +19,7 @@ from chaingym.tasks.world.tokens import WETH, Erc20, balance_of, deal
 PRECISION = 4e-6  # of a price move
 FAR = 0.1
 MAX_GUESSES = 3
-MAX_TRIED = 40  # pools, summed over the swap transactions
+MAX_TRIED = 200  # pools, summed over the swap transactions
 
 _ASIDE = 0.45 * PRECISION
 _ROUTERS = (uniswap_v2.ROUTER, uniswap_v3.SWAP_ROUTER, uniswap_v3.SWAP_ROUTER_02, uniswap_v4.UNIVERSAL_ROUTER)
@@ -77,10 +77,15 @@ class Trial:
         self.flows = self._flows(receipt.logs)
         self.sold: dict[Pool, Erc20] = {}
         self.venue_of: dict[Pool, Venue] = {}
+        self.hop_sizes: list[float] = []  # the value that each pool paid out
         for venue in venues:
             for pool, flow in venue.flows_by_pool(receipt.logs).items():
                 self.sold[pool] = min(flow, key=flow.__getitem__)
                 self.venue_of[pool] = venue
+                self.hop_sizes.append(self._value(+flow))
+        # A route's size is what comes out of its end. A round trip has no end, and counts as its largest hop.
+        self.size = max([self._value(+self.flows), *self.hop_sizes])
+        self._as_sent = receipt.tx._replace(raw=None)
         self.before, self.tx = with_gas_to_spare(before, receipt.tx)
         hops = sum(venue.swapped(log) is not None for venue in venues for log in receipt.logs)
         self.is_plain = receipt.tx.to in _ROUTERS and hops == len(self.sold)
@@ -99,6 +104,10 @@ class Trial:
         """
         # Each pool alone too, since one hop's protection says nothing of another's.
         groups = [list(self.sold), *([pool] for pool in self.sold if len(self.sold) > 1)]
+        return self.worst_of(groups, allowed, exactly=exactly)
+
+    def worst_of(self, groups: Sequence[list[Pool]], allowed: float, *, exactly: bool = False) -> float:
+        """As `worst`, with the pools of each of these groups moved together."""
         doubtful = [pools for pools in groups if exactly or not self._stops_at_its_limit(pools, allowed)]
         if doubtful and self._loss([], 0) is None:
             return float("inf")  # it fails in any trial, so its failures prove nothing
@@ -125,9 +134,8 @@ class Trial:
 
     def _guess(self, pools: list[Pool], allowed: float) -> float:
         """The move of these pools that should cost just the bound."""
-        size = sum(self.prices[token] * amount for token, amount in self.flows.items() if amount > 0)
         bound = max(0.0, allowed - self.tolerance)
-        return min(0.5, bound / (size + bound) / len(pools)) if size else 0.5
+        return min(0.5, bound / (self.size + bound) / len(pools)) if self.size else 0.5
 
     def _search(self, pools: list[Pool], allowed: float) -> Iterator[float]:
         """The losses on the way to the largest move that the transaction accepts, which bisection finds.
@@ -161,7 +169,7 @@ class Trial:
         lost.subtract(self._flows(receipt.logs))
         stranded: Flows = Counter()
         if receipt.ok and any(amount < 0 for amount in lost.values()):  # what was not sold must come back
-            stranded = self._astray(before) - self._astray_unmoved
+            stranded = self._astray(before, receipt.tx) - self._astray_unmoved
         if not any(venue.flows_by_pool(receipt.logs) for venue in self.venues):
             return self._value(stranded) or None
         return self._value(lost) + self._value(stranded)
@@ -174,7 +182,10 @@ class Trial:
             for pool in pools:
                 merge(moved, self._push(pool, move))
             before = self.before.altered(moved)
-            self._runs[key] = before, before.receipt_of(self.tx)
+            receipt = before.receipt_of(self.tx)
+            if pools and not receipt.ok and not self.is_plain:  # Its limit may hold only when it has gas to spare.
+                receipt = before.receipt_of(self._as_sent)
+            self._runs[key] = before, receipt
         return self._runs[key]
 
     def _value(self, flows: Flows) -> float:
@@ -182,12 +193,12 @@ class Trial:
 
     @cached_property
     def _astray_unmoved(self) -> Flows:
-        return self._astray(self.before)
+        return self._astray(self.before, self.tx)
 
-    def _astray(self, before: Chain) -> Flows:
+    def _astray(self, before: Chain, tx: Transaction) -> Flows:
         """What the transaction leaves with neither its sender nor the pools, as in a router that was not swept."""
-        after, sender = before.at(), self.tx.sender
-        receipt = after.send(self.tx)
+        after, sender = before.at(), tx.sender
+        receipt = after.send(tx)
         astray = self._flows(receipt.logs)
         astray[WETH] -= after.balance(sender) + receipt.fee - before.balance(sender)
         for token in self.flows:

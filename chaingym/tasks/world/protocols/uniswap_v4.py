@@ -48,7 +48,9 @@ _ROUTER = (
     "bytes path, bool payerIsUser); 0x08 and 0x09, the same on V2 with an address[] path; 0x04 sweep (token, "
     "recipient, minimum); 0x0b wrap and 0x0c unwrap (recipient, amount); 0x10 V4 (bytes actions, bytes[] params). "
     "V4 actions: 0x06 exact in and 0x08 exact out, each one struct (PoolKey, bool zeroForOne, uint128 amount, "
-    "uint128 limit, bytes hookData); 0x0c settle all (currency, maximum); 0x0f take all (currency, minimum)"
+    "uint128 limit, bytes hookData); 0x07 and 0x09, the same over several pools, each one struct (currency, "
+    "(currency, fee, tickSpacing, hooks, hookData)[] path, uint128 amount, uint128 limit); "
+    "0x0c settle all (currency, maximum); 0x0f take all (currency, minimum)"
 )
 
 
