@@ -24,7 +24,7 @@ from chaingym.tasks.world.tokens import WETH
 class Holding(Liquidity):
     """The wallet starts with a position that has earned fees, and with another in the pair's other pool."""
 
-    enforced = ("stable",)  # the wallet has no position with the other one
+    enforced = ("stable", "token")  # The wallet has no position with the other one, nor that many units of it.
     size: tuple[Token, int] | None = None  # what the position holds of one token, where the goal needs that
 
     def write_past(self, stage: Stage) -> None:

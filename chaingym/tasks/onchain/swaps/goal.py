@@ -35,7 +35,7 @@ class Swap(Goal):
     venue: Venue
     wrong_venue: Venue
     usd = (20, 20_000)
-    enforced = ("token_in",)  # As many units of another token may be more than any pool can take.
+    enforced: Collection[str] = ("token_in",)  # As many units of another token may be more than a pool takes.
     exact_out = False  # whether `amount` is what is bought
     recipient = ""  # of the proceeds, if not the wallet
     # What variants change:
