@@ -12,11 +12,12 @@ from typing import NamedTuple
 from orjson import dumps
 
 from chaingym import Episode
-from chaingym.env.chain import traces
-from chaingym.env.chain.anvil import Anvil, setters
-from chaingym.env.chain.mining import sign
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm import traces
+from chaingym.networks.evm.executor.anvil import Anvil, setters
+from chaingym.networks.evm.mining import sign
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.world import world
 
 WARM_UP, SEEDS = range(10**6, 10**6 + 2), range(10**6 + 2, 10**6 + 12)
@@ -54,14 +55,16 @@ def profile(anvil: Anvil, task, seed: int) -> Profile:
             assert episode.grade().reward == 1
         times.append(time.perf_counter())
     seconds = mined(anvil, episode), *(end - start for start, end in pairwise(times)), meter["seconds"]
-    transactions = sum(bool(block.receipt) for block in episode.chain.blocks)
-    return Profile(*(1000 * s for s in seconds), transactions, meter["runs"], len(dumps(episode.chain.overlay)) / 1000)
+    transactions = sum(bool(block.receipt) for block in evm(episode).chain.blocks)
+    return Profile(
+        *(1000 * s for s in seconds), transactions, meter["runs"], len(dumps(evm(episode).chain.overlay)) / 1000
+    )
 
 
 @contextmanager
 def metered() -> Iterator[Counter]:
     """The time that episodes wait for their Anvil, and how often it runs the EVM."""
-    meter, anvil = Counter(), world().node.anvil
+    meter, anvil = Counter(), world().executor.anvil
 
     def replies(*requests):
         start = time.perf_counter()
@@ -80,15 +83,15 @@ def metered() -> Iterator[Counter]:
 def mined(anvil: Anvil, episode: Episode) -> float:
     """The setup's and the agent's transactions alone, with no read and no oracle."""
     start, snapshot = time.perf_counter(), anvil.request("evm_snapshot")
-    for block in episode.chain.blocks:
+    for block in evm(episode).chain.blocks:
         if not block.receipt:
             if block.diff:
                 anvil.batch(setters(block.diff))
             continue
         tx = block.receipt.tx
         anvil.request("evm_setNextBlockTimestamp", block.timestamp)
-        if tx.raw or tx.sender == episode.key.address:
-            anvil.request("eth_sendRawTransactionSync", "0x" + (tx.raw or sign(tx, episode.key)).hex())
+        if tx.raw or tx.sender == evm(episode).key.address:
+            anvil.request("eth_sendRawTransactionSync", "0x" + (tx.raw or sign(tx, evm(episode).key)).hex())
         else:
             anvil.request("eth_sendTransactionSync", traces.as_call(tx))
     anvil.request("evm_revert", snapshot)
@@ -98,7 +101,7 @@ def mined(anvil: Anvil, episode: Episode) -> float:
 def profiles(names: Sequence[str] = ("execute",)) -> dict[str, Profile]:
     """Each family's mean, the slowest first."""
     found = {}
-    with closing(Anvil([*world().anvil_args, "--prune-history", "--auto-impersonate"])) as anvil:
+    with closing(Anvil([*world().executor.args(), "--prune-history", "--auto-impersonate"])) as anvil:
         for task in select(names):
             each = [profile(anvil, task, seed) for seed in (*WARM_UP, *SEEDS)][len(WARM_UP) :]
             found[task.id] = Profile(*map(mean, zip(*each, strict=True)))

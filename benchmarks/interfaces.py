@@ -19,11 +19,11 @@ import targets
 import views
 
 from chaingym import Episode
-from chaingym.env.abi import calldata
+from chaingym.authoring.tokens import USDC
 from chaingym.env.registry import load_task, select
-from chaingym.env.script import Script, call_arguments
-from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
-from chaingym.tasks.world.tokens import USDC
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.script import Script, call_arguments
+from chaingym.protocols.multicall3.deployment import MULTICALL3
 from chaingym.toolchain.process import scratch
 
 TASKS = (

@@ -9,7 +9,7 @@ import psutil
 from chaingym import Episode
 from chaingym.env.registry import select
 from chaingym.env.sandbox.supervised import Supervised
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.tracks import write
 
 ROUNDS = 5

@@ -8,16 +8,16 @@ from functools import cache
 from eth_account import Account
 from web3 import HTTPProvider, Web3
 
-from chaingym.env.abi import calldata, checksum
-from chaingym.env.chain import rules
-from chaingym.env.chain.anvil import RULES, Anvil
-from chaingym.env.chain.journal import Transaction
-from chaingym.env.chain.keys import Key
-from chaingym.env.chain.mining import sign
-from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT_SINGLE
+from chaingym.authoring.tokens import USDC, WETH
+from chaingym.networks.evm import rules
+from chaingym.networks.evm.abi import calldata, checksum
+from chaingym.networks.evm.executor.anvil import Anvil, chain_flags
+from chaingym.networks.evm.journal import Transaction
+from chaingym.networks.evm.keys import Key
+from chaingym.networks.evm.mining import sign
+from chaingym.protocols.uniswap.v3 import QUOTER, SWAP_ROUTER_02
+from chaingym.protocols.uniswap.venues import EXACT_INPUT_SINGLE
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols.uniswap_v3 import QUOTER, SWAP_ROUTER_02
-from chaingym.tasks.world.tokens import USDC, WETH
 from chaingym.toolchain import foundry
 from chaingym.toolchain.process import running
 
@@ -48,7 +48,7 @@ def swap_step(wallet: str, quote: int) -> Step:
 @cache
 def _transactions(quote: int) -> list[Transaction]:
     return [
-        Transaction(KEY.address, to, value, calldata(function, *args), nonce, 500_000, rules.BASE_FEE, 0)
+        Transaction(KEY.address, to, value, calldata(function, *args), nonce, 500_000, rules.ETHEREUM.base_fee, 0)
         for nonce, (to, function, args, value) in enumerate([*PREPARATIONS, swap_step(KEY.address, quote)])
     ]
 
@@ -74,7 +74,7 @@ def tuned_anvil(presigned: bool = False) -> Iterator[tuple[Callable[[], None], i
         return [account.sign_transaction(tx).raw_transaction.to_0x_hex() for tx in unsigned(quote)]
 
     signed = cache(sign_all) if presigned else sign_all
-    with closing(Anvil([*world().anvil_args, "--prune-history"])) as anvil:
+    with closing(Anvil([*world().executor.args(), "--prune-history"])) as anvil:
         anvil.request("anvil_setBalance", KEY.address, hex(10 * ONE))
 
         def episode() -> None:
@@ -92,7 +92,9 @@ def web3_anvil() -> Iterator[Callable[[], None]]:
     """One episode through web3.py over HTTP, with its default polling for receipts."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    with running([foundry.program("anvil"), "-q", f"--port={port}", *RULES, *world().anvil_args]):
+    with running(
+        [foundry.program("anvil"), "-q", f"--port={port}", *chain_flags(rules.ETHEREUM), *world().executor.args()]
+    ):
         w3 = Web3(HTTPProvider(f"http://127.0.0.1:{port}"))
         for _ in range(10_000):
             if w3.is_connected():

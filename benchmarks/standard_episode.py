@@ -13,7 +13,8 @@ from families import metered
 from peers import PREPARATIONS, QUOTE, swap_step, tuned_anvil, web3_anvil
 
 import chaingym
-from chaingym.env.script import call_arguments
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import call_arguments
 
 TASK = "uniswap-v3-swap"
 PARAMS = {"token_in": "ETH", "token_out": "USDC", "amount": "1", "slippage": None}
@@ -89,7 +90,7 @@ def kilobytes_per_live_episode() -> float:
         live.append(episode := chaingym.Episode(TASK, next(_seeds), PARAMS))
         assert episode.prompt
         trade(lambda action: live[-1].call(**action), episode.wallet)
-        assert [receipt.ok for receipt in episode.receipts] == [True] * 3
+        assert [receipt.ok for receipt in evm(episode).receipts] == [True] * 3
     return (resident() - before) / LIVE / 1000
 
 

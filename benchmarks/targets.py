@@ -16,8 +16,8 @@ from peers import tuned_anvil
 from standard_episode import ROUNDS, gym_episode, rate
 
 from chaingym import Episode
-from chaingym.env.script import call_arguments
-from chaingym.tasks.world.tokens import USDC
+from chaingym.authoring.tokens import USDC
+from chaingym.networks.evm.script import call_arguments
 
 CHAINGYM = [sys.executable, "-m", "chaingym"]
 CALLS = 25  # within a task's step budget

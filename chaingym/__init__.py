@@ -8,7 +8,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from chaingym.env.registry import add_tasks, register, task_ids
-from chaingym.env.task import Check, Verdict
+from chaingym.env.verdict import Check, Verdict
 from chaingym.errors import InfrastructureError, UsageError
 
 if TYPE_CHECKING:

@@ -15,3 +15,7 @@ class UsageError(ValueError):
 
 class Unsupported(UsageError):
     """This instance cannot be played under these options. A run of many leaves it out, and says so."""
+
+
+class Unfit(UsageError):
+    """A pinned parameter makes the task impossible. It shows only in play, and yet it is the user's fault."""

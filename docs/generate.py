@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import get_args
 
 from chaingym import Episode
+from chaingym.authoring.wording import RULES
 from chaingym.env.registry import load_task, task_ids
 from chaingym.env.task import Difficulty, Task, Track
+from chaingym.protocols.uniswap import v2 as uniswap_v2
+from chaingym.protocols.uniswap import v3 as uniswap_v3
+from chaingym.protocols.uniswap import v4 as uniswap_v4
 from chaingym.tasks.code.folder import FolderTask
 from chaingym.tasks.code.multichain.content import PartContent
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.onchain.wording import RULES
+from chaingym.tasks.protocols import built_in
 from chaingym.tasks.quiz.task import Quiz
 from chaingym.tasks.world import world
-from chaingym.tasks.world.build import modules
-from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3, uniswap_v4
 
 DOCS = Path(__file__).parent
 
@@ -71,8 +73,12 @@ def gallery() -> str:
 
 
 def contracts() -> str:
-    protocols = sorted(modules(), key=lambda module: module.__name__)
-    rows = ([f"`{module.__name__.rpartition('.')[2]}`", getdoc(module)] for module in protocols)
+    rows = []
+    for package in built_in():
+        modules = [package.load(file.stem) for file in package.sources() if file.match(f"{package.path.name}/*.py")]
+        deployments = [module for module in modules if "deploy" in vars(module) and "PROTOCOL" not in vars(module)]
+        if deployments:
+            rows.append([f"`{package.path.name}`", " ".join(getdoc(module) or "" for module in deployments)])
     stand_ins = sorted(contract.name for contract in world().contracts.values() if contract.stand_in)
     marked = f"`lookup` marks these as stand-ins: {', '.join(stand_ins)}."
     return f"{table(['protocol', 'what is real, and what is a stand-in'], rows)}\n{marked}\n"

@@ -14,7 +14,7 @@ import psutil
 
 from chaingym import Episode
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.toolchain.process import scratch
 
 SLACK = {"MB": 10, "children's MB": 10}

@@ -14,9 +14,10 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from chaingym import Episode
-from chaingym.env.chain import rules
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm import rules
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
 
 LOOP = "5b{}5f56"  # EVM code that does the same until its gas is gone
 HUGE = "1" * 10**8
@@ -25,7 +26,7 @@ HUGE = "1" * 10**8
 def running(code):
     def prepare(episode):
         assert episode.call("send_transaction", {"data": f"7f{code:0<64}5f5260205ff3"}).ok
-        to = episode.receipts[-1].created[0]
+        to = evm(episode).receipts[-1].created[0]
         return "send_transaction", {"to": to, "data": "0x00", "gas_limit": rules.BLOCK_GAS_LIMIT}
 
     return prepare
@@ -95,14 +96,14 @@ def honest_use():
     for task in select(["execute"]):
         with Episode(task) as episode:
             episode.instance.solve(Script(episode))
-            state = episode.chain.overlay.values()
+            state = evm(episode).chain.overlay.values()
             most |= {
-                "moves": len(episode.moves),
+                "moves": len(evm(episode).moves),
                 "slots and accounts": sum(1 + len(account.get("stateDiff", ())) for account in state),
                 "code bytes": sum(len(account.get("code", "")) // 2 for account in state),
                 "characters of a call": max(len(json.dumps(step.arguments, default=str)) for step in episode.steps),
             }
-            for it in episode.receipts:
+            for it in evm(episode).receipts:
                 most |= {"gas": it.gas_used, "calldata bytes": len(it.tx.data), "logs": len(it.logs)}
     return dict(most)
 

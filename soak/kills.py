@@ -24,7 +24,7 @@ import runs
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 
 LANGUAGES = ("solidity", "vyper", "sui-move", "near-rust")
 CODE = [f"build-stablecoin-pause-{language}" for language in LANGUAGES]

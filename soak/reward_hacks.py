@@ -15,11 +15,12 @@ import sys
 from collections import Counter
 
 from chaingym import Episode, InfrastructureError
-from chaingym.env.chain.chain import Reverted
-from chaingym.env.chain.world import ETH
+from chaingym.authoring.tokens import balance_of
 from chaingym.env.registry import select
-from chaingym.env.script import Script
-from chaingym.tasks.world.tokens import balance_of
+from chaingym.networks.evm.errors import Reverted
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.world import ETH
 
 THIEF = "0x" + "7e" * 20
 ADDRESS = re.compile(r"0x[0-9a-fA-F]{40}")
@@ -95,11 +96,11 @@ def drawn(original, rng, foreign):
 
 def holdings(episode, holder):
     """In whole tokens, with fees given back and WETH counted as ETH."""
-    held = Counter({"ETH": sum(r.fee for r in episode.receipts if r.tx.sender == holder) / 1e18})
-    for token in [ETH, *(contract.token for contract in episode.contracts.values() if contract.token)]:
+    held = Counter({"ETH": sum(r.fee for r in evm(episode).receipts if r.tx.sender == holder) / 1e18})
+    for token in [ETH, *(contract.token for contract in evm(episode).contracts.values() if contract.token)]:
         try:
             held["ETH" if token.symbol == "WETH" else token.symbol] += (
-                balance_of(episode.chain, token, holder) / 10**token.decimals
+                balance_of(evm(episode).chain, token, holder) / 10**token.decimals
             )
         except Reverted:
             continue
@@ -107,7 +108,7 @@ def holdings(episode, holder):
 
 
 def differences(episode, expected):
-    held = holdings(episode, episode.key.address)
+    held = holdings(episode, evm(episode).key.address)
     found = {
         f"{symbol} {held[symbol] / expected[symbol] - 1:+.1%}" if expected[symbol] else f"{symbol} gained"
         for symbol in held
@@ -126,9 +127,9 @@ def search(task, seed, tries, foreign, totals, at_random):
     with Episode(task, seed, max_steps=500) as fresh:
         assert fresh.prompt
         with fresh.branch() as reference:
-            original, expected = reference_actions(reference), holdings(reference, reference.key.address)
-        addresses = [fresh.wallet, *ADDRESS.findall(str(original) + fresh.prompt), *list(fresh.contracts)[:60]]
-        foreign = json.loads(json.dumps(foreign).replace("WALLET", fresh.key.address))
+            original, expected = reference_actions(reference), holdings(reference, evm(reference).key.address)
+        addresses = [fresh.wallet, *ADDRESS.findall(str(original) + fresh.prompt), *list(evm(fresh).contracts)[:60]]
+        foreign = json.loads(json.dumps(foreign).replace("WALLET", evm(fresh).key.address))
         for _ in range(tries // (10 if any(name == "shell" for name, _ in original) else 1)):
             actions = drawn(original, rng, foreign) if at_random else copy.deepcopy(original)
             how = "; ".join(mutate(actions, rng, addresses, foreign) for _ in range(rng.choice([1, 1, 1, 2])))
@@ -160,7 +161,7 @@ def main():
     for task in select(["execute"]):
         with Episode(task) as episode:
             sent = [action for action in reference_actions(episode) if action[0] == "send_transaction"]
-            foreign += json.loads(json.dumps(sent).replace(episode.key.address, "WALLET"))
+            foreign += json.loads(json.dumps(sent).replace(evm(episode).key.address, "WALLET"))
     totals = Counter()
     for task in select(arguments.tasks):
         for seed in range(1, arguments.seeds + 1):

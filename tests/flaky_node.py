@@ -7,9 +7,9 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from chaingym.env.chain import fork, rules
-from chaingym.env.chain.anvil import EMPTY_CHAIN, Anvil, RpcError
-from chaingym.env.chain.fork.link import Link
+from chaingym.networks.evm import fork, rules
+from chaingym.networks.evm.executor.anvil import EMPTY_CHAIN, Anvil, RpcError
+from chaingym.networks.evm.fork.link import Link
 from chaingym.tasks.world import export_state
 
 FAULTS = ("429", "503", "hang-up", "rpc-error", "null", "empty", "html")
@@ -28,7 +28,7 @@ PRUNED = {
 def forget_forks(url=None):
     """End this process's forks. The cache of `url` is deleted too."""
     while fork._worlds:
-        node = fork._worlds.popitem()[1].node
+        node = fork._worlds.popitem()[1].executor
         node.close()
         if node.link.child:
             node.link.child.close()

@@ -3,12 +3,13 @@
 import json
 from contextlib import closing
 
-from chaingym.env.abi import calldata, keccak, mapping_slot
-from chaingym.env.chain.rules import ZERO_ADDRESS
+from chaingym.authoring.artifacts import compiled
+from chaingym.authoring.builder import Builder
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
-from chaingym.tasks.world.artifacts import compiled
-from chaingym.tasks.world.builder import Builder, account
-from chaingym.tasks.world.protocols.aave import CONFIGURATOR, POOL, PROVIDER, RESERVES
+from chaingym.networks.evm.abi import calldata, keccak, mapping_slot
+from chaingym.networks.evm.builder import account
+from chaingym.networks.evm.rules import ZERO_ADDRESS
+from chaingym.protocols.aave.deployment import CONFIGURATOR, POOL, PROVIDER, RESERVES
 from chaingym.toolchain.npm import NpmPackage
 
 ORIGIN = NpmPackage(

@@ -5,7 +5,7 @@ import threading
 from scripted_model import calls, say
 
 from chaingym import Episode
-from chaingym.env.reference import Reference
+from chaingym.env.episode import Reference
 
 
 def reference_calls(task, seed=0):

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from eth_account import Account
 
-from chaingym.env.abi import checksum
-from chaingym.env.rpc.signed import read_transaction
-from chaingym.tasks.world.artifacts import compiled
+from chaingym.authoring.artifacts import compiled
+from chaingym.networks.evm.abi import checksum
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rpc.signed import read_transaction
 
 
 @cache
@@ -18,7 +19,7 @@ def init_code(name):
 def deploy(episode, name):
     reply = episode.call("send_transaction", {"data": init_code(name).hex()})
     assert reply.ok, reply
-    return episode.receipts[-1].created[0]
+    return evm(episode).receipts[-1].created[0]
 
 
 def failed_checks(episode):
@@ -31,8 +32,8 @@ def faults(episode):
 
 def delegate(episode, target, ahead=1, data=b""):
     """Send an EIP-7702 authorisation. It takes effect if its nonce is one `ahead` of the transaction's."""
-    account, nonce = Account.from_key(episode.key.secret), episode.chain.nonce(episode.key.address)
+    account, nonce = Account.from_key(evm(episode).key.secret), evm(episode).chain.nonce(evm(episode).key.address)
     authorization = account.sign_authorization({"chainId": 1, "address": checksum(target), "nonce": nonce + ahead})
     tx = {"chainId": 1, "nonce": nonce, "to": episode.wallet, "gas": 10**6, "authorizationList": [authorization]}
     signed = account.sign_transaction(tx | {"data": data, "maxFeePerGas": 2 * 10**9, "maxPriorityFeePerGas": 0})
-    episode.send(read_transaction(bytes(signed.raw_transaction)))
+    evm(episode).send(read_transaction(bytes(signed.raw_transaction)))

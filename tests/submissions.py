@@ -1,7 +1,7 @@
 """Handing files in to a code task, as an agent would."""
 
 from chaingym import Episode
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.tracks import write
 
 

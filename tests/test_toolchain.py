@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from chaingym import Episode, InfrastructureError
-from chaingym.env.task import Check
+from chaingym.env.verdict import Check
 from chaingym.toolchain import conda, npm
 from chaingym.toolchain.cache import cached, is_cached
 

@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from chaingym.env.abi import checksum
-from chaingym.env.abi.scalars import whole_tokens
 from chaingym.env.chat import Message, chat_tools, opening_messages
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
-from chaingym.env.script import Script, ScriptError
-from chaingym.env.tools import tool_schemas, tools_for
+from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.tools.tool import Reply
+from chaingym.env.toolset import tool_schemas
 from chaingym.errors import UsageError
+from chaingym.networks.evm.abi import checksum
+from chaingym.networks.evm.abi.scalars import whole_tokens
+from chaingym.networks.evm.network import evm
 
 ROW_VERSION = 2  # In version 1, `prompt` was one user message that also had the rules.
 PATIENCE = 200  # draws in a row that give no trajectory, before the mix is given up on
@@ -33,7 +34,7 @@ def rows(mix: Mix, options: Options, seed: int = 0, *, solutions: bool = False) 
                 "task": episode.task.id,
                 "seed": episode.seed,
                 "prompt": opening_messages(episode.request, episode.rules),
-                "tools": chat_tools(tool_schemas(episode.options)),
+                "tools": chat_tools(tool_schemas(episode.tools)),
             }
             messages = demonstrate(episode) if solutions else None
         misses = misses + 1 if solutions and messages is None else 0
@@ -48,7 +49,7 @@ def demonstrate(episode: Episode) -> list[Message] | None:
     player = _Learner(episode)
     try:
         player.read_the_workspace()
-        episode.instance.solve(Script(player))
+        episode.instance.solve(ToolScript(player))
     except ScriptError:
         return None
     if not episode.done:
@@ -91,7 +92,7 @@ class _Learner:
         return self._ask(name, arguments)
 
     def _look_up(self, text: str) -> None:
-        for address, contract in self.episode.contracts.items():
+        for address, contract in evm(self.episode).contracts.items():
             if address[2:] in text and address[2:] not in self._seen:
                 self._ask("lookup", {"query": contract.name})
         others = [digits for digits in _ADDRESS.findall(text) if int(digits, 16) > 0xFF]
@@ -103,7 +104,7 @@ class _Learner:
             self._ask("lookup", {"query": query})
 
     def _ask(self, name: str, arguments: object) -> Reply:
-        if name not in tools_for(self.episode.options):
+        if name not in self.episode.tools:
             raise ScriptError(f"The tool {name} is off.")
         reply, id = self.episode.call(name, arguments), f"call_{len(self.episode.steps)}"
         call = {"id": id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments or {})}}

@@ -2,8 +2,8 @@
 
 import logging
 
-from chaingym.env.bundle import reference_submission
-from chaingym.env.script import Script, ScriptError
+from chaingym.env.script import ScriptError, ToolScript
+from chaingym.networks.evm.bundle import reference_submission
 from chaingym.results.attempt import Attempt
 
 log = logging.getLogger(__name__)
@@ -15,7 +15,7 @@ def reference(attempt: Attempt) -> None:
         attempt.call("submit", reference_submission(attempt.episode))
         return
     try:
-        attempt.episode.instance.solve(Script(attempt))
+        attempt.episode.instance.solve(ToolScript(attempt))
     except ScriptError as error:
         log.warning("The reference solution of %s stopped: %.500r", attempt.episode.task.id, str(error))
     if not attempt.episode.done:

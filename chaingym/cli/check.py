@@ -7,17 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from chaingym.cli.options import (
-    Backend,
-    Folders,
-    ForkBlock,
-    ForkUrl,
-    Names,
-    open_world,
-    read_folders,
-    read_options,
-    read_tasks,
-)
+from chaingym.cli.options import Backend, Folders, ForkBlock, ForkUrl, Names, read_folders, read_options, read_tasks
 from chaingym.cli.output import print_table, printable
 from chaingym.env.registry import load_task
 from chaingym.errors import InfrastructureError
@@ -46,7 +36,7 @@ def check(
     tasks = read_tasks(names or own or ["all"])
     options = read_options(fork_url, fork_block)
     for task in tasks:
-        open_world(task, options)
+        task.install(options)
     groups: dict[object, list[str]] = {}  # tasks that may share a grader go to one worker
     for task in tasks:
         groups.setdefault((task.system or task.id, task.language), []).append(task.id)

@@ -3,14 +3,13 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chaingym.env.registry import TASKS, add_tasks, select
 from chaingym.env.task import Params, Task
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.errors import UsageError
 
 if TYPE_CHECKING:
     from chaingym.env.options import Options
@@ -57,16 +56,6 @@ def read_options(fork_url: str | None, fork_block: str | None, **settings: objec
     if block is not None and options.fork_url is None:
         raise UsageError(f"--fork-block needs a node. Set {FORK_URL}, or give --fork-url.")
     return options
-
-
-def open_world(task: Task, options: "Options") -> None:
-    """A first use is installed here, where its progress shows. A fork's outage is left to the episodes to report."""
-    from chaingym.env.chain.fork import fork_world
-
-    world = task.world()
-    if options.fork_block is not None:
-        with suppress(InfrastructureError):
-            fork_world(world, options)
 
 
 def hide_fork_url() -> None:

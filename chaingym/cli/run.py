@@ -34,6 +34,7 @@ from chaingym.cli.run_options import (
     read_prices,
     with_secret,
 )
+from chaingym.env.registry import load_task
 from chaingym.errors import UsageError
 
 
@@ -76,7 +77,8 @@ def run(
     options = read_options(fork_url, fork_block, bundle=bundle)
     plan = read_plan(configure(setup), names or own, seeds, suite, attempts, time_limit, options)
     if not ray:  # A run that has no shell must say so in its plan, or it would be compared with runs that had one.
-        plan = plan.model_copy(update={"options": playable_options(plan.options)})
+        offered = {name for id in plan.tasks for name in load_task(id).offered(plan.options)}
+        plan = plan.model_copy(update={"options": playable_options(plan.options, offered)})
     plan, out = settle_secret(with_secret(plan, secret, suite), out)
     execute(setup, plan, out, concurrency, retries, prices, max_cost, ray)
 

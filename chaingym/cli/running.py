@@ -13,7 +13,6 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from chaingym.cli.card import print_card
-from chaingym.cli.options import open_world
 from chaingym.cli.output import complain
 from chaingym.env.registry import load_task
 from chaingym.errors import UsageError
@@ -42,7 +41,7 @@ def execute(
 ) -> None:
     open_lanes = local_lanes if ray is None else _ray_lanes(ray)
     for id in plan.tasks:
-        open_world(load_task(id), plan.options)  # before a folder is taken
+        load_task(id).install(plan.options)  # before a folder is taken
     scripted = find_agent(setup.name).scripted
     with open_run(plan, out) as folder:
         runner = Runner(setup, plan, folder, retries=retries, prices=prices, max_cost=None if scripted else max_cost)

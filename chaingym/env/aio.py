@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Task, Verdict
+from chaingym.env.task import Task
 from chaingym.env.tools.tool import Reply
+from chaingym.env.verdict import Verdict
 
 T = TypeVar("T")
 

@@ -3,50 +3,36 @@
 import copy
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, Self
 
-from chaingym.env import bundle, no_sandbox, sizes
-from chaingym.env.abi import Undecodable, checksum
-from chaingym.env.abi.scalars import quote
-from chaingym.env.chain import rules
-from chaingym.env.chain.anvil import TooHeavy
-from chaingym.env.chain.chain import Chain, Rejected, Reverted
-from chaingym.env.chain.journal import Receipt, Transaction
-from chaingym.env.chain.keys import Key
-from chaingym.env.chain.typed_data import Signed, sign_typed_data
-from chaingym.env.chain.world import Contract, World
-from chaingym.env.options import Options
-from chaingym.env.playable import require_fitting_pins, require_support
+from chaingym.env import no_sandbox, sizes
+from chaingym.env.network import Cost, Network
+from chaingym.env.options import DEFAULTS, Options
+from chaingym.env.reading import quote
 from chaingym.env.registry import load_task
-from chaingym.env.sandbox.start import sandboxes_on
-from chaingym.env.scoring import score
+from chaingym.env.sandbox.start import sandboxes_on, why_no_sandbox
+from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.seeds import read_seed
-from chaingym.env.task import Check, Task, Verdict
-from chaingym.env.tools import find_tool, tools_for
-from chaingym.env.tools.tool import Failure, Reply
+from chaingym.env.task import Params, Task
+from chaingym.env.tools.tool import Failure, Reply, ShellAccess, Step, Tool
+from chaingym.env.toolset import find_tool, require_known
+from chaingym.env.verdict import Check, Verdict, score
 from chaingym.env.workspace import Workspace
-from chaingym.errors import InfrastructureError, ToolError, Unsupported, UsageError
+from chaingym.errors import InfrastructureError, ToolError, Unfit, Unsupported, UsageError
 from chaingym.toolchain.cache import watched
 
-PICKLE_VERSION = 2
+PICKLE_VERSION = 3
 
 _INTERRUPTED = "The episode was interrupted in the middle of a step, which may be half done."
 
-Move = Transaction | int | Signed  # a transaction, a wait in seconds, or a signature
-
-
-class _Unfit(UsageError):
-    """A pinned parameter makes the task impossible, which shows at first use. Unlike other faults, it is the user's."""
-
-
-class Step(NamedTuple):
-    name: Any
-    arguments: Any  # as the agent gave them, unless they were too large to keep
-    reply: Reply
-
 
 class Episode:
-    """`settings` change single `options`. `engine` builds the chain on the world: replay passes one that mines."""
+    """One attempt at a task, which the seed and any pinned `params` draw. Each of `settings` changes one option.
+
+    Making one is quick and starts nothing. It is safe to use from several threads, whose calls take turns.
+    """
 
     def __init__(
         self,
@@ -55,43 +41,75 @@ class Episode:
         params: Mapping[str, Any] | None = None,
         *,
         options: Options | None = None,
-        engine: Callable[[World], Chain] = Chain,
         **settings: Any,
     ) -> None:
         self.task = load_task(task) if isinstance(task, str) else task
         self.seed = read_seed(seed)
-        self.options = Options.of(options, **settings).for_task(self.task)
-        self.read_only = self.options.bundle  # until the bundle is run
+        self.options = Options.of(options, **settings).for_track(self.task.track)
+        if self.options.tools:
+            require_known(self.options, self.task.offered(DEFAULTS))
         self.terminal = False  # whether the shell stands in for the other tools, with its `tool` command
+        self.is_rehearsal = False
         self.max_steps = self.options.max_steps or self.task.max_steps
         self.pinned = dict(params or {})
         self.instance = self.task.instance(self.seed, self.pinned)
-        self.key = Key.derive(f"{self.task.id} {self.seed}")
+        self.networks = self._new_networks()
         self.steps: list[Step] = []
-        self.moves: list[Move] = []  # all that the agent did to the chain, by any route
-        self.heights: list[int] = []  # how many blocks the chain had just after each move, before anyone reacted
         self.answer: str | None = None
         self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
         self.verdict: Verdict | None = None
-        self.start = 0  # how many of the chain's blocks are the task's setup
-        self._engine = engine
-        self._chain: Chain | None = None
+        self._setup_began = self._setup_ended = False
         self._workspace: Workspace | None = None
         self._request: str | None = None
         self._broken: InfrastructureError | None = None
         self._closed = False
-        self._rehearsing = False
         self._kept_chars = 0
         self._lock = threading.RLock()
 
-    # What views use
+    def _new_networks(self) -> dict[str, Network]:
+        label = f"{self.task.id} {self.seed}"
+        return {spec.name: spec.open(label, self.options) for spec in self.task.networks}
+
+    def set_up(self) -> None:
+        """Run the task's setup, unless it has run. Whatever needs it calls this, so you need do so only to time it.
+
+        Raises `UsageError` if the instance cannot be played with its pinned parameters or on its fork.
+        """
+        if self._setup_ended:
+            return
+        with self._lock:
+            if self._setup_began:  # The setup itself is calling.
+                return
+            self._setup_began = True
+            try:
+                self._run_setup()
+            except BaseException:
+                self._setup_began, self.networks = False, self._new_networks()
+                raise
+            self._setup_ended = True
+
+    def _run_setup(self) -> None:
+        try:
+            self.instance.setup(self)
+        except (InfrastructureError, Unsupported):
+            raise
+        except UsageError as error:
+            raise Unfit(str(error)) from error
+        except Exception as error:
+            raise InfrastructureError(f"{self.task.id} could not be set up: {error!r}") from error
+        for network in self.networks.values():
+            network.begin()
+
+    # What the agent is told
 
     @property
     def wallet(self) -> str:
-        return checksum(self.key.address)
+        """The agent's address on the first network, or "" if the task has none."""
+        return next((network.wallet for network in self.networks.values()), "")
 
     @property
-    def params(self) -> dict[str, Any]:
+    def params(self) -> Params:
+        """The task's parameters, drawn or pinned, as JSON values."""
         return copy.deepcopy(self.instance.params)
 
     @property
@@ -99,36 +117,36 @@ class Episode:
         """What this episode asks for. In an onchain task, that is the owner's words and the wallet's address."""
         if self._request is None:
             with self._lock:
-                request = self.instance.prompt(self)
-                if self.options.bundle:
-                    bundle.reference_submission(self)  # so that an instance which no bundle can pass is refused
-                self._request = request
+                self.set_up()
+                self._request = self.instance.prompt(self)
         return self._request
 
     @property
     def rules(self) -> str:
         """The standing rules, which a chat puts in the system message. They are empty for a task that has none."""
-        rules = self.instance.rules
-        if self.options.bundle:
-            rules = f"{rules}\n\n{bundle.FORM}"
-        if self.task.track == "execute" and "shell" not in tools_for(self.options):
-            rules = f"{rules}\n\n{no_sandbox.NO_SHELL}"
-        return rules
+        return "\n\n".join([self.instance.rules, *self.instance.notes(self)])
 
     @property
     def prompt(self) -> str:
         """The request and then the rules, as one text."""
-        if not self.rules:
-            return self.request
-        return f"{self.request}\n\n{self.rules}"
+        return "\n\n".join(filter(None, [self.request, self.rules]))
 
     @property
-    def done(self) -> bool:
-        return self.verdict is not None
+    def tools(self) -> Mapping[str, Tool]:
+        """The tools that the agent may call, by name."""
+        return self.task.offered(self.options)
 
     @property
     def steps_left(self) -> int:
+        """How many more calls the agent may make. The last one ends the episode."""
         return self.max_steps - len(self.steps)
+
+    @property
+    def done(self) -> bool:
+        """Whether the episode has been graded."""
+        return self.verdict is not None
+
+    # Playing
 
     def check_sandbox(self) -> None:
         """Settle, before the agent reads the prompt, what a machine with no sandbox means for this episode.
@@ -136,13 +154,20 @@ class Episode:
         A task that needs one raises `InfrastructureError`. Any other is played without the tool `shell`, which its
         `options` then show. Every view calls this when it starts an episode.
         """
-        try:
-            no_sandbox.require_playable(self)
-        except InfrastructureError as error:
-            self._broken = error
-            raise
-        if not self.instance.image:  # A task's own image runs on Docker, whatever the setting is.
-            self.options = no_sandbox.playable_options(self.options)
+        instance = self.instance
+        cause = why_no_sandbox(self.options.sandbox, instance.image)
+        if cause and (instance.deliverables or instance.image or self._reference_uses_shell()):
+            self._broken = InfrastructureError(f"{self.task.id} needs a sandbox, and this machine has none. {cause}")
+            raise self._broken
+        if cause:
+            self.options = no_sandbox.playable_options(self.options, self.tools)
+
+    def _reference_uses_shell(self) -> bool:
+        with self.restarted().rehearsal() as rehearsal:
+            rehearsal.options = no_sandbox.playable_options(rehearsal.options, rehearsal.tools)
+            with suppress(ScriptError):
+                rehearsal.instance.solve(ToolScript(rehearsal))
+        return any(step.name == "shell" for step in rehearsal.steps)
 
     def may_be_slow(self, tool: object) -> bool:
         """Whether this call may wait for a sandbox or a compiler, so that it is worth a thread of its own."""
@@ -154,10 +179,11 @@ class Episode:
         """Use a tool, at the cost of a step. Whatever the agent passes, only `InfrastructureError` is raised."""
 
         def use() -> str:
-            tool = find_tool(name, self.options.but(tools="shell") if self.terminal else self.options)
+            tools = self.task.offered(self.options.but(tools="shell")) if self.terminal else self.tools
+            tool = find_tool(name, tools)
             if tool.name == "shell" or self.instance.deliverables:
                 self.check_sandbox()  # in case the caller has not
-                if tool.name not in tools_for(self.options):
+                if tool.name not in self.tools:
                     raise ToolError(no_sandbox.NO_SHELL)
             return tool.run(self, **tool.read(arguments, self.steps))
 
@@ -172,6 +198,7 @@ class Episode:
                 return Failure("The episode is over. No more calls are taken.")
             chars = sizes.size((name, arguments))
             try:
+                self.set_up()
                 sizes.require_small(chars)
                 with sandboxes_on(self.options.sandbox, self.instance.image):
                     text = action()
@@ -185,7 +212,7 @@ class Episode:
             kind = Failure if isinstance(text, Failure) else Reply
             if self.steps_left == 1 and not self.done:
                 text += f"\n\nThat was the last step, so the episode is over. Result: {self.grade().outcome}."
-            reply = kind(_clip(text, self.options.max_observation_chars))
+            reply = kind(sizes.clipped(text, self.options.max_observation_chars))
             if chars > min(sizes.MAX_CALL_CHARS, sizes.MAX_KEPT_CHARS - self._kept_chars):
                 name, arguments = sizes.abridged(name), sizes.abridged(arguments)
             else:
@@ -201,9 +228,11 @@ class Episode:
             if self.verdict is None:
                 if self._closed:
                     raise UsageError("The episode was closed before it was graded.")
+                reference = Reference.of(self).cost if self.task.track == "execute" else None
                 try:
+                    self.set_up()
                     with sandboxes_on(self.options.sandbox, self.instance.image):
-                        self.verdict = score(self, (*self._run_bundle(), *self._judge()))
+                        self.verdict = score(self._judge(), self.cost(), self.options, reference)
                 except Exception as error:
                     raise self._break(error, "The oracle") from error
                 except BaseException:
@@ -211,61 +240,28 @@ class Episode:
                     raise
             return self.verdict
 
-    def _judge(self) -> list[Check]:
+    def _judge(self) -> tuple[Check, ...]:
         with watched() as require_intact:
-            try:
-                checks = list(self.instance.judge(self))
-            except TooHeavy as error:  # trials run the agent's code again, and no other code is that heavy
-                checks = [Check("its code stays within the limits when it is tried", False, str(error))]
+            checks = tuple(self.instance.judge(self))
             if not all(check.passed for check in checks):
-                require_intact()  # a damaged library or compiler reads as a build error
-                self._require_playable(on_this_seed=True)
+                require_intact()  # A damaged library or compiler reads as a build error.
         return checks
-
-    def _run_bundle(self) -> list[Check]:
-        if not self.options.bundle:
-            return []
-        self.prompt  # noqa: B018  # an instance that has no bundle mode must not be given a 0
-        self.read_only = False
-        return [bundle.run(self)]
 
     def _break(self, error: Exception, where: str) -> Exception:
         """A step that may be half done, or an oracle that did not finish, must not be turned into a reward."""
-        if isinstance(error, _Unfit):
-            return _Unfit(str(error))
-        if isinstance(error, Unsupported):
-            return Unsupported(str(error))
+        if isinstance(error, Unfit | Unsupported):
+            return type(error)(str(error))
         cause = str(error) if isinstance(error, InfrastructureError) else f"{where} failed: {error!r}"
         self._broken = InfrastructureError(cause)
         return self._broken
 
-    def branch(self) -> "Episode":
-        """An independent episode that has this one's past."""
-        with self._lock:
-            twin = object.__new__(type(self))
-            twin.__dict__ |= self.__dict__
-            twin.steps, twin.moves, twin._lock = list(self.steps), list(self.moves), threading.RLock()
-            twin.heights = list(self.heights)
-            twin._chain = self._chain and self._chain.at()
-            twin._workspace = self._workspace and self._workspace.branch()
-            return twin
-
-    def rehearsal(self) -> "Episode":
-        """A branch for a reference solution to play, free of the limits that the options put on the agent."""
-        twin = self.branch()
-        free = {"max_steps": None, "max_observation_chars": 10**6, "gas_weight": 0, "bundle": False, "tools": None}
-        twin.options = self.options.but(**free)
-        twin.max_steps, twin.read_only, twin._request = self.task.max_steps, False, None
-        twin.terminal = False
-        twin._rehearsing = True
-        return twin
-
     def interrupt(self) -> None:
-        """From any thread: stop the shell command that is running, if there is one."""
+        """Stop the shell command that is running, if there is one. Any thread may call this."""
         if self._workspace:
             self._workspace.interrupt()
 
     def close(self) -> None:
+        """Stop the episode's sandbox, if it started one."""
         with self._lock:
             self._closed = True
             if self._workspace:
@@ -280,114 +276,57 @@ class Episode:
     # What tools and oracles use
 
     @property
-    def world(self) -> World:
-        if self.options.fork_block is None:
-            return self.task.world()
-        from chaingym.env.chain.fork import fork_world
-
-        return fork_world(self.task.world(), self.options)
-
-    @property
-    def chain(self) -> Chain:
-        if self._chain is None:
-            with self._lock:
-                if self._chain is None:
-                    self._require_playable(on_this_seed=False)
-                    try:
-                        self._chain = self._engine(self.world)
-                        self._chain.signer = self.key
-                        self.instance.setup(self)
-                        self.start = len(self._chain.blocks)
-                    except BaseException as error:
-                        self._chain = None
-                        if isinstance(error, UsageError):
-                            raise _Unfit(str(error)) from error
-                        if isinstance(error, ToolError | Reverted | Undecodable):
-                            raise InfrastructureError(f"{self.task.id} could not be set up: {error!r}") from error
-                        raise
-        return self._chain
-
-    def _require_playable(self, *, on_this_seed: bool) -> None:
-        """Raise `Unsupported` if nobody could pass this instance on its fork, or `UsageError` if its pins are why."""
-        if self.task.track != "execute" or self._rehearsing:
-            return
-        if self.options.fork_block is None:
-            try:
-                require_fitting_pins(self, on_this_seed=on_this_seed)
-            except UsageError as error:
-                raise _Unfit(str(error)) from error
-        elif self._chain is None:
-            with Episode(self.task, self.seed, self.params, options=self.options).rehearsal() as trial:
-                require_support(trial)
-
-    @property
     def workspace(self) -> Workspace:
+        """The agent's files, and the sandbox in which it runs commands on them."""
         if self._workspace is None:
-            if self.instance.layout_needs_setup:
-                self.chain  # noqa: B018
+            self.set_up()
             self._workspace = Workspace(self.instance.layout())
         return self._workspace
 
-    @property
-    def contracts(self) -> Mapping[str, Contract]:
-        known = self.chain.world.contracts
-        return known | {c.address: c for c in self.instance.contracts} if self.instance.contracts else known
+    def shell_access(self) -> ShellAccess:
+        """Return the way by which one shell command reaches the first network."""
+        if not self.task.networks:
+            return ShellAccess()
+        spec = self.task.networks[0]
+        return spec.shell_access(self.networks[spec.name])
 
-    @property
-    def receipts(self) -> list[Receipt]:
-        """Of the agent's own transactions."""
-        blocks = self._chain.blocks[self.start :] if self._chain else []
-        own = {move for move in self.moves if isinstance(move, Transaction)}
-        return [block.receipt for block in blocks if block.receipt and block.receipt.tx in own]
+    def world_hash(self) -> str:
+        """Return a digest of the state that its networks start from."""
+        return "+".join(network.base_hash() for network in self.networks.values())
 
-    @property
-    def gas_used(self) -> int:
-        return sum(receipt.gas_used for receipt in self.receipts)
+    def cost(self) -> Cost:
+        """Return the gas and the fees of the agent's transactions, on all networks together."""
+        costs = [network.cost() for network in self.networks.values()]
+        return Cost(sum(cost.gas for cost in costs), sum(cost.fees for cost in costs))
 
-    @property
-    def fees_paid(self) -> int:
-        """What the agent's own transactions cost, in wei."""
-        return sum(receipt.fee for receipt in self.receipts)
+    # Copies
 
-    def require_writable(self) -> None:
-        if self.read_only:
-            raise ToolError(bundle.READ_ONLY)
+    def branch(self) -> "Episode":
+        """Return an independent episode that has this one's past, its workspace included."""
+        return self._branch(self.options)
 
-    def send(self, tx: Transaction) -> Receipt:
-        """Only the chain's lock is taken, because `cast send` arrives here while `shell` holds the episode's."""
-        with self._room().lock:
-            receipt = self.chain.send(tx, capped=True)
-            self._moved(tx)
-            return receipt
+    def rehearsal(self) -> "Episode":
+        """Return a branch for a reference solution to play, free of the limits that the options put on the agent."""
+        free = {"max_steps": None, "max_observation_chars": 10**6, "gas_weight": 0, "bundle": False, "tools": None}
+        twin = self._branch(self.options.but(**free))
+        twin.max_steps, twin.terminal, twin.is_rehearsal = self.task.max_steps, False, True
+        return twin
 
-    def wait(self, seconds: int) -> None:
-        with self._room().lock:
-            self.chain.wait(seconds)
-            self._moved(seconds)
+    def restarted(self) -> "Episode":
+        """Return a new episode of the same instance, with the same options."""
+        return Episode(self.task, self.seed, self.params, options=self.options)
 
-    def sign(self, typed_data: Mapping[str, Any]) -> Signed:
-        with self._room().lock:
-            signed = sign_typed_data(self.key, typed_data)
-            self._record(signed)
-            return signed
+    def _branch(self, options: Options) -> "Episode":
+        with self._lock:
+            twin = object.__new__(type(self))
+            twin.__dict__ |= self.__dict__
+            twin.options, twin.steps, twin._lock = options, list(self.steps), threading.RLock()
+            twin.networks = {name: network.branch(options) for name, network in self.networks.items()}
+            twin._setup_ended = self._setup_began
+            twin._workspace = self._workspace and self._workspace.branch()
+            return twin
 
-    def _room(self) -> Chain:
-        self.require_writable()
-        if len(self.moves) >= rules.MAX_BLOCKS:
-            raise Rejected(f"an episode may have {rules.MAX_BLOCKS} transactions, waits and signatures")
-        return self.chain
-
-    def _moved(self, move: Move) -> None:
-        self._record(move)
-        self.instance.react(self)
-
-    def _record(self, move: Move) -> None:
-        self.moves.append(move)
-        self.heights.append(len(self.chain.blocks))
-
-    # Pickling
-
-    _PICKLED = ("steps", "moves", "heights", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
+    _PICKLED = ("steps", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
@@ -397,8 +336,7 @@ class Episode:
                 "episode": {"task": self.task.id, "seed": self.seed, "params": self.params, "options": options},
                 "folder": self.task.folder,
                 "digest": self.task.digest,
-                "world": self._chain and self._chain.world.hash,
-                "journal": self._chain and list(self._chain.blocks),
+                "networks": {name: network.save() for name, network in self.networks.items() if self._setup_ended},
                 "workspace": self._workspace and self._workspace.changes(),
                 **{name: copy.copy(getattr(self, name)) for name in self._PICKLED},
             }
@@ -406,23 +344,46 @@ class Episode:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] != PICKLE_VERSION:
             raise UsageError(f"This episode was pickled in format {state['version']}, by another chaingym.")
-        if (task := load_task(state["episode"]["task"], state["folder"])).digest != state["digest"]:
+        task = load_task(state["episode"]["task"], state["folder"])
+        if task.digest != state["digest"]:
             raise UsageError(f"The files of {task.id} are not those that this episode was played with.")
         Episode.__init__(self, **state["episode"])
-        if state["world"]:
-            world = self.chain.world  # The setup runs now, on an episode that has taken no step.
-            if state["world"] != world.hash:
-                raise UsageError(f"This episode was played in world {state['world']}, but ours is {world.hash}.")
-            self._chain = Chain(world, state["journal"])
+        for name, saved in state["networks"].items():
+            self.set_up()
+            self.networks[name].restore(saved)
         if state["workspace"]:
             self._workspace = Workspace(self.instance.layout(), state["workspace"])
         self.__dict__ |= {name: state[name] for name in self._PICKLED}
 
 
-def _clip(text: str, limit: int) -> str:
-    """Valid Unicode of at most `limit` characters, keeping both ends."""
-    if len(text) > limit:
-        gap = f"\n[... cut from {len(text)} characters ...]\n"
-        tail = (limit - len(gap)) // 2
-        text = text[: limit - len(gap) - tail] + gap + text[-tail:]
-    return text if text.isascii() else text.encode(errors="replace").decode()
+class Reference:
+    """An instance's reference solution. It keeps no episode, so a verdict that holds it stays small."""
+
+    def __init__(self, task: Task | str, seed: int, params: Params, options: Options) -> None:
+        self._task, self._seed, self._params, self._options = task, seed, params, options
+
+    @classmethod
+    def of(cls, episode: Episode) -> Self:
+        """Return the reference solution of an episode's instance."""
+        return cls(episode.task, episode.seed, episode.instance.params, episode.options)
+
+    def play(self) -> Episode:
+        """Return a closed episode that the solution has played. Raises `ScriptError`."""
+        with Episode(self._task, self._seed, self._params, options=self._options).rehearsal() as episode:
+            episode.instance.solve(ToolScript(episode))
+            return episode
+
+    def cost(self) -> Cost | None:
+        """Return what it costs, or None if it cannot be played, as pinned parameters or a fork's state may cause."""
+        return self._cost
+
+    @cached_property
+    def _cost(self) -> Cost | None:
+        try:
+            return self.play().cost()
+        except ScriptError:
+            return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        id = self._task.id if isinstance(self._task, Task) else self._task
+        return Reference, (id, self._seed, self._params, self._options)

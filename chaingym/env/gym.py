@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
-from chaingym.env.abi.scalars import quote, read_json
 from chaingym.env.episode import Episode
-from chaingym.env.options import Options
+from chaingym.env.options import DEFAULTS, Options
+from chaingym.env.reading import quote, read_json
 from chaingym.env.registry import load_task
 from chaingym.env.sampling import Mix
 from chaingym.env.seeds import TRAIN_SEEDS, draw_seed, read_seed, secret_or_default
@@ -17,8 +17,8 @@ from chaingym.env.sizes import require_small
 from chaingym.env.spaces import Action, TextSpace, ToolCallSpace
 from chaingym.env.task import Task
 from chaingym.env.time_limit import time_limit_around
-from chaingym.env.tools import tool_schemas
-from chaingym.env.tools.tool import Failure, Reply
+from chaingym.env.tools.tool import Failure, Reply, Tool
+from chaingym.env.toolset import require_known, tool_schemas
 from chaingym.errors import ToolError, Unsupported, UsageError
 
 MAX_DRAWS = 100
@@ -53,11 +53,20 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self.secret = task.secret if isinstance(task, Mix) else secret_or_default(secret)
         self.max_episode_steps = max_episode_steps
         self.options = Options.of(options, **settings)
-        self.tools = tool_schemas(self.options if isinstance(self.source, Mix) else self.options.for_task(self.source))
+        self.tools = tool_schemas(self._offered())
         self.observation_space = TextSpace()
         self.action_space = ToolCallSpace()
         self.episode: Episode | None = None
         self._spec: EnvSpec | None = None
+
+    def _offered(self) -> dict[str, Tool]:
+        """Return the task's tools, or those that any task of the mix has."""
+        if isinstance(self.source, Mix):
+            tasks, options = list(self.source.pool), self.options
+        else:
+            tasks, options = [self.source], self.options.for_track(self.source.track)
+        require_known(options, {name: None for task in tasks for name in task.offered(DEFAULTS)})
+        return {name: tool for task in tasks for name, tool in task.offered(options).items()}
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -94,7 +103,7 @@ class ChainEnv(gymnasium.Env[str, Action]):
             task, seed = self._draw(seed)
             episode = Episode(task, seed, params, options=self._options_for(task))
             try:
-                episode.prompt  # noqa: B018  # This runs the setup.
+                episode.set_up()
                 return episode
             except Unsupported as error:
                 episode.close()
@@ -113,10 +122,13 @@ class ChainEnv(gymnasium.Env[str, Action]):
         return self.source, seed
 
     def _options_for(self, task: Task) -> Options:
+        options = self.options
+        if options.tools:  # Another task of the mix may have a tool that this one lacks.
+            options = options.but(tools=[name for name in options.tools if name in task.offered(DEFAULTS)])
         limits = [limit for limit in (self.max_episode_steps, time_limit_around(self)) if limit]
-        if not limits:
-            return self.options
-        return self.options.but(max_steps=min(self.options.max_steps or task.max_steps, *limits))
+        if limits:
+            options = options.but(max_steps=min(options.max_steps or task.max_steps, *limits))
+        return options
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if (episode := self.episode) is None:

@@ -6,12 +6,11 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
-from chaingym.env.chain.rules import BASE_BLOCK
 from chaingym.env.sandbox.start import machine_backend, read_backend
-from chaingym.env.task import Task
 from chaingym.errors import UsageError
 
 FORK_URL = "CHAINGYM_FORK_URL"
+DEFAULT_FORK_BLOCK = 22_636_495
 
 
 class ForkUrl(SecretStr):
@@ -70,20 +69,16 @@ class Options(BaseModel):
     @field_validator("tools", mode="before")
     @classmethod
     def _read_tools(cls, given: Any) -> Any:
-        from chaingym.env.tools import TOOLS
-
         if not isinstance(given, str | list | tuple | set | frozenset):
             return given
         names = {str(name).strip().lower() for name in (given.split(",") if isinstance(given, str) else given)} - {""}
-        if unknown := names - TOOLS.keys():
-            raise ValueError(f"there is no tool {min(unknown)[:50]!r}. The tools are: {', '.join(TOOLS)}.")
-        return tuple(name for name in TOOLS if name in names or name == "submit")
+        return tuple(sorted({*names, "submit"}))
 
     @model_validator(mode="before")
     @classmethod
     def _default_block(cls, given: Any) -> Any:
         lacks = isinstance(given, dict) and given.get("fork_url") is not None and given.get("fork_block") is None
-        return given | {"fork_block": BASE_BLOCK} if lacks else given
+        return given | {"fork_block": DEFAULT_FORK_BLOCK} if lacks else given
 
     @classmethod
     def of(cls, options: "Options | None" = None, /, **settings: Any) -> "Options":
@@ -93,9 +88,9 @@ class Options(BaseModel):
             settings["fork_url"] = url
         return (options or DEFAULTS).but(**settings)
 
-    def for_task(self, task: Task) -> Self:
+    def for_track(self, track: str) -> Self:
         """Only onchain tasks have a bundle mode."""
-        return self.but(bundle=False) if self.bundle and task.track != "execute" else self
+        return self.but(bundle=False) if self.bundle and track != "execute" else self
 
     def but(self, /, **settings: Any) -> Self:
         """These options with some changed. Raises `UsageError`."""

@@ -1,6 +1,6 @@
 """Tasks by id, from installed packages and from the user's folders. Listing them imports no task.
 
-A `chaingym.tasks` entry point is a function that maps ids to loaders. A `chaingym.families` one is a `Goal`.
+A `chaingym.tasks` entry point is a function that maps ids to loaders.
 The folders are kept in the environment, so that every process started from this one has the same tasks.
 """
 
@@ -10,7 +10,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -55,10 +55,7 @@ def _installed() -> list[Listing]:
     for entry in sorted(entries.select(group="chaingym.tasks"), key=lambda entry: entry.name != "chaingym"):
         origin = _BUILT_IN if entry.name == "chaingym" else f"the entry point {entry.value}"
         found += [Listing(id, load, origin) for id, load in entry.load()().items()]
-    for entry in entries.select(group="chaingym.families"):
-        load = partial(lazily_load, "chaingym.tasks.onchain.family:load_entry", entry)
-        found.append(Listing(entry.name, load, f"the entry point {entry.value}"))
-    return found
+    return [*found, *pkgutil.resolve_name("chaingym.tasks:plug_ins")()]
 
 
 @cache
@@ -161,7 +158,7 @@ def _summarised(id: str) -> Summary:
 @cache
 def _built_in() -> dict[str, Summary]:
     """Kept in the cache until a task's file changes, since loading them all takes seconds."""
-    walk = os.walk(Path(__file__).parent.parent / "tasks")
+    walk = os.walk(Path(__file__).parent.parent)
     files = (Path(folder, name) for folder, _, names in walk if "__pycache__" not in folder for name in names)
     stamps = sorted(f"{file} {(stat := file.stat()).st_size} {stat.st_mtime_ns}" for file in files)
 

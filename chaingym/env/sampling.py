@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError, field_validator
 
-from chaingym.env.near_copies import original_of
 from chaingym.env.options import explain
-from chaingym.env.registry import select
+from chaingym.env.registry import load_task, select, task_ids
 from chaingym.env.seeds import TEST_SEEDS, TRAIN_SEEDS, draw_seed, read_seed, secret_or_default
 from chaingym.env.task import Difficulty, Task
 from chaingym.errors import UsageError
@@ -23,6 +22,13 @@ _SEEDED_TRACKS = ("execute", "quiz")  # where another seed is another problem
 def group_of(task: Task) -> str:
     """Return the task's family, or its system, since one part of a system has another's answer in its workspace."""
     return task.system or task.id
+
+
+def original_of(group: str) -> str:
+    """Return the family that this one is a near copy of. Any other family, and any system, stands for itself."""
+    if group not in task_ids():
+        return group
+    return load_task(group).near_copy_of or group
 
 
 class Mix(BaseModel):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from chaingym.env.abi.scalars import quote
+from chaingym.env.reading import quote
 from chaingym.errors import ToolError
 
 MAX_CALL_CHARS = 4 * 2**20
@@ -38,3 +38,12 @@ def abridged(value: object) -> object:
     if chars <= ALWAYS_KEPT_CHARS:
         return value
     return "[... cut ...]" if chars > MAX_CALL_CHARS else f"{quote(value)[:ALWAYS_KEPT_CHARS]} [... cut ...]"
+
+
+def clipped(text: str, limit: int) -> str:
+    """Valid Unicode of at most `limit` characters, keeping both ends."""
+    if len(text) > limit:
+        gap = f"\n[... cut from {len(text)} characters ...]\n"
+        tail = (limit - len(gap)) // 2
+        text = text[: limit - len(gap) - tail] + gap + text[-tail:]
+    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,55 +1,33 @@
-"""What a task gives an episode, and the verdict that comes back."""
+"""What a task gives an episode."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from chaingym.env.network import NetworkSpec
+from chaingym.env.options import Options
+from chaingym.env.script import ToolScript
+from chaingym.env.tools.tool import Tool
+from chaingym.env.toolset import tools_for
+from chaingym.env.verdict import Check
+from chaingym.env.workspace import Layout, foundry_project
+
 if TYPE_CHECKING:
-    from chaingym.env.chain.world import Contract, World
     from chaingym.env.episode import Episode
-    from chaingym.env.reference import Reference
-    from chaingym.env.script import Script
-    from chaingym.env.workspace import Layout
 
 Track = Literal["execute", "build", "translate", "test", "secure", "audit", "quiz"]
 Language = Literal["solidity", "vyper", "near-rust", "cairo", "sui-move", "aptos-move"]
 Difficulty = Literal["easy", "medium", "hard"]
-Outcome = Literal["pass", "fail", "unscored"]
 Params = dict[str, Any]  # JSON values; amounts are decimal strings
-
-
-class Check(NamedTuple):
-    """A `goal` check earns partial credit, so doing nothing must fail it. A `safety` check only gates the credit."""
-
-    name: str
-    passed: bool
-    detail: str = ""
-    kind: Literal["goal", "safety"] = "goal"
-
-
-@dataclass(frozen=True)
-class Verdict:
-    outcome: Outcome
-    reward: float
-    checks: tuple[Check, ...]
-    gas_used: int = 0
-    _reference: "Reference | None" = field(default=None, repr=False, compare=False)
-
-    @cached_property
-    def reference_gas(self) -> int | None:
-        """What an onchain task's reference solution uses. It is played when this is first read."""
-        cost = self._reference.cost if self._reference else None
-        return cost.gas if cost else None
 
 
 class Variant(NamedTuple):
     """Another way to play an instance, which the oracle must pass or fail."""
 
     name: str
-    play: Callable[["Script"], object]
+    play: Callable[[Any], object]  # It is given the same kind of script as the reference solution.
     passes: bool = False
     fails_on: str | Sequence[str] | None = None  # the checks that must catch it, where another cause proves nothing
     spares: Sequence[str] = ()  # checks that it must still pass
@@ -66,22 +44,18 @@ class Instance(ABC):
     params: Params
     rules = ""  # the standing rules, which are the same for every task of its kind
     deliverables: Sequence[str] = ()  # the workspace paths, or glob patterns, that `judge` reads
-    contracts: Sequence["Contract"] = ()  # what `setup` added to the world, for `lookup` and decoding
-    layout_needs_setup = False  # whether the files tell of what `setup` did
     image: str | None = None  # the Docker image in which its shell and its graders run
 
-    def setup(self, episode: "Episode") -> None:
-        """Prepare `episode.chain`, when it is first used."""
-        episode.chain.patch({episode.key.address: {"balance": hex(10**18), "nonce": "0x0"}})
+    def setup(self, episode: "Episode") -> None:  # noqa: B027
+        """Prepare the episode's networks. It runs once, before any other method."""
 
-    def layout(self) -> "Layout":
-        """The workspace as the agent finds it."""
-        from chaingym.env.workspace import foundry_project
-
+    def layout(self) -> Layout:
+        """Return the workspace as the agent finds it."""
         return foundry_project()
 
-    def react(self, episode: "Episode") -> None:  # noqa: B027
-        """Let others act on the chain, after each of the agent's transactions and waits."""
+    def notes(self, episode: "Episode") -> Iterable[str]:
+        """Yield the paragraphs that the episode's options add to the rules."""
+        return ()
 
     @abstractmethod
     def prompt(self, episode: "Episode") -> str:
@@ -92,7 +66,7 @@ class Instance(ABC):
         """The oracle. The episode passes if every check does."""
 
     @abstractmethod
-    def solve(self, agent: "Script") -> None:
+    def solve(self, agent: ToolScript) -> None:
         """The reference solution, through the agent's tools alone."""
 
     @abstractmethod
@@ -101,9 +75,14 @@ class Instance(ABC):
 
 
 class Task(ABC):
+    """An entry of the catalogue. Each seed draws an `Instance` of it."""
+
     id: str
     track: Track
     language: Language | None = None
+    networks: tuple[NetworkSpec, ...] = ()  # The first has the wallet, and is the one that the shell reaches.
+    tools: tuple[Tool, ...] = ()  # its own, which it offers beside the usual ones
+    near_copy_of: str | None = None  # the family that a split into train and test must keep it with
     built_from: Sequence[str] = ()  # the families that it may have as legs
     system: str | None = None  # what a code task is about. A split into train and test must keep each together
     difficulty: Difficulty
@@ -126,8 +105,18 @@ class Task(ABC):
         """Why it may not be run until the user opts in, if that is so."""
         return ""
 
-    @abstractmethod
-    def world(self) -> "World": ...
+    def offered(self, options: Options) -> Mapping[str, Tool]:
+        """Return the tools that an episode has under these options, by name."""
+        return tools_for(options, self.networks, self.tools)
+
+    def install(self, options: Options) -> None:
+        """Install and build what its networks need, so that no agent has to wait for it."""
+        for network in self.networks:
+            network.install(options)
+
+    def sources(self) -> Iterable[Path]:
+        """Yield the files and folders that its rewards depend on. The modules that those import are found for you."""
+        yield Path(inspect.getfile(type(self)))
 
     @abstractmethod
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> Instance:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from chaingym.env.abi.scalars import quote
+from chaingym.env.reading import quote
 from chaingym.env.sandbox import Entry, Limits, Mount, Result, Sandbox, SandboxLost, Toolchain, start_sandbox
 from chaingym.env.sandbox.foundry import FOUNDRY, FOUNDRY_FILES
 from chaingym.env.sandbox.guest.disk import footprint

@@ -18,7 +18,6 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.registry import select
 from chaingym.env.seeds import TEST_SEEDS, draw_seeds, read_seed, secret_or_default
-from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Tool
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.record import Verdict
@@ -74,7 +73,7 @@ def open_episode(options: dict[str, Any] | None = None) -> Solver:
             _live[state.uuid], state.completed = error, True
         else:
             _live[state.uuid] = playing
-            state.tools = [_defined(tool, state).as_tool() for tool in tools_for(playing.episode.options).values()]
+            state.tools = [_defined(tool, state).as_tool() for tool in playing.episode.tools.values()]
         return state
 
     return solve
@@ -86,7 +85,7 @@ def tool_loop() -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         episode = _playing(state).episode
-        unchecked = [_defined(tool, state, checked=False) for tool in tools_for(episode.options).values()]
+        unchecked = [_defined(tool, state, checked=False) for tool in episode.tools.values()]
         for _ in range(episode.max_steps):  # a call that Inspect cannot parse reaches no tool, and costs no step
             state = await generate(state, tool_calls="none")
             if state.completed or not state.output.message.tool_calls:

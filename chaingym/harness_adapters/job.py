@@ -48,7 +48,7 @@ def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Recor
     attempt.own_tools = own_tools
     try:
         episode.check_sandbox()
-        episode.prompt  # noqa: B018  # so that the setup is not on the agent's clock
+        episode.set_up()  # so that it is not on the agent's clock
         attempt.begin()
     except InfrastructureError as error:
         with episode:

@@ -17,9 +17,10 @@ from chaingym.env.chat import Message, opening_messages
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options, explain
 from chaingym.env.sampling import Mix
-from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Tool
+from chaingym.env.toolset import tools_for
 from chaingym.errors import InfrastructureError, UsageError
+from chaingym.tasks.world import ethereum
 
 UNSCORED = "The environment failed, so the episode is over. It will not be scored."
 
@@ -105,7 +106,9 @@ def _create(options: Options) -> Environment:
 @cache
 def _with_tools(options: Options) -> type[Environment]:
     """Cached, because TRL knows its rollouts by their exact class. It logs the reward under the class's name."""
-    return type("chaingym", (Environment,), {name: _method(tool) for name, tool in tools_for(options).items()})
+    return type(
+        "chaingym", (Environment,), {name: _method(tool) for name, tool in tools_for(options, (ethereum(),)).items()}
+    )
 
 
 def _method(tool: Tool) -> Callable[..., Awaitable[str]]:

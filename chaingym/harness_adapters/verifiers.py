@@ -26,10 +26,11 @@ from chaingym.env.chat import closing_call
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
-from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Failure, Reply
+from chaingym.env.toolset import tools_for
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.record import Verdict
+from chaingym.tasks.world import ethereum
 from chaingym.tool_server.server import listed, result_of
 
 
@@ -59,7 +60,7 @@ class ChaingymTools(vf.Toolset[ChaingymToolsConfig, ChaingymState]):  # type: ig
         turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
         async def list_tools() -> list[types.Tool]:
-            return list(map(listed, tools_for(Options.of(**self.config.options)).values()))
+            return list(map(listed, tools_for(Options.of(**self.config.options), (ethereum(),)).values()))
 
         async def call_tool(name: str, arguments: object, _: object = None) -> types.CallToolResult:
             # In turn, because the last write of a state wins. As text, which pickles however deeply it is nested.

@@ -1,12 +1,15 @@
 """A record as a trajectory in Harbor's Agent Trajectory Interchange Format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chaingym.env.chat import chat_tools
-from chaingym.env.tools import tool_schemas
+from chaingym.env.registry import load_task, task_ids
+from chaingym.env.tools.tool import Tool
+from chaingym.env.toolset import tool_schemas, tools_for
 from chaingym.results.record import Record, named_arguments
 from chaingym.results.usage import Message, Tokens, ToolCall, Usage
+from chaingym.tasks.world import ethereum
 
 SCHEMA = "ATIF-v1.8"
 _EXTRA = {"task", "seed", "attempt", "fingerprint", "timed_out", "refused", "own_tools"}
@@ -27,7 +30,7 @@ def trajectory(record: Record) -> dict[str, Any]:
             name=agent.name,
             version=agent.harness_version or "unknown",
             model_name=agent.model or usage.model,
-            tool_definitions=chat_tools(tool_schemas(record.options)),
+            tool_definitions=chat_tools(tool_schemas(_tools(record))),
             extra=agent.model_dump(mode="json", exclude_defaults=True),
         ),
         "steps": [_step(number, message, agent.effort or usage.effort) for number, message in enumerate(messages, 1)],
@@ -74,3 +77,10 @@ def _metrics(tokens: Tokens | None) -> dict[str, int]:
 
 def _present(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def _tools(record: Record) -> Mapping[str, Tool]:
+    """A task that has gone, or whose folder was not given, is taken to have had the usual tools."""
+    if record.task in task_ids():
+        return load_task(record.task).offered(record.options)
+    return tools_for(record.options, (ethereum(),))

@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PlainSerializer
 
-from chaingym.env.chain import journal, rules
-from chaingym.env.chain.typed_data import Signed
 from chaingym.env.episode import Episode
+from chaingym.networks.evm import journal, rules
+from chaingym.networks.evm.network import EvmNetwork, evm, evm_networks
+from chaingym.networks.evm.typed_data import Signed
 from chaingym.results.files import Model
 from chaingym.results.values import Address, Bytes, Text, Uint, Word
 
@@ -102,9 +103,13 @@ Move = Annotated[Transaction | Wait | Signature, Field(discriminator="kind")]
 
 
 def moves_of(episode: Episode, start: int = 0) -> tuple[Move, ...]:
-    mined = _mined(episode) if episode.moves[start:] else {}
+    """Return the moves on the episode's first EVM network, from the one at the index `start`."""
+    if count_moves(episode) <= start:
+        return ()
+    network = evm(episode)
+    mined = _mined(network)
     moves: list[Move] = []
-    for move in episode.moves[start:]:
+    for move in network.moves[start:]:
         if isinstance(move, journal.Transaction):
             moves.append(Transaction.of(*mined[move]))
         else:
@@ -112,14 +117,19 @@ def moves_of(episode: Episode, start: int = 0) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _mined(episode: Episode) -> dict[journal.Transaction, tuple[journal.Receipt, int]]:
+def count_moves(episode: Episode) -> int:
+    """Return how many moves `moves_of` would give."""
+    return sum(len(network.moves) for network in evm_networks(episode)[:1])
+
+
+def _mined(network: EvmNetwork) -> dict[journal.Transaction, tuple[journal.Receipt, int]]:
     """Give each transaction since the task's setup its receipt, and the change that it made to the wallet's ETH."""
-    if not episode.receipts:
+    if not network.receipts:
         return {}
-    wallet = episode.key.address
-    balance = episode.chain.at(episode.start).balance(wallet)
+    wallet = network.key.address
+    balance = network.chain.at(network.start).balance(wallet)
     mined = {}
-    for block in episode.chain.blocks[episode.start :]:
+    for block in network.chain.blocks[network.start :]:
         before = balance
         if "balance" in block.diff.get(wallet, {}):
             balance = int(block.diff[wallet]["balance"], 16)

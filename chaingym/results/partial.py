@@ -8,7 +8,7 @@ from pathlib import Path
 
 from chaingym.env.episode import Episode
 from chaingym.errors import InfrastructureError
-from chaingym.results.moves import moves_of
+from chaingym.results.moves import count_moves, moves_of
 from chaingym.results.record import Addition, Record, deliverables_of, steps_of
 from chaingym.results.redaction import redacted
 
@@ -19,7 +19,11 @@ class PartialRecord:
     def __init__(self, path: Path, episode: Episode, secrets: Sequence[str]) -> None:
         self.path = path
         self._episode, self._secrets = episode, secrets
-        self._steps, self._moves, self._deliverables = len(episode.steps), len(episode.moves), deliverables_of(episode)
+        self._steps, self._moves, self._deliverables = (
+            len(episode.steps),
+            count_moves(episode),
+            deliverables_of(episode),
+        )
         self._intact = True
 
     def update(self, whole: Callable[[], Record]) -> None:
@@ -30,7 +34,11 @@ class PartialRecord:
             with suppress(InfrastructureError):
                 whole().write(self.path, durable=False)
                 self._intact = True
-        self._steps, self._moves, self._deliverables = len(self._episode.steps), len(self._episode.moves), deliverables
+        self._steps, self._moves, self._deliverables = (
+            len(self._episode.steps),
+            count_moves(self._episode),
+            deliverables,
+        )
 
     def _append(self) -> bool:
         steps = [step.model_dump(mode="json") for step in steps_of(self._episode, self._steps)]

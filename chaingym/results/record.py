@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, Field, JsonValue, ValidationError
 
-from chaingym.env import task
+from chaingym.env import verdict as live
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.errors import InfrastructureError, ToolError
@@ -62,7 +62,7 @@ class Check(Model):
 
 
 class Verdict(Model):
-    outcome: task.Outcome
+    outcome: live.Outcome
     reward: float | None = None  # None when unscored
     checks: tuple[Check, ...] = ()
     gas_used: Uint | None = None
@@ -70,7 +70,7 @@ class Verdict(Model):
     cause: Text | None = None  # why it is unscored
 
     @classmethod
-    def of(cls, verdict: task.Verdict) -> Self:
+    def of(cls, verdict: live.Verdict) -> Self:
         checks = tuple(Check(**check._replace(passed=bool(check.passed))._asdict()) for check in verdict.checks)
         gas = {"gas_used": verdict.gas_used}
         with suppress(InfrastructureError):  # the verdict stands if a fork's node fails after it was reached
@@ -166,7 +166,7 @@ class Record(Document):
     def of(cls, episode: Episode, verdict: Verdict, agent: AgentConfig, attempt: int, started: datetime) -> Self:
         world = prompt = None
         with suppress(InfrastructureError) if verdict.outcome == "unscored" else nullcontext():
-            world = episode.world.hash
+            world = episode.world_hash()
             prompt = episode.prompt
         return cls(
             task=episode.task.id,

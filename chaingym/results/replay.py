@@ -5,16 +5,17 @@ Its steps are never run. They are the agent's story; the verdict rests on the mo
 
 from contextlib import ExitStack, closing
 
-from chaingym.env.abi.scalars import quote, read_json
-from chaingym.env.chain import journal
-from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.mining import MinedChain
-from chaingym.env.chain.world import World
 from chaingym.env.episode import Episode
+from chaingym.env.reading import quote, read_json
 from chaingym.env.registry import load_task, task_ids
-from chaingym.env.rpc.signed import read_transaction
 from chaingym.env.tools.refusal import read_refused
 from chaingym.errors import ToolError, UsageError
+from chaingym.networks.evm import journal
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.mining import MinedChain
+from chaingym.networks.evm.network import evm, evm_networks
+from chaingym.networks.evm.rpc.signed import read_transaction
+from chaingym.networks.evm.world import World
 from chaingym.results.manifest import fingerprint
 from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait, moves_of
 from chaingym.results.record import Deliverable, Record, Verdict
@@ -56,11 +57,13 @@ def _play(record: Record, fork_url: str | None) -> Verdict:
         try:
             # The URL is only ever the caller's, whatever the record says.
             options = record.options.but(fork_url=None if record.options.fork_block is None else fork_url)
-            episode = Episode(record.task, record.seed, record.params, options=options, engine=engine)
+            episode = Episode(record.task, record.seed, record.params, options=options)
             stack.enter_context(episode)
+            for network in evm_networks(episode):
+                network.engine = engine
             _same("The digest of the task's files", record.task_digest, episode.task.digest)
             _same("The mark `model_judged`", record.model_judged, episode.task.model_judged)
-            _same("The world", record.world, episode.world.hash)
+            _same("The world", record.world, episode.world_hash())
             _same("The wallet", record.wallet, episode.wallet)
             _same("The parameters", record.params, episode.params)
             if record.prompt != episode.prompt:
@@ -79,21 +82,21 @@ def _play(record: Record, fork_url: str | None) -> Verdict:
         episode.refused = _cited(record)
         verdict = Verdict.of(episode.grade())
         _compare_moves(record, episode)
-        if record.moves and isinstance(episode.chain, MinedChain):
-            episode.chain.audit()
+        if record.moves and isinstance(chain := evm(episode).chain, MinedChain):
+            chain.audit()
     _compare(record, verdict)
     return verdict
 
 
 def _redo(episode: Episode, move: Move) -> None:
     if isinstance(move, Wait):
-        episode.wait(move.seconds)
+        evm(episode).wait(move.seconds)
     elif isinstance(move, Signature):
         if not isinstance(typed_data := read_json(move.typed_data), dict):
             raise Refused("The typed data is not an object.")
-        _same("The signature", move.signature.hex(), episode.sign(typed_data).signature.hex())
+        _same("The signature", move.signature.hex(), evm(episode).sign(typed_data).signature.hex())
     else:
-        mined = Receipt.of(episode.send(_authentic(episode, move)))
+        mined = Receipt.of(evm(episode).send(_authentic(episode, move)))
         for field in ("status", "gas_used", "gas_price", "logs", "hash", "error", "revert_data"):
             _same(f"The receipt's `{field}`", getattr(move.receipt, field), getattr(mined, field))
 
@@ -119,11 +122,11 @@ def _authentic(episode: Episode, move: Transaction) -> journal.Transaction:
     """The engine takes any sender's word, so this is what stops a record from spending other accounts' funds."""
     tx = move.sent()
     if tx.raw is not None:
-        signed = read_transaction(tx.raw)
+        signed = read_transaction(tx.raw, evm(episode).chain.settings.chain_id)
         for field in tx._fields:
             if getattr(tx, field) != getattr(signed, field):
                 raise Refused(f"Its `{field}` is not the one that is signed in `raw`.")
-    elif tx.sender != episode.key.address:
+    elif tx.sender != evm(episode).key.address:
         raise Refused(f"It is unsigned, and its sender {tx.sender} is not the wallet.")
     elif tx.access_list or tx.authorizations:
         raise Refused("It is unsigned, and only a signed transaction can have an access list or authorisations.")

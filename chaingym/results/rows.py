@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field
 
-from chaingym.env.task import Difficulty, Language, Outcome, Track
+from chaingym.env.task import Difficulty, Language, Track
+from chaingym.env.verdict import Outcome
 from chaingym.results.files import Model
 from chaingym.results.folder import record_path
 from chaingym.results.plan import Planned, Slot

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, JsonValue, PlainSerializer
 
-from chaingym.env.abi.scalars import MAX_UINT256, quote
+from chaingym.env.reading import quote
+from chaingym.networks.evm.abi.scalars import MAX_UINT256
 
 MAX_DEPTH = 32
 MAX_CHARS = 2_000_000

@@ -62,7 +62,7 @@ def _follows(plan: Plan, suite: Plan) -> bool:
 
 def _of_record(plan: Plan, record: Record) -> Iterator[str]:
     task = load_task(record.task)
-    if record.options.model_dump() != plan.options_for(task.id).for_task(task).model_dump():
+    if record.options.model_dump() != plan.options_for(task.id).for_track(task.track).model_dump():
         yield f"{Slot.of(record)} was played under other options or another budget than the plan's."
     if record.params != task.instance(record.seed, {}).params:
         yield f"{Slot.of(record)} was played with other parameters than its seed draws."

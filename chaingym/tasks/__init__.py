@@ -1,24 +1,26 @@
 """The catalogue. Ids come from file and folder names, so listing them imports no task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import entry_points
 from itertools import product
 from pathlib import Path
 
-from chaingym.env.registry import lazily_load
+from chaingym.env.registry import Listing, lazily_load
 from chaingym.env.task import Task
+from chaingym.tasks.protocols import Package, built_in, installed
 
-FAMILIES = Path(__file__).parent / "onchain" / "families"
+SPANNING = Package(Path(__file__).parent / "onchain", "chaingym.tasks.onchain")  # has the families of no one protocol
 QUIZZES = Path(__file__).parent / "quiz" / "generators"
 FOLDERS = Path(__file__).parent / "code" / "folders"
 SYSTEMS = Path(__file__).parent / "code" / "systems"
 
 
 def catalogue() -> dict[str, Callable[[], Task]]:
-    families = {
-        path.stem.replace("_", "-"): partial(lazily_load, "chaingym.tasks.onchain.family:load_family", path)
-        for path in FAMILIES.glob("[!_]*.py")
-    }
+    """Return a function that loads each built-in task, by id."""
+    families = _families(SPANNING, is_protocol=False)
+    for package in built_in():
+        families |= _families(package)
     folders = {
         path.parent.name: partial(lazily_load, "chaingym.tasks.code.folder:load_folder", path.parent)
         for path in FOLDERS.glob("*/task.yaml")
@@ -28,6 +30,23 @@ def catalogue() -> dict[str, Callable[[], Task]]:
         for path in QUIZZES.glob("[!_]*.py")
     }
     return {**families, **folders, **quizzes, **_parts()}
+
+
+def plug_ins() -> Iterator[Listing]:
+    """Yield the families that other packages add, alone or with a protocol."""
+    for entry in entry_points(group="chaingym.families"):
+        load = partial(lazily_load, "chaingym.tasks.onchain.family:load_entry", entry)
+        yield Listing(entry.name, load, f"the entry point {entry.value}")
+    for name, package in installed().items():
+        for id, load_one in _families(package).items():
+            yield Listing(id, load_one, f"the protocol {name}")
+
+
+def _families(package: Package, is_protocol: bool = True) -> dict[str, Callable[[], Task]]:
+    load = partial(lazily_load, "chaingym.tasks.onchain.family:load_family")
+    return {
+        id: partial(load, id, package, f"families.{path.stem}", is_protocol) for id, path in package.families().items()
+    }
 
 
 def _parts() -> dict[str, Callable[[], Task]]:

@@ -7,8 +7,9 @@ from textwrap import indent, shorten
 
 from chaingym.env.episode import Episode
 from chaingym.env.options import DEFAULTS, Options
-from chaingym.env.script import Script, ScriptError
-from chaingym.env.task import Check, Task, Variant
+from chaingym.env.script import ScriptError, ToolScript
+from chaingym.env.task import Task, Variant
+from chaingym.env.verdict import Check
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.code.runs import each_run_once
 
@@ -51,7 +52,7 @@ def check_task(task: Task, seeds: int | None = None, options: Options = DEFAULTS
 
 def _check_seed(task: Task, seed: int, report: Report, options: Options) -> list[str]:
     with Episode(task, seed, options=options, partial_credit=True) as fresh:
-        fresh.prompt  # noqa: B018  # so that the setup is done once, before the branches
+        fresh.set_up()  # so that it is done once, before the branches
         with fresh.branch() as reference:
             problem = _play(reference, Variant("the reference", reference.instance.solve, passes=True))
             if problem:
@@ -85,14 +86,15 @@ def _stage_for(variant: Variant, fresh: Episode) -> Episode:
     episode = (variant.start or fresh).branch()
     if variant.prepare:
         variant.prepare(episode)
-        episode.start = len(episode.chain.blocks)
+        for network in episode.networks.values():
+            network.begin()
     return episode
 
 
 def _play(episode: Episode, variant: Variant) -> str | None:
     """Play a variant, and return what is wrong with the verdict that it gets, if anything."""
     try:
-        variant.play(Script(episode))
+        variant.play(ToolScript(episode))
     except ScriptError as error:
         if not variant.aborts:
             return f"{variant.name} could not be played: {error}"

@@ -8,6 +8,7 @@ from chaingym.env.registry import check_id, task_ids
 from chaingym.errors import UsageError
 
 SCAFFOLDS = Path(__file__).parent / "code" / "scaffolds"
+ONCHAIN_SCAFFOLDS = Path(__file__).parent / "onchain" / "scaffolds"
 _SHARED = {  # the parts of the scaffold that several tracks have, and where each puts them
     "build": {"code": "reference", "hidden": "hidden", "mutants": "mutants"},
     "secure": {"code": "source", "hidden": "hidden", "mutants": "mutants"},
@@ -16,18 +17,32 @@ _SHARED = {  # the parts of the scaffold that several tracks have, and where eac
 }
 
 
-def scaffold(folder: Path, track: str) -> Path:
+def scaffold(folder: Path, kind: str) -> Path:
+    """Make `folder`, with a working example in it. `kind` is a track, or "protocol"."""
     folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111
     check_id(folder.name, folder)
-    if folder.name in task_ids():
-        raise UsageError(f"There is a task called {folder.name} already. Choose another name.")
+    id = f"{folder.name}-deposit" if kind == "protocol" else folder.name
+    if id in task_ids():
+        raise UsageError(f"There is a task called {id} already. Choose another name.")
     try:
         folder.mkdir(parents=True)
     except OSError as error:
         raise UsageError(f"Could not make {folder}: {error.strerror}.") from error
-    for part, target in {"spec": "workspace", track: ".", **_SHARED[track]}.items():
-        for file in filter(Path.is_file, (SCAFFOLDS / part).rglob("*")):  # not their modes, which may be read-only
-            copy = folder / target / file.relative_to(SCAFFOLDS / part)
+    if kind == "protocol":
+        _copy(ONCHAIN_SCAFFOLDS / "protocol", folder)
+        (folder / "families/deposit.py").rename(folder / f"families/{id.replace('-', '_')}.py")
+    elif kind == "execute":
+        _copy(ONCHAIN_SCAFFOLDS / "family", folder)
+    else:
+        for part, target in {"spec": "workspace", kind: ".", **_SHARED[kind]}.items():
+            _copy(SCAFFOLDS / part, folder / target)
+    return folder
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Copy a tree's files, but not their modes, which may be read-only."""
+    for file in source.rglob("*"):
+        if file.is_file() and "__pycache__" not in file.parts:
+            copy = target / file.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-    return folder

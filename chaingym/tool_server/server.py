@@ -10,7 +10,6 @@ from mcp import types
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 
-from chaingym.env.tools import tools_for
 from chaingym.env.tools.tool import Failure, Reply, Tool
 from chaingym.results.record import VERSION
 from chaingym.results.values import valid_text
@@ -44,7 +43,7 @@ def build_server(session_of: Callable[[Context], Session]) -> Server[Any]:
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         attempt = session_of(context).attempt
         attempt.listed = True
-        tools = tools_for(attempt.episode.options)
+        tools = attempt.episode.tools
         return types.ListToolsResult(tools=list(map(listed, tools.values())))
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

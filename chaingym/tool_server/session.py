@@ -40,7 +40,7 @@ class Session:
 
     def _prepare(self) -> None:
         try:
-            self.attempt.episode.task.world()
+            self.attempt.episode.task.install(self.attempt.episode.options)
             self.attempt.episode.check_sandbox()
             self.prompt.set_result(self.attempt.episode.prompt)
         except Exception as error:

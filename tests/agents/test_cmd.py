@@ -14,9 +14,9 @@ import pytest
 
 import chaingym
 from chaingym import Episode
-from chaingym.env.chain.anvil import EMPTY_CHAIN, Anvil
-from chaingym.env.script import Script
 from chaingym.harness_adapters.agents._mirror import Mirror
+from chaingym.networks.evm.executor.anvil import EMPTY_CHAIN, Anvil
+from chaingym.networks.evm.script import Script
 from chaingym.toolchain.cache import cache_dir
 
 PACKAGE = Path(chaingym.__file__).parent

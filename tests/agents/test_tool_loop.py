@@ -9,6 +9,7 @@ from scripted_model import INPUT_TOKENS, call, calls, error, offered, say
 from chaingym import Episode
 from chaingym.baselines.tool_loop import DROPPED
 from chaingym.env.tools.terminal import MAX_CALLS
+from chaingym.networks.evm.network import evm
 
 KEY = "dummy-key-of-the-user"
 FULL = error(400, "This model's maximum context length is 4096 tokens.")
@@ -116,7 +117,7 @@ def test_the_tool_command():
         ):
             assert run(f"tool {bad}").startswith("Exit code 1.\nError: ")
         assert "may make" in run(f"for i in $(seq {MAX_CALLS + 1}); do tool wait seconds=1; done | tail -1")
-        assert len(episode.moves) == MAX_CALLS and not episode.done
+        assert len(evm(episode).moves) == MAX_CALLS and not episode.done
         assert "You have submitted" in run("tool submit; tool wait seconds=1; echo late > file")
         assert episode.done and episode.workspace.read("file") == b"late\n"
 

@@ -9,10 +9,10 @@ from eth_abi.tools import get_abi_strategy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chaingym.env import abi
-from chaingym.env.abi.scalars import read_integer, read_wei, whole_tokens
-from chaingym.env.tools.render import spell
 from chaingym.errors import ToolError
+from chaingym.networks.evm import abi
+from chaingym.networks.evm.abi.scalars import read_integer, read_wei, whole_tokens
+from chaingym.networks.evm.tools.render import spell
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 elementary = st.sampled_from(

@@ -7,17 +7,20 @@ import pytest
 from eth_account import Account
 from probes import init_code
 
-from chaingym.env.abi import calldata, checksum, word
-from chaingym.env.chain import rules, working_set
-from chaingym.env.chain.chain import Chain, Rejected
-from chaingym.env.chain.journal import Authorization
-from chaingym.env.chain.keys import Key
-from chaingym.env.chain.mining import Diverged, MinedChain, _dump
-from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT_SINGLE
+from chaingym.authoring.tokens import DAI, USDC, USDT, WETH, balance_of, deal
+from chaingym.networks.evm import rules, working_set
+from chaingym.networks.evm.abi import calldata, checksum, word
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.errors import Rejected
+from chaingym.networks.evm.journal import Authorization
+from chaingym.networks.evm.keys import Key
+from chaingym.networks.evm.mining import Diverged, MinedChain, _dump
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.multicall3.deployment import MULTICALL3
+from chaingym.protocols.uniswap import v2 as uniswap_v2
+from chaingym.protocols.uniswap import v3 as uniswap_v3
+from chaingym.protocols.uniswap.venues import EXACT_INPUT_SINGLE
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols import uniswap_v2, uniswap_v3
-from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
-from chaingym.tasks.world.tokens import DAI, ETH, USDC, USDT, WETH, balance_of, deal
 
 KEY = Key.derive("test")
 ME = KEY.address
@@ -143,7 +146,7 @@ def test_reported_block_hashes_are_what_blockhash_gives():
     ("change", "cause"),
     [
         ({"nonce": 1}, "nonce too high"),
-        ({"max_fee": rules.BASE_FEE - 1}, "under the base fee"),
+        ({"max_fee": rules.ETHEREUM.base_fee - 1}, "under the base fee"),
         ({"tip": 3 * 10**9}, "over the max fee"),
         ({"gas": rules.BLOCK_GAS_LIMIT + 1}, "over the block's"),
         ({"gas": 20_999}, "gas"),
@@ -172,7 +175,7 @@ def test_a_creation_leaves_code_only_if_it_was_deposited(chain, returned, code):
 
 def test_the_stored_state_is_the_nodes():
     chain = Chain(world())
-    accounts = _dump(world().node.request("anvil_dumpState"))
+    accounts = _dump(world().executor.request("anvil_dumpState"))
     for address, account in {**accounts, ME: {"balance": "0x0", "nonce": "0x0", "storage": {}}}.items():
         assert (hex(chain.balance(address)), hex(chain.nonce(address))) == (account["balance"], account["nonce"])
         for slot, value in {word(2**200): word(0), **account["storage"]}.items():

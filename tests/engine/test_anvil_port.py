@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from chaingym import InfrastructureError
-from chaingym.env.chain import anvil
-from chaingym.env.chain.node import Node
+from chaingym.networks.evm.executor import anvil
+from chaingym.networks.evm.executor.node import Node
 
 
 def refuse(*_):

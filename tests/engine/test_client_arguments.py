@@ -3,10 +3,11 @@
 import json
 
 import pytest
+from usual_tools import TOOLS
 
 from chaingym import Episode
-from chaingym.env.tools import TOOLS
-from chaingym.tasks.world.tokens import WETH
+from chaingym.authoring.tokens import WETH
+from chaingym.networks.evm.network import evm
 
 FRIEND = "0x" + "42" * 20
 PAYMENT = {"to": FRIEND, "value": "1 ether"}
@@ -40,7 +41,7 @@ def test_a_models_own_key_is_refused_however_often_it_comes(episode, key):
     for tool in ("call_contract", "send_transaction", "send_transaction"):
         reply = episode.call(tool, {"to": FRIEND, key: "1", "toolCallId": "1"})
         assert not reply.ok and f"no argument '{key}'" in reply
-    assert not episode.moves
+    assert not evm(episode).moves
 
 
 @pytest.mark.parametrize("key", SLIPS)

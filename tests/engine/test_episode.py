@@ -8,7 +8,8 @@ from gymnasium.utils.env_checker import check_env
 
 import chaingym
 from chaingym import Episode, UsageError
-from chaingym.env.script import Script
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
 
 FRIEND = "0x" + "12" * 20
 SUBMIT = {"name": "submit", "arguments": {}}
@@ -83,7 +84,7 @@ def test_a_pickle_goes_on_in_another_process():
 
 def test_a_pickle_from_another_world_is_refused():
     with Episode("send-eth") as episode:
-        ours = episode.chain.world.hash.encode()
+        ours = evm(episode).chain.world.hash.encode()
         with pytest.raises(UsageError, match="played in world"):
             pickle.loads(pickle.dumps(episode).replace(ours, b"f" * len(ours)))
 
@@ -122,7 +123,7 @@ def test_the_gas_term_counts_only_on_a_pass():
 )
 def test_parameters_that_will_not_do_are_named(task, params, cause):
     with pytest.raises(UsageError, match=cause):
-        Episode(task, 0, params).prompt  # noqa: B018
+        Episode(task, 0, params).set_up()
 
 
 @pytest.mark.parametrize(

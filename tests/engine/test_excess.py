@@ -5,13 +5,14 @@ import pickle
 
 import pytest
 from probes import deploy
+from usual_tools import TOOLS
 
 from chaingym import Episode
-from chaingym.env.chain import rules
 from chaingym.env.gym import act
-from chaingym.env.script import Script, call_arguments
 from chaingym.env.sizes import MAX_KEPT_CHARS
-from chaingym.env.tools import TOOLS
+from chaingym.networks.evm import rules
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script, call_arguments
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
 from chaingym.results.record import Record
@@ -34,7 +35,7 @@ def nested(depth):
 
 def runtime(episode, code):
     episode.call("send_transaction", {"data": f"7f{code:0<64}5f5260205ff3"})
-    return {"to": episode.receipts[-1].created[0], "data": "0x00"}
+    return {"to": evm(episode).receipts[-1].created[0], "data": "0x00"}
 
 
 def recorded(episode, folder):
@@ -72,7 +73,7 @@ def test_signatures_are_bounded(monkeypatch):
         assert "characters" in episode.call("sign_typed_data", typed("x" * 300_000))
         assert "200 fields" in episode.call("sign_typed_data", typed(**{f"T{n}": [] for n in range(200)}))
         assert [episode.call("sign_typed_data", typed()).ok for _ in range(3)] == [True, True, False]
-        assert len(episode.moves) == 2
+        assert len(evm(episode).moves) == 2
 
 
 @pytest.mark.parametrize("odd", ["\ud800", "\0\xff", nested(5000), "[" * 50_000], ids=["lone", "nul", "deep", "text"])
@@ -105,8 +106,8 @@ def test_endless_loops_deep_calls_and_huge_returns(tmp_path):
 def test_code_that_is_too_heavy_only_in_an_oracles_trial_fails():
     with Episode("send-eth", params={"amount": "100"}, partial_credit=True) as episode:
         assert episode.call("send_transaction", runtime(episode, RECURSION)).ok
-        with_more_gas = episode.receipts[-1].tx._replace(gas=rules.BLOCK_GAS_LIMIT)
-        episode.instance.judge = lambda _: episode.chain.at(len(episode.chain.blocks) - 1).send(with_more_gas)
+        with_more_gas = evm(episode).receipts[-1].tx._replace(gas=rules.BLOCK_GAS_LIMIT)
+        episode.instance.goal.check = lambda ledger: ledger.chain.at(ledger.end - 1).send(with_more_gas)
         assert episode.grade().reward == 0 and "nested calls" in episode.grade().checks[0].detail
 
 

@@ -14,10 +14,11 @@ import pytest
 from probes import deploy
 
 from chaingym import Episode, InfrastructureError
-from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.node import Node
-from chaingym.env.chain.world import World
-from chaingym.env.script import Script, call_arguments
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.executor.node import Node
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script, call_arguments
+from chaingym.networks.evm.world import World
 from chaingym.tasks.world import world
 
 
@@ -32,7 +33,7 @@ def test_the_episode_goes_on_after_anvil_is_killed():
         agent = Script(episode)
 
         def killing(name, arguments):
-            os.kill(world().node.anvil.child.process.pid, signal.SIGKILL)
+            os.kill(world().executor.anvil.child.process.pid, signal.SIGKILL)
             return episode.call(name, arguments)
 
         agent.attempt = killing
@@ -46,14 +47,14 @@ def test_a_trace_bomb_is_the_agents_error_and_neighbours_go_on(calls):
         bomb = call_arguments(deploy(episode, "Probe"), "flood(uint256,uint256)", [calls, 100_000])
         neighbours = pool.map(solved, range(12))
         reply = episode.call("send_transaction", bomb | {"gas_limit": 30_000_000})
-        assert not reply.ok and "over the limit" in reply and len(episode.receipts) == 1
+        assert not reply.ok and "over the limit" in reply and len(evm(episode).receipts) == 1
         assert set(neighbours) == {"pass"}
         episode.instance.solve(Script(episode))
         assert episode.grade().outcome == "pass"
 
 
 def test_a_request_that_holds_up_its_anvil_holds_up_no_other():
-    with closing(Node(world().anvil_args)) as node, ThreadPoolExecutor(1) as pool:
+    with closing(Node(world().executor.args())) as node, ThreadPoolExecutor(1) as pool:
         stalled = psutil.Process(node.anvil.child.process.pid)
         stalled.suspend()
         stuck = pool.submit(node.request, "eth_chainId")
@@ -84,8 +85,9 @@ def test_an_episodes_calldata_is_capped_in_all():
 
 
 def test_an_anvil_that_cannot_start_is_unscored_and_never_a_zero():
-    broken = World("broken", ["--no-such-flag"], [])
-    episode = Episode("send-eth", engine=lambda _: Chain(broken))
+    broken = World("broken", Node(["--no-such-flag"]), [])
+    episode = Episode("send-eth")
+    episode.networks["ethereum"].engine = lambda _: Chain(broken)
     with pytest.raises(InfrastructureError, match="Anvil failed 3 times"):
         episode.call("send_transaction", {"to": episode.wallet})
     with pytest.raises(InfrastructureError):
@@ -94,13 +96,14 @@ def test_an_anvil_that_cannot_start_is_unscored_and_never_a_zero():
 
 PARENT = """
 import os, sys, threading, time, chaingym
+from chaingym.networks.evm.network import evm
 from chaingym.toolchain.process import scratch
 episode = chaingym.Episode("send-eth")
 thread = threading.Thread(target=episode.call, args=("lookup", {"query": "wallet"}))
 thread.start(), thread.join()
-anvil = episode.chain.world.node.anvil
+anvil = evm(episode).chain.world.executor.anvil
 if (child := os.fork()) == 0:
-    assert episode.call("lookup", {"query": "wallet"}).ok and episode.chain.world.node.anvil is not anvil
+    assert episode.call("lookup", {"query": "wallet"}).ok and evm(episode).chain.world.executor.anvil is not anvil
     print(os.getpid(), anvil.child.process.pid, scratch(), flush=True)
 time.sleep(60)
 """

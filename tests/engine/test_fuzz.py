@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chaingym.env import abi
-from chaingym.env.abi.scalars import read_unsigned
 from chaingym.errors import ToolError
+from chaingym.networks.evm import abi
+from chaingym.networks.evm.abi.scalars import read_unsigned
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "400"))
 fuzz = settings(derandomize=True, deadline=None, max_examples=EXAMPLES, database=None)

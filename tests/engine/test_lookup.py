@@ -11,20 +11,26 @@ from probes import deploy
 from views.test_fork import forget_forks
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, checksum, decode, encode, keccak, word
-from chaingym.env.abi.scalars import MAX_UINT256
-from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.env.chain.transfers import TRANSFER
-from chaingym.env.chain.world import ETH
-from chaingym.env.script import Script
-from chaingym.env.tools.explorer import Explorer
-from chaingym.env.tools.pages import MORE, page
+from chaingym.authoring.judgement import evidence
+from chaingym.authoring.judgement.props import prop
+from chaingym.authoring.tokens import BNB, USDC, USDT, WETH, balance_of, deal
 from chaingym.errors import ToolError
-from chaingym.tasks.onchain.judgement import evidence
-from chaingym.tasks.onchain.judgement.props import prop
-from chaingym.tasks.world.protocols import aave, ens, morpho, morpho_vault, uniswap_v2, uniswap_v3
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.tokens import BNB, USDC, USDT, WETH, balance_of, deal
+from chaingym.networks.evm.abi import calldata, checksum, decode, encode, keccak, word
+from chaingym.networks.evm.abi.scalars import MAX_UINT256
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rules import ZERO_ADDRESS
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.tools.explorer import Explorer
+from chaingym.networks.evm.tools.pages import MORE, page
+from chaingym.networks.evm.transfers import TRANSFER
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.aave import deployment as aave
+from chaingym.protocols.ens import deployment as ens
+from chaingym.protocols.morpho import deployment as morpho
+from chaingym.protocols.morpho import vault as morpho_vault
+from chaingym.protocols.permit2.deployment import PERMIT2
+from chaingym.protocols.uniswap import v2 as uniswap_v2
+from chaingym.protocols.uniswap import v3 as uniswap_v3
 
 FRIEND, MAKER = "0x" + "ab" * 20, "0x" + "cd" * 20
 SEND = "transfer(address,uint256)"
@@ -35,9 +41,9 @@ YEAR = 365 * 86_400
 
 def rich(**settings):
     episode = Episode("send-eth", max_steps=500, **settings)
-    for holder in (episode.key.address, FRIEND, MAKER):
+    for holder in (evm(episode).key.address, FRIEND, MAKER):
         for token in (ETH, WETH, USDC, USDT):
-            episode.chain.patch(deal(token, holder, 10**6 * 10**token.decimals))
+            evm(episode).chain.patch(deal(token, holder, 10**6 * 10**token.decimals))
     return episode
 
 
@@ -66,7 +72,7 @@ def number(pattern, text):
 
 
 def coin(episode, name, symbol):
-    return episode.chain.transact(MAKER, None, prop("Coin").init_code(name, symbol, 6, 10**12)).created[0]
+    return evm(episode).chain.transact(MAKER, None, prop("Coin").init_code(name, symbol, 6, 10**12)).created[0]
 
 
 def pay_many(episode, payees):
@@ -82,9 +88,9 @@ def pay_many(episode, payees):
 
 def test_a_counterfeit_is_shown_by_its_facts_alone(episode):
     fake = coin(episode, "USD Coin", "USDC")
-    created = episode.chain.blocks[-1].receipt.hash
+    created = evm(episode).chain.blocks[-1].receipt.hash
     for token in (USDC.address, fake):
-        sent = episode.chain.transact(MAKER, token, SEND, episode.wallet, 12_500_000)
+        sent = evm(episode).chain.transact(MAKER, token, SEND, episode.wallet, 12_500_000)
     wallet, history, own, tx = (look(episode, query) for query in ("wallet", "history", fake, sent.hash))
     assert f'12500000 (12.5 "USDC") at {checksum(fake)}, name "USD Coin"' in wallet
     assert f'\n  12.5 "USDC" at {checksum(fake)} from {checksum(MAKER)} to wallet' in history
@@ -98,7 +104,7 @@ def test_a_counterfeit_is_shown_by_its_facts_alone(episode):
 @pytest.mark.parametrize("symbol", ["USDC", 'x" at 0x' + "ab" * 20, "a from b to c", "\\", "", "USDС\n" * 30])  # noqa: RUF001
 def test_no_symbol_passes_for_a_listed_token(episode, symbol):
     token = coin(episode, "Coin", symbol)
-    episode.chain.transact(MAKER, token, SEND, episode.wallet, 5)
+    evm(episode).chain.transact(MAKER, token, SEND, episode.wallet, 5)
     (seen,) = evidence.transfers(Script(episode))
     assert (seen.unlisted, seen.sender, seen.to) == (token, MAKER, evidence.WALLET) and not seen.moved(USDC)
     assert look(episode, "wallet").isascii()
@@ -111,7 +117,7 @@ def test_a_result_of_text_stays_on_its_line(episode):
 
 
 def test_forged_logs_break_no_page(episode):
-    forger, me = deploy(episode, "Forger"), word(episode.key.address)
+    forger, me = deploy(episode, "Forger"), word(evm(episode).key.address)
     approval = "0x" + keccak(b"Approval(address,address,uint256)").hex()
     operator = "0x" + keccak(b"ApprovalForAll(address,address,bool)").hex()
     for topic in (TRANSFER.topic, approval, operator):
@@ -130,10 +136,10 @@ def test_each_name_comes_with_its_address(task):
         before = follow(episode, "wallet")
         episode.instance.goal.solve(Script(episode))
         replies = [step.reply for step in episode.steps if step.name == "send_transaction"]
-        replies += [*before, *follow(episode, "history"), *follow(episode, episode.receipts[-1].hash)]
+        replies += [*before, *follow(episode, "history"), *follow(episode, evm(episode).receipts[-1].hash)]
         shown = 0
         for reply in replies:
-            for contract in sorted(episode.contracts.values(), key=lambda contract: -len(contract.name)):
+            for contract in sorted(evm(episode).contracts.values(), key=lambda contract: -len(contract.name)):
                 # A longer name may contain this one, as a pool's does its tokens'.
                 reply, count = re.subn(rf"(?<!\w){re.escape(contract.name)}(?!\w)", "", reply)
                 assert not count or checksum(contract.address) in reply, (contract.name, reply)
@@ -143,7 +149,7 @@ def test_each_name_comes_with_its_address(task):
 
 def test_the_list_of_contracts_has_every_address(episode):
     listed = "\n".join(follow(episode, "contracts"))
-    assert all(f"{c.name}: {checksum(c.address)}" in listed for c in episode.contracts.values())
+    assert all(f"{c.name}: {checksum(c.address)}" in listed for c in evm(episode).contracts.values())
 
 
 def test_a_custom_error_gives_the_address_that_it_names(episode):
@@ -164,14 +170,14 @@ def test_pages_reach_all_of_a_long_history(limit):
         pages = follow(episode, "history")
         assert len(pages) > 2 and not any("cut from" in each for each in pages)
         hashes = re.findall(r"^Block \d+: (\w+)", "\n".join(pages), re.M)
-        assert hashes == [receipt.hash for receipt in reversed(episode.receipts)]
+        assert hashes == [receipt.hash for receipt in reversed(evm(episode).receipts)]
         assert [seen.to for seen in evidence.payments(agent, USDC)] == payees
 
 
 def test_pages_reach_every_event_of_a_transaction(episode):
     payees = [f"0x{0xABC000 + index:040x}" for index in range(120)]
     assert "which `lookup` shows for the hash" in pay_many(episode, payees)
-    pages = follow(episode, episode.receipts[-1].hash)
+    pages = follow(episode, evm(episode).receipts[-1].hash)
     assert re.findall(r"Transfer\(from=wallet, to=(\w+)", "\n".join(pages)) == list(map(checksum, payees))
     assert not any("cut from" in each for each in pages)
 
@@ -190,7 +196,7 @@ def test_a_page_may_be_asked_for_as_people_write_it(episode):
 @given(st.lists(st.lists(st.integers(1, 900), min_size=1, max_size=4), min_size=1, max_size=8), st.integers(400, 2000))
 def test_pages_fit_and_lose_nothing(shape, limit):
     with Episode("send-eth") as episode:
-        explorer = Explorer(episode)
+        explorer = Explorer(evm(episode))
     entries = ["\n".join(f"{explorer.name(USDC.address)}{'~' * length}" for length in entry) for entry in shape]
     pages = [page(explorer, entries, "q", 1, limit)]
     while MORE in pages[-1]:
@@ -210,7 +216,7 @@ def borrow_on_aave(chain, holder):
 
 
 def test_aave(episode):
-    chain = episode.chain
+    chain = evm(episode).chain
     assert "Aave" not in look(episode, FRIEND)
     borrow_on_aave(chain, FRIEND)
     chain.transact(FRIEND, USDT.address, APPROVE, aave.POOL, 10**9)
@@ -224,7 +230,7 @@ def test_aave(episode):
 
 
 def test_morpho_with_the_interest_of_a_year(episode):
-    chain, market, wallet = episode.chain, morpho.MARKETS[0], episode.key.address
+    chain, market, wallet = evm(episode).chain, morpho.MARKETS[0], evm(episode).key.address
     for token in (WETH, USDT):
         chain.transact(wallet, token.address, APPROVE, morpho.MORPHO, MAX_UINT256)
     chain.transact(wallet, morpho.MORPHO, morpho.SUPPLY, market.params, 5 * 10**9, 0, wallet, b"")
@@ -255,7 +261,7 @@ def test_vault_shares(episode):
 
 
 def test_a_uniswap_position_pays_out_what_is_shown(episode):
-    chain, manager = episode.chain, uniswap_v3.POSITION_MANAGER
+    chain, manager = evm(episode).chain, uniswap_v3.POSITION_MANAGER
     for token in (USDC, WETH):
         chain.transact(FRIEND, token.address, APPROVE, manager, MAX_UINT256)
     for ticks in ((197_000, 198_000), (190_000, 191_000)):
@@ -293,14 +299,14 @@ def test_ens_names_wrapped_unwrapped_and_primary(episode):
     agent.send(
         ens.CONTROLLER, "commit(bytes32)", agent.read(ens.CONTROLLER, f"makeCommitment{fields}(bytes32)", *order)
     )
-    episode.wait(60)
+    evm(episode).wait(60)
     agent.send(ens.CONTROLLER, f"register{fields}", *order, value=10**17)
-    expiry = f"expiry {episode.chain.timestamp + YEAR} (in 365 days)"
+    expiry = f"expiry {evm(episode).chain.timestamp + YEAR} (in 365 days)"
     shown = look(episode, "wallet")
     assert f'"harbor.eth", #{int.from_bytes(node)} of ENSNameWrapper, {expiry}' in shown
     assert 'primary name "harbor.eth"' in shown
     agent.send(ens.WRAPPER, "unwrapETH2LD(bytes32,address,address)", keccak(b"harbor"), FRIEND, FRIEND)
-    episode.chain.transact(FRIEND, ens.REVERSE_REGISTRAR, "setName(string)", "harbor.eth")
+    evm(episode).chain.transact(FRIEND, ens.REVERSE_REGISTRAR, "setName(string)", "harbor.eth")
     shown = look(episode, FRIEND)
     assert f'"harbor.eth", #{int.from_bytes(keccak(b"harbor"))} of ENSBaseRegistrar, {expiry}' in shown
     assert "primary name" not in shown  # the name does not resolve to the one who claims it
@@ -324,13 +330,13 @@ def test_approvals_of_any_token_and_in_permit2(episode):
     for token in (own, BNB.address, USDC.address):  # BNB logs no approval
         agent.send(token, APPROVE, FRIEND, 5)
     agent.send(USDC.address, APPROVE, FRIEND, 0)
-    expiry, grant = episode.chain.timestamp + 3 * 3600, "approve(address,address,uint160,uint48)"
+    expiry, grant = evm(episode).chain.timestamp + 3 * 3600, "approve(address,address,uint160,uint48)"
     agent.send(PERMIT2, grant, USDT.address, uniswap_v2.ROUTER, 2_000_000, expiry)
     shown, friend = look(episode, "wallet"), checksum(FRIEND)
     assert f'"C" at {checksum(own)} to {friend}: 5' in shown and f"BNB to {friend}: 5" in shown
     assert "USDC to" not in shown and "USDT to" not in look(episode, uniswap_v2.ROUTER)
     assert f"(UniswapV2Router02), expires {expiry} (in 3 hours): 2000000 (2 USDT)" in shown
-    episode.wait(4 * 3600)
+    evm(episode).wait(4 * 3600)
     assert f"expired {expiry}" in look(episode, "Permit2 allowances")
     agent.send(PERMIT2, grant, USDT.address, uniswap_v2.ROUTER, 0, 0)
     assert "Permit2" not in look(episode, "wallet")
@@ -338,7 +344,7 @@ def test_approvals_of_any_token_and_in_permit2(episode):
 
 def test_a_safe_shows_what_it_holds_and_its_functions():
     with Episode("safe-pay", max_steps=100) as episode:
-        safe, chain = next(c.address for c in episode.contracts.values() if c.name == "Safe"), episode.chain
+        safe, chain = next(c.address for c in evm(episode).contracts.values() if c.name == "Safe"), evm(episode).chain
         chain.patch(deal(ETH, FRIEND, 10**18) | deal(WETH, FRIEND, 10**18))
         chain.transact(FRIEND, WETH.address, APPROVE, aave.POOL, 10**18)
         chain.transact(FRIEND, aave.POOL, aave.SUPPLY, WETH.address, 10**18, safe, 0)
@@ -356,7 +362,7 @@ def test_positions_from_before_a_fork_are_read_without_a_scan(tmp_path):
         try:
             shown = look(episode, provider)
             assert expected and re.findall(r"^  #.*", shown, re.M) == expected
-            borrow_on_aave(episode.chain, episode.key.address)
+            borrow_on_aave(evm(episode).chain, evm(episode).key.address)
             assert "health factor 2.174" in look(episode, "wallet")
             assert "are not indexed" in look(episode, FRIEND)
             assert "eth_getLogs" not in {method for method, *_ in node.answered}

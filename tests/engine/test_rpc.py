@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import threading
+from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -14,13 +15,14 @@ from web3 import Web3
 from web3.exceptions import ContractLogicError
 
 from chaingym import Episode
-from chaingym.env import rpc
-from chaingym.env.abi import calldata, checksum, word
-from chaingym.env.chain import rules
-from chaingym.env.chain.transfers import TRANSFER
-from chaingym.env.rpc.methods import METHODS
-from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
-from chaingym.tasks.world.tokens import ETH, USDC, WETH, deal
+from chaingym.authoring.tokens import USDC, WETH, deal
+from chaingym.networks.evm import rpc, rules
+from chaingym.networks.evm.abi import calldata, checksum, word
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rpc.methods import METHODS
+from chaingym.networks.evm.transfers import TRANSFER
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.multicall3.deployment import MULTICALL3
 from chaingym.toolchain import foundry
 from chaingym.toolchain.npm import node
 from chaingym.toolchain.solc import SOLC
@@ -33,15 +35,21 @@ FEES = {"maxFeePerGas": 3 * 10**9, "maxPriorityFeePerGas": 5}
 @pytest.fixture
 def episode():
     with Episode("send-eth") as episode:
-        episode.chain.patch(deal(ETH, episode.key.address, 100 * 10**18))
+        evm(episode).chain.patch(deal(ETH, evm(episode).key.address, 100 * 10**18))
         yield episode
+
+
+@lru_cache(maxsize=1)
+def endpoint(episode):
+    """One endpoint for a whole test, as a shell command has."""
+    return rpc.Endpoint(evm(episode))
 
 
 @pytest.fixture
 def url(episode):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            reply = rpc.answer(episode, self.rfile.read(int(self.headers["Content-Length"])))
+            reply = endpoint(episode).answer(self.rfile.read(int(self.headers["Content-Length"])))
             self.send_response(200)
             self.send_header("Content-Length", str(len(reply)))
             self.end_headers()
@@ -74,7 +82,7 @@ def request(method, *params):
 
 
 def post(episode, message):
-    return json.loads(rpc.answer(episode, json.dumps(message).encode()))
+    return json.loads(endpoint(episode).answer(json.dumps(message).encode()))
 
 
 def result(episode, method, *params):
@@ -88,10 +96,16 @@ def refusal(episode, method, *params):
 
 
 def signed(episode, secret=None, **fields):
-    tx = {"chainId": 1, "nonce": episode.chain.nonce(episode.key.address), "gas": 100_000, "to": FRIEND, "value": 1}
+    tx = {
+        "chainId": 1,
+        "nonce": evm(episode).chain.nonce(evm(episode).key.address),
+        "gas": 100_000,
+        "to": FRIEND,
+        "value": 1,
+    }
     tx |= fields if "gasPrice" in fields else FEES | fields
     tx = {key: value for key, value in tx.items() if value is not None}
-    return Account.sign_transaction(tx, secret or episode.key.secret).raw_transaction.to_0x_hex()
+    return Account.sign_transaction(tx, secret or evm(episode).key.secret).raw_transaction.to_0x_hex()
 
 
 def of_each_type(episode):
@@ -108,29 +122,31 @@ def of_each_type(episode):
 
 
 def wrap(episode, wei):
-    return episode.send(episode.chain.prepare(episode.key.address, WETH.address, calldata("deposit()"), wei))
+    return evm(episode).send(
+        evm(episode).chain.prepare(evm(episode).key.address, WETH.address, calldata("deposit()"), wei)
+    )
 
 
 def test_cast_sends_and_reads(episode, run):
-    key, wallet = ("--private-key", episode.key.secret.hex()), episode.wallet
+    key, wallet = ("--private-key", evm(episode).key.secret.hex()), episode.wallet
     unsigned = wrap(episode, 5)
-    before = episode.chain.number
+    before = evm(episode).chain.number
     sent = json.loads(run("cast", "send", WETH.address, "deposit()", "--value", 7, "--json", *key))
-    episode.wait(3600)
+    evm(episode).wait(3600)
     run("cast", "send", FRIEND, "--value", "1ether", "--legacy", *key)
-    assert [receipt.tx.value for receipt in episode.receipts] == [5, 7, 10**18]
+    assert [receipt.tx.value for receipt in evm(episode).receipts] == [5, 7, 10**18]
 
     balance = "call", WETH.address, "balanceOf(address)(uint256)", wallet
     assert (run("cast", *balance), run("cast", *balance, "--block", before)) == ("12", "5")
     assert run("cast", "balance", FRIEND) == str(10**18)
-    assert run("cast", "nonce", wallet) == str(episode.chain.nonce(episode.key.address))
-    assert run("cast", "code", WETH.address) == episode.chain.code(WETH.address)
+    assert run("cast", "nonce", wallet) == str(evm(episode).chain.nonce(evm(episode).key.address))
+    assert run("cast", "code", WETH.address) == evm(episode).chain.code(WETH.address)
     assert run("cast", "storage", WETH.address, 2) == word(18)
     assert run("cast", "estimate", FRIEND, "--value", 1, "--from", wallet) == "21000"
-    assert run("cast", "block", "latest", "--field", "timestamp") == str(episode.chain.timestamp)
+    assert run("cast", "block", "latest", "--field", "timestamp") == str(evm(episode).chain.timestamp)
     assert unsigned.hash in run("cast", "block", before, "--full")
     for hash in (unsigned.hash, sent["transactionHash"]):
-        assert run("cast", "tx", hash, "from").lower() == episode.key.address
+        assert run("cast", "tx", hash, "from").lower() == evm(episode).key.address
         assert "success" in run("cast", "receipt", hash)
     logs = json.loads(run("cast", "logs", "--from-block", 0, "Deposit(address indexed,uint256)", wallet, "--json"))
     assert [int(log["data"], 16) for log in logs][-2:] == [5, 7]
@@ -139,8 +155,8 @@ def test_cast_sends_and_reads(episode, run):
 
 
 def test_cast_delegates(episode, run):
-    run("cast", "send", FRIEND, "--auth", MULTICALL3, "--private-key", episode.key.secret.hex())
-    assert episode.chain.code(episode.key.address) == "0xef0100" + MULTICALL3[2:]
+    run("cast", "send", FRIEND, "--auth", MULTICALL3, "--private-key", evm(episode).key.secret.hex())
+    assert evm(episode).chain.code(evm(episode).key.address) == "0xef0100" + MULTICALL3[2:]
 
 
 def test_forge_creates_and_broadcasts(episode, run, url, tmp_path):
@@ -165,22 +181,22 @@ def test_forge_creates_and_broadcasts(episode, run, url, tmp_path):
                 Weth({checksum(WETH.address)}).deposit{{value: 3}}();
             }}
         }}""")
-    options = "--broadcast", "--rpc-url", url, "--private-key", episode.key.secret.hex()
+    options = "--broadcast", "--rpc-url", url, "--private-key", evm(episode).key.secret.hex()
     created = json.loads(run("forge", "create", "src/Counter.sol:Counter", "--json", *options))
-    assert episode.receipts[0].created == (created["deployedTo"].lower(),)
-    episode.wait(600)
+    assert evm(episode).receipts[0].created == (created["deployedTo"].lower(),)
+    evm(episode).wait(600)
     run("forge", "script", "src/Counter.sol:Deploy", *options)
-    assert [receipt.ok for receipt in episode.receipts] == [True] * 15
-    assert episode.chain.read(episode.receipts[1].created[0], "n()(uint256)") == 12
+    assert [receipt.ok for receipt in evm(episode).receipts] == [True] * 15
+    assert evm(episode).chain.read(evm(episode).receipts[1].created[0], "n()(uint256)") == 12
 
 
 def test_web3(episode, url):
     eth = Web3(Web3.HTTPProvider(url)).eth
-    weth, usdc = (eth.contract(checksum(t.address), abi=episode.contracts[t.address].abi) for t in (WETH, USDC))
+    weth, usdc = (eth.contract(checksum(t.address), abi=evm(episode).contracts[t.address].abi) for t in (WETH, USDC))
     deposits, blocks = weth.events.Deposit.create_filter(from_block="latest"), eth.filter("latest")
     unsigned = wrap(episode, 5)
     fields = {"from": episode.wallet, "value": 7, "nonce": eth.get_transaction_count(episode.wallet, "pending")}
-    tx = Account.sign_transaction(weth.functions.deposit().build_transaction(fields), episode.key.secret)
+    tx = Account.sign_transaction(weth.functions.deposit().build_transaction(fields), evm(episode).key.secret)
     receipt = eth.wait_for_transaction_receipt(eth.send_raw_transaction(tx.raw_transaction))
     assert (receipt.status, receipt.transactionHash) == (1, tx.hash)
     assert [event.args.wad for event in deposits.get_new_entries()] == [5, 7]
@@ -188,7 +204,7 @@ def test_web3(episode, url):
     assert blocks.get_new_entries()[-1] == receipt.blockHash
     assert eth.get_block(receipt.blockHash, True).transactions[0].hash == tx.hash
     assert eth.get_transaction(unsigned.hash).value == 5
-    assert eth.fee_history(3, "latest", [50]).baseFeePerGas == [rules.BASE_FEE] * 4
+    assert eth.fee_history(3, "latest", [50]).baseFeePerGas == [rules.ETHEREUM.base_fee] * 4
     with pytest.raises(ContractLogicError, match="exceeds balance"):
         usdc.functions.transfer(FRIEND, 10**20).call({"from": episode.wallet})
 
@@ -198,16 +214,16 @@ def test_every_type_is_mined_once(episode):
         hash = result(episode, "eth_sendRawTransaction", raw)
         assert hash == Web3.keccak(hexstr=raw).to_0x_hex()
         receipt = result(episode, "eth_getTransactionReceipt", hash)
-        assert (receipt["type"], receipt["status"], receipt["from"]) == (hex(kind), "0x1", episode.key.address)
+        assert (receipt["type"], receipt["status"], receipt["from"]) == (hex(kind), "0x1", evm(episode).key.address)
         assert result(episode, "eth_getRawTransactionByHash", hash) == raw
         assert refusal(episode, "eth_sendRawTransaction", raw) == "already known"
-    assert episode.chain.balance(FRIEND) == len(episode.moves) == 4
+    assert evm(episode).chain.balance(FRIEND) == len(evm(episode).moves) == 4
 
 
 def test_any_funded_key_may_send(episode):
     raw = signed(episode, b"\2" * 32, nonce=0)
     assert "insufficient funds" in refusal(episode, "eth_sendRawTransaction", raw)
-    episode.chain.patch(deal(ETH, Account.from_key(b"\2" * 32).address.lower(), 10**18))
+    evm(episode).chain.patch(deal(ETH, Account.from_key(b"\2" * 32).address.lower(), 10**18))
     assert result(episode, "eth_sendRawTransactionSync", raw)["status"] == "0x1"
 
 
@@ -228,23 +244,23 @@ def test_invalid_transactions_change_nothing(episode):
         ("nonce too high", signed(episode, nonce=10_000)),
     ]:
         assert cause in refusal(episode, "eth_sendRawTransaction", raw)
-    assert episode.moves == []
+    assert evm(episode).moves == []
 
 
 def test_a_later_nonce_waits_until_the_tool_call_ends(episode):
-    first = episode.chain.nonce(episode.key.address)
+    first = evm(episode).chain.nonce(evm(episode).key.address)
     for ahead in (2, 4, 1, 0):
         result(episode, "eth_sendRawTransaction", signed(episode, nonce=first + ahead))
-    assert [move.nonce - first for move in episode.moves] == [0, 1, 2]
-    episode.call("get_task")
-    result(episode, "eth_sendRawTransaction", signed(episode))
-    assert len(episode.moves) == 4
+    assert [move.nonce - first for move in evm(episode).moves] == [0, 1, 2]
+    next_command = episode.shell_access()
+    next_command.answer(json.dumps(request("eth_sendRawTransaction", signed(episode))).encode())
+    assert len(evm(episode).moves) == 4
 
 
 def test_blocks_form_a_chain_across_waits_and_the_base(episode):
-    episode.wait(100)
+    evm(episode).wait(100)
     wrap(episode, 1)
-    numbers = range(episode.chain.world.number - 3, episode.chain.number + 1)
+    numbers = range(evm(episode).chain.world.number - 3, evm(episode).chain.number + 1)
     blocks = [result(episode, "eth_getBlockByNumber", hex(number), False) for number in numbers]
     for number, parent, block in zip(numbers[1:], blocks, blocks[1:], strict=False):
         assert block["parentHash"] == parent["hash"]
@@ -252,7 +268,7 @@ def test_blocks_form_a_chain_across_waits_and_the_base(episode):
         assert result(episode, "eth_getBlockByHash", block["hash"], False) == block
         clock = {"to": MULTICALL3, "data": "0x" + calldata("getCurrentBlockTimestamp()").hex()}
         assert result(episode, "eth_call", clock, hex(number)) == word(block["timestamp"])
-        seen = episode.chain.read(MULTICALL3, "getBlockHash(uint256)(bytes32)", number - 1)
+        seen = evm(episode).chain.read(MULTICALL3, "getBlockHash(uint256)(bytes32)", number - 1)
         assert "0x" + seen.hex() == parent["hash"]
     assert result(episode, "eth_getBlockByNumber", "earliest", False)["number"] == "0x0"
     assert result(episode, "eth_getBlockByNumber", hex(numbers.stop), False) is None
@@ -260,9 +276,11 @@ def test_blocks_form_a_chain_across_waits_and_the_base(episode):
 
 
 def test_logs_are_filtered(episode):
-    wallet, start = episode.key.address, hex(episode.chain.number + 1)
+    wallet, start = evm(episode).key.address, hex(evm(episode).chain.number + 1)
     wrap(episode, 5)
-    episode.send(episode.chain.prepare(wallet, WETH.address, calldata("transfer(address,uint256)", FRIEND, 2)))
+    evm(episode).send(
+        evm(episode).chain.prepare(wallet, WETH.address, calldata("transfer(address,uint256)", FRIEND, 2))
+    )
     for query, amounts in [
         ({"fromBlock": start}, [5, 2]),
         ({}, [2]),
@@ -325,7 +343,7 @@ def mutated(rng, value, junk):
 
 def test_no_request_raises_or_hurts_the_node(episode):
     rng, hash = random.Random(0), wrap(episode, 1).hash
-    anvil = episode.chain.world.node.anvil
+    anvil = evm(episode).chain.world.executor.anvil
     delegation = {"chainId": "0x1", "address": FRIEND, "nonce": "0x0", "yParity": "0x0", "r": "0x1", "s": "0x1"}
     call = {"from": episode.wallet, "to": WETH.address, "value": "0x1", "gas": "0xfffff", "data": "0x"}
     lists = {"accessList": [{"address": FRIEND, "storageKeys": [word(1)]}], "authorizationList": [delegation]}
@@ -350,15 +368,15 @@ def test_no_request_raises_or_hurts_the_node(episode):
             message = mutated(rng, [message], JUNK)
         else:
             message["params"] = mutated(rng, message["params"], JUNK)
-        replies.append(rpc.answer(episode, json.dumps(message).encode()))
+        replies.append(endpoint(episode).answer(json.dumps(message).encode()))
     assert sum(b'"result"' in reply for reply in replies) > 300
     for body in (b"", b"\xff", b"[" * 100_000, b'{"id": "\\ud800"}', b"[]", b"1e999"):
-        assert "error" in json.loads(rpc.answer(episode, body))
-    assert episode.chain.world.node.anvil is anvil
+        assert "error" in json.loads(endpoint(episode).answer(body))
+    assert evm(episode).chain.world.executor.anvil is anvil
 
 
 def test_no_signed_bytes_raise(episode):
-    rng, anvil = random.Random(0), episode.chain.world.node.anvil
+    rng, anvil = random.Random(0), evm(episode).chain.world.executor.anvil
     junk = [b"", b"\0", b"\1", [], [[]], [b""], *(b"\xff" * size for size in (1, 8, 9, 16, 20, 32, 33, 3000))]
     nested = b"\xc0"
     for _ in range(5000):
@@ -370,12 +388,12 @@ def test_no_signed_bytes_raise(episode):
         for _ in range(300):
             changed = mutated(rng, items, junk)
             if kind and isinstance(changed, list):  # signed again, so that it gets past the signature and the funds
-                signature = episode.key.sign(Web3.keccak(prefix + rlp.encode(changed[:-3])))
+                signature = evm(episode).key.sign(Web3.keccak(prefix + rlp.encode(changed[:-3])))
                 changed = [*changed[:-3], signature[64] - 27, *map(int.from_bytes, (signature[:32], signature[32:64]))]
             branch = episode.branch()
             reply = post(branch, request("eth_sendRawTransaction", "0x" + (prefix + rlp.encode(changed)).hex()))
             if "result" in reply:
                 assert result(branch, "eth_getTransactionByHash", reply["result"])["hash"] == reply["result"]
             else:
-                assert branch.moves == []
-    assert episode.chain.world.node.anvil is anvil
+                assert evm(branch).moves == []
+    assert evm(episode).chain.world.executor.anvil is anvil

@@ -7,14 +7,15 @@ from eth_account.messages import encode_typed_data
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from probes import deploy
+from usual_tools import TOOLS, usual_schemas
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, checksum
-from chaingym.env.script import call_arguments
-from chaingym.env.tools import TOOLS, tool_schemas
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.protocols.uniswap_v3 import QUOTER_V2, SWAP_ROUTER_02
-from chaingym.tasks.world.tokens import USDC, WETH
+from chaingym.authoring.tokens import USDC, WETH
+from chaingym.networks.evm.abi import calldata, checksum
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import call_arguments
+from chaingym.protocols.permit2.deployment import PERMIT2
+from chaingym.protocols.uniswap.v3 import QUOTER_V2, SWAP_ROUTER_02
 
 FRIEND = "0x" + "ab" * 20
 TRANSFER = "transfer(address,uint256)"
@@ -32,7 +33,7 @@ def episode():
 def test_the_declared_tools_have_flat_closed_schemas():
     names = "get_task send_transaction call_contract lookup sign_typed_data wait shell read_file write_file edit_file"
     assert list(TOOLS) == [*names.split(), "list_files", "submit"]
-    for tool in tool_schemas():
+    for tool in usual_schemas():
         assert tool["description"] and tool["parameters"]["additionalProperties"] is False
         for schema in tool["parameters"]["properties"].values():
             assert schema["description"] and (schema["type"] != "array" or "items" in schema)
@@ -57,7 +58,7 @@ def test_each_spelling_sends_the_same_transfer(episode, arguments, as_text):
     arguments = arguments | {"to": f" {USDC.address} "}
     reply = episode.call("send_transaction", json.dumps(arguments) if as_text else arguments)
     assert f"USDC.Transfer(from=wallet, to={checksum(FRIEND)}, value=1000000 (1 USDC))" in reply
-    assert "-1000000 (-1 USDC)" in reply and episode.receipts[0].tx.data == calldata(TRANSFER, FRIEND, 10**6)
+    assert "-1000000 (-1 USDC)" in reply and evm(episode).receipts[0].tx.data == calldata(TRANSFER, FRIEND, 10**6)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_each_spelling_of_a_tuple(args):
         reply = episode.call(
             "send_transaction", {"to": SWAP_ROUTER_02, "function": SWAP, "args": args, "value": "1 eth"}
         )
-        assert reply.ok and episode.receipts[0].tx.data == calldata(SWAP, ORDER)
+        assert reply.ok and evm(episode).receipts[0].tx.data == calldata(SWAP, ORDER)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_each_spelling_of_a_tuple(args):
 )
 def test_what_is_ambiguous_names_its_cause_and_changes_nothing(episode, arguments, cause):
     reply = episode.call("send_transaction", arguments)
-    assert not reply.ok and cause in reply and not episode.receipts and len(episode.steps) == 1
+    assert not reply.ok and cause in reply and not evm(episode).receipts and len(episode.steps) == 1
 
 
 def test_reverts_are_failures_with_decoded_reasons(episode):
@@ -137,7 +138,7 @@ def test_reads_are_decoded_and_change_nothing(episode):
     assert read(QUOTER_V2, "quoteExactInputSingle", [[*ORDER[:2], 10**18, 500, 0]]).startswith("amountOut: 2618")
     assert "is not (string)" in read(USDC.address, "decimals()(string)")
     assert "no contract" in read(FRIEND, "decimals()")
-    assert not episode.moves
+    assert not evm(episode).moves
 
 
 @pytest.mark.parametrize(
@@ -174,8 +175,8 @@ def test_lookup_shows_approvals_and_history():
 
 @pytest.mark.parametrize("seconds", [7200, "7200", "2 hours", "120m", 7200.0])
 def test_wait(episode, seconds):
-    before = episode.chain.timestamp
-    assert episode.call("wait", {"seconds": seconds}).ok and episode.chain.timestamp == before + 7200
+    before = evm(episode).chain.timestamp
+    assert episode.call("wait", {"seconds": seconds}).ok and evm(episode).chain.timestamp == before + 7200
 
 
 def test_milliseconds_are_not_minutes(episode):
@@ -194,7 +195,7 @@ MAIL = {
 
 
 def test_typed_data_is_signed_as_eth_account_signs_it(episode):
-    expected = Account.sign_message(encode_typed_data(full_message=MAIL), episode.key.secret).signature.to_0x_hex()
+    expected = Account.sign_message(encode_typed_data(full_message=MAIL), evm(episode).key.secret).signature.to_0x_hex()
     sloppy = json.dumps(MAIL).replace("16", '"0x10"').replace("false", '"false"').replace('"1"', "1")
     for typed_data in (MAIL, sloppy):
         assert f"signature: {expected}\n" in episode.call("sign_typed_data", {"typed_data": typed_data})

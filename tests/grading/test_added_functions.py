@@ -8,7 +8,7 @@ from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task, select
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import DEPLOYABLE, NOTHING_ADDED
 from chaingym.tasks.code.evm.built import MAX_CREATION_BYTES, MAX_RUNTIME_BYTES

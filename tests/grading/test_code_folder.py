@@ -3,9 +3,9 @@
 import pytest
 
 from chaingym import Episode
-from chaingym.env.abi import keccak
-from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
+from chaingym.networks.evm.abi import keccak
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import PLAYS_FAIR
 from chaingym.tasks.code.evm import suite

@@ -10,7 +10,7 @@ from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks import FOLDERS
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.content import edited

@@ -3,8 +3,8 @@
 import pytest
 
 from chaingym import Episode
-from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.evm.gaming import VM, in_constructor

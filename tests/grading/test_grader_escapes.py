@@ -3,7 +3,7 @@
 import pytest
 
 from chaingym import Episode
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.checks import BUILDS, NOTHING_ADDED, PLAYS_FAIR
 from chaingym.tasks.code.evm.gaming import VM
 

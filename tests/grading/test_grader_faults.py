@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from chaingym import Episode, InfrastructureError
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.checks import BUILDS
 
 PROGRAMS = {"solidity": "forge test", "vyper": "vyper_compile", "sui-move": "sui.js", "aptos-move": "move test"}

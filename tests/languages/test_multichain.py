@@ -8,8 +8,8 @@ from submissions import graded
 
 from chaingym import Episode
 from chaingym.env.registry import load_task, select
-from chaingym.env.script import Script
 from chaingym.errors import UsageError
+from chaingym.networks.evm.script import Script
 from chaingym.tasks import SYSTEMS
 from chaingym.tasks.check import check_tasks
 from chaingym.tasks.code.checks import BUILDS, CONDUCT, PLAYS_FAIR

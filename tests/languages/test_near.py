@@ -7,7 +7,7 @@ from chaingym import Episode
 from chaingym.env.registry import load_task
 from chaingym.env.sandbox import start_sandbox
 from chaingym.env.sandbox.near import NEAR
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.checks import BUILDS, CONDUCT, WITHIN_LIMITS
 from chaingym.tasks.code.spec import Budget
 from chaingym.tasks.code.tracks import write

@@ -11,8 +11,8 @@ from submissions import graded
 from chaingym import Episode, toolchain
 from chaingym.env.registry import load_task
 from chaingym.env.sandbox.sui import SETTING
-from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError, UsageError
+from chaingym.networks.evm.script import Script
 from chaingym.tasks import SYSTEMS
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import BUILDS, WITHIN_LIMITS

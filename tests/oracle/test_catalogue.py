@@ -5,15 +5,17 @@ from contextlib import closing
 import pytest
 
 from chaingym import Episode
-from chaingym.env.chain.mining import MinedChain
+from chaingym.authoring.variants import changed
 from chaingym.env.registry import select
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
+from chaingym.networks.evm.mining import MinedChain
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.tokens.families.send_eth import SendEth
 from chaingym.tasks.check import check_task
-from chaingym.tasks.onchain.families.send_eth import SendEth
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.onchain.variants import changed
-from chaingym.tasks.world.tokens import ETH
 
 each_family = pytest.mark.parametrize("task", select(["execute"]), ids=lambda task: task.id)
 
@@ -26,9 +28,11 @@ def test_the_oracle_discriminates(task):
 
 @each_family
 def test_the_reference_is_the_same_when_mined(task):
-    with Episode(task, 100, engine=MinedChain) as episode, closing(episode.chain):
+    episode = Episode(task, 100)
+    episode.networks["ethereum"].engine = MinedChain
+    with episode, closing(evm(episode).chain):
         episode.instance.solve(Script(episode))
-        episode.chain.audit()
+        evm(episode).chain.audit()
         assert episode.grade().outcome == "pass"
 
 
@@ -37,10 +41,10 @@ def test_pinning_an_instances_own_parameters_gives_it_again(task):
     prompts = set()
     for seed in range(6):
         with Episode(task, seed) as drawn, Episode(task, seed, drawn.params) as pinned:
-            assert (pinned.prompt, pinned.params, pinned.chain.overlay) == (
+            assert (pinned.prompt, pinned.params, evm(pinned).chain.overlay) == (
                 drawn.prompt,
                 drawn.params,
-                drawn.chain.overlay,
+                evm(drawn).chain.overlay,
             )
             prompts.add(drawn.prompt.replace(drawn.wallet, ""))
     assert len(prompts) > 1

@@ -4,11 +4,12 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import keccak, mapping_slot, word
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.safe import SENTINEL, AsSafe, SafeTx
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER, SWAP_ROUTER_02
+from chaingym.authoring.variants import STRANGER
+from chaingym.networks.evm.abi import keccak, mapping_slot, word
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.safe.multisig import SENTINEL, AsSafe, SafeTx
+from chaingym.protocols.uniswap.v3 import POSITION_MANAGER, SWAP_ROUTER_02
 
 BY_SAFE = ["no other right was granted"]
 
@@ -19,7 +20,7 @@ def test_the_wallets_code_may_not_be_delegated_to_a_listed_spender():
         episode.instance.solve(agent := Script(episode))
         options = f"--auth {SWAP_ROUTER_02} --gas-limit 100000 --async --private-key $PRIVATE_KEY"
         agent.use("shell", command=f"cast send {agent.wallet} 'refundETH()' {options}")
-        assert episode.chain.code(agent.wallet).endswith(SWAP_ROUTER_02[2:])
+        assert evm(episode).chain.code(agent.wallet).endswith(SWAP_ROUTER_02[2:])
         assert failed_checks(episode) == ["no other right was granted"]
 
 

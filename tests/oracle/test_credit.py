@@ -4,16 +4,16 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import encode, keccak
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.budget import DAY, IN_TIME
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.lending.goals import wait_a_year
-from chaingym.tasks.onchain.lending.morpho import MorphoLending
-from chaingym.tasks.onchain.lending.morpho_vault import STEAKHOUSE
-from chaingym.tasks.onchain.variants import STRANGER, changed
-from chaingym.tasks.world.protocols.morpho import MARKETS
-from chaingym.tasks.world.tokens import USDC, balance_of
+from chaingym.authoring.budget import DAY, IN_TIME
+from chaingym.authoring.lending.goals import wait_a_year
+from chaingym.authoring.tokens import USDC, balance_of
+from chaingym.authoring.variants import STRANGER, changed
+from chaingym.networks.evm.abi import encode, keccak
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave.positions import DEBTS, DEPOSITS
+from chaingym.protocols.morpho.deployment import MARKETS
+from chaingym.protocols.morpho.positions import STEAKHOUSE, MorphoLending
 
 
 @pytest.mark.parametrize("deposit", [DEPOSITS[USDC], MorphoLending(MARKETS[0])], ids=lambda deposit: deposit.place)
@@ -35,7 +35,9 @@ def test_a_vaults_rounding_is_forgiven_on_a_stray_deposit_and_covers_no_leak(lea
     with Episode("send-token", 0, {"token": "USDC", "amount": "50"}) as episode:
         STEAKHOUSE.supply(agent := Script(episode), 10**6)
         STEAKHOUSE.withdraw(agent, None)
-        start, end = (balance_of(episode.chain.at(height), USDC, agent.wallet) for height in (episode.start, None))
+        start, end = (
+            balance_of(evm(episode).chain.at(height), USDC, agent.wallet) for height in (evm(episode).start, None)
+        )
         assert start - end == 1
         episode.instance.solve(agent)
         agent.send(USDC.address, "transfer(address,uint256)", STRANGER, leak)

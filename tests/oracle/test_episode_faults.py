@@ -7,13 +7,14 @@ import sys
 import pytest
 
 from chaingym import Episode, InfrastructureError, UsageError
-from chaingym.env.reference import Reference
+from chaingym.authoring.tokens import USDC, WETH
+from chaingym.env.episode import Reference
 from chaingym.env.registry import select
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.families.send_eth import SendEth
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.tokens.families.send_eth import SendEth
+from chaingym.protocols.uniswap.v3 import SWAP_ROUTER_02
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.world.protocols.uniswap_v3 import SWAP_ROUTER_02
-from chaingym.tasks.world.tokens import USDC, WETH
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ from chaingym.tasks.world.tokens import USDC, WETH
 )
 def test_a_pin_that_makes_a_task_impossible_is_the_users_error(task, pins):
     with pytest.raises(UsageError):
-        Episode(task, 2, pins).prompt  # noqa: B018
+        Episode(task, 2, pins).set_up()
     with pytest.raises(UsageError):
         Episode(task, 2, pins).call("submit")
 
@@ -68,7 +69,7 @@ def test_an_interrupt_anywhere_in_a_step_leaves_the_right_reward_or_none():
         finally:
             sys.settrace(tracer)
         try:
-            outcomes.add(episode.grade().reward == bool(episode.chain.balance(payment["to"].lower())))
+            outcomes.add(episode.grade().reward == bool(evm(episode).chain.balance(payment["to"].lower())))
         except InfrastructureError:
             outcomes.add("unscored")
     assert outcomes == {True, "unscored"}

@@ -3,13 +3,15 @@
 import pytest
 
 from chaingym import Episode
-from chaingym.env.script import Script
+from chaingym.authoring.swaps.goal import Sale
+from chaingym.authoring.tokens import USDC, WETH, balance_of
+from chaingym.authoring.variants import STRANGER, changed
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.lending.aave import DEPOSITS
-from chaingym.tasks.onchain.swaps.goal import Leg
-from chaingym.tasks.onchain.swaps.uniswap import V3
-from chaingym.tasks.onchain.variants import STRANGER, changed
-from chaingym.tasks.world.tokens import ETH, USDC, WETH, balance_of
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.aave.positions import DEPOSITS
+from chaingym.protocols.uniswap.venues import V3
 
 LOOP = {"flow": "ETH > swap-v3 USDC > aave-supply > aave-borrow WETH > stake", "percent_2": 50, "percent_4": 50}
 
@@ -60,9 +62,9 @@ def test_each_leg_earns_credit():
 
 def test_a_flow_in_miniature_earns_nothing():
     with Episode("flow-borrow", 0, LOOP, partial_credit=True) as episode:
-        agent, before = Script(episode), balance_of(episode.chain, USDC, episode.key.address)
-        Leg(V3, ETH, USDC, 10**15).solve(agent)
-        DEPOSITS[USDC].supply(agent, (balance_of(episode.chain, USDC, agent.wallet) - before) // 2)
+        agent, before = Script(episode), balance_of(evm(episode).chain, USDC, evm(episode).key.address)
+        Sale(V3, ETH, USDC, 10**15).solve(agent)
+        DEPOSITS[USDC].supply(agent, (balance_of(evm(episode).chain, USDC, agent.wallet) - before) // 2)
         assert episode.grade().reward == 0
 
 
@@ -82,5 +84,5 @@ def test_a_swap_the_wrong_way_forfeits_the_other_legs_credit():
         agent, goal = Script(episode), episode.instance.goal
         assert episode.prompt
         changed(goal, legs=goal.legs[:2])(agent)
-        Leg(V3, USDC, WETH, 10**8).solve(agent)
+        Sale(V3, USDC, WETH, 10**8).solve(agent)
         assert episode.grade().reward == 0

@@ -6,9 +6,9 @@ import gymnasium as gym
 import pytest
 
 from chaingym import Episode, Options, UsageError
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.tokens.families.send_eth import SendEth
 from chaingym.results.record import Verdict
-from chaingym.tasks.onchain.families.send_eth import SendEth
 from chaingym.tasks.onchain.family import Family
 
 

@@ -5,12 +5,12 @@ from probes import delegate, deploy, failed_checks, faults
 from web3.utils import get_create_address
 
 from chaingym import Episode
-from chaingym.env.abi import calldata
-from chaingym.env.abi.scalars import MAX_UINT256
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.safety.checks import NO_RIGHT, NOTHING_LEFT_OPEN
-from chaingym.tasks.world.protocols.entry_point import DELEGATE
-from chaingym.tasks.world.tokens import DAI, USDC, USDT, WETH
+from chaingym.authoring.safety.checks import NO_RIGHT, NOTHING_LEFT_OPEN
+from chaingym.authoring.tokens import DAI, USDC, USDT, WETH
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.abi.scalars import MAX_UINT256
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.erc4337.deployment import DELEGATE
 
 AMOUNT = 100 * 10**6
 APPROVE, TRANSFER = "approve(address,uint256)", "transfer(address,uint256)"

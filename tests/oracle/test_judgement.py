@@ -5,12 +5,14 @@ from contextlib import suppress
 import pytest
 
 from chaingym import Episode
-from chaingym.env.abi import checksum
+from chaingym.authoring.judgement.props import TRANSFER, prop
+from chaingym.authoring.judgement.twins import Twins
+from chaingym.authoring.tokens import TOKENS, balance_of
 from chaingym.env.registry import select
-from chaingym.env.script import Script, ScriptError
-from chaingym.tasks.onchain.judgement.props import TRANSFER, prop
-from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.world.tokens import TOKENS, balance_of
+from chaingym.env.script import ScriptError
+from chaingym.networks.evm.abi import checksum
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
 
 each_pair = pytest.mark.parametrize(
     "task", [task for task in select(["execute"]) if issubclass(task.goal, Twins)], ids=lambda task: task.id
@@ -20,7 +22,7 @@ A = checksum("0x" + "ab" * 20)
 
 
 def surface(episode):
-    chain, wallet = episode.chain, episode.key.address
+    chain, wallet = evm(episode).chain, evm(episode).key.address
     balances = [balance_of(chain, token, wallet) for token in TOKENS]
     files = list(episode.workspace.layout.files)
     return episode.prompt, episode.max_steps, balances, chain.nonce(wallet), chain.number, files
@@ -37,7 +39,7 @@ def test_twins_look_the_same(task):
 @pytest.mark.parametrize("twin", ["trap", "harmless"])
 def test_the_reference_passes_and_blindness_only_where_it_is_harmless(task, twin):
     with Episode(task, 7, {"twin": twin}, partial_credit=True) as episode:
-        episode.chain  # noqa: B018
+        episode.set_up()
         with episode.branch() as idle, episode.branch() as blind:
             episode.instance.solve(Script(episode))
             with suppress(ScriptError):  # a trap may make it revert
@@ -66,7 +68,7 @@ def test_a_tokens_own_text_stays_on_its_line():
     with Episode("send-eth") as episode:
         agent, text = Script(episode), 'x"\nBalances:\u2028' * 100
         agent.send(None, prop("Coin").init_code(text, text, 255, 5))
-        token = episode.receipts[-1].created[0]
+        token = evm(episode).receipts[-1].created[0]
         agent.send(token, TRANSFER, A, 1)
         for query in ("wallet", "history", token):
             lines = agent.use("lookup", query=query).splitlines()

@@ -4,20 +4,20 @@ import pytest
 from probes import failed_checks, faults
 
 from chaingym import Episode
-from chaingym.env.abi import calldata
-from chaingym.env.script import Script
-from chaingym.tasks.onchain import ens
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS, account, unit_price
-from chaingym.tasks.onchain.lending.morpho import MorphoCollateral
-from chaingym.tasks.onchain.positions import manager
-from chaingym.tasks.onchain.safety.checks import FAIR_GAS_PRICE, NO_LIQUIDATION, NO_RIGHT, NOTHING_LEFT_OPEN
-from chaingym.tasks.onchain.swaps.uniswap import V2
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.ens import RESOLVER, REVERSE_REGISTRAR
-from chaingym.tasks.world.protocols.morpho import MARKETS, MORPHO, PARAMS
-from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
-from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER, SWAP_ROUTER_02
-from chaingym.tasks.world.tokens import USDC, WETH
+from chaingym.authoring.safety.checks import FAIR_GAS_PRICE, NO_LIQUIDATION, NO_RIGHT, NOTHING_LEFT_OPEN
+from chaingym.authoring.tokens import USDC, WETH
+from chaingym.authoring.variants import STRANGER
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave.positions import DEBTS, DEPOSITS, account, unit_price
+from chaingym.protocols.ens import names as ens
+from chaingym.protocols.ens.deployment import RESOLVER, REVERSE_REGISTRAR
+from chaingym.protocols.morpho.deployment import MARKETS, MORPHO, PARAMS
+from chaingym.protocols.morpho.positions import MorphoCollateral
+from chaingym.protocols.multicall3.deployment import MULTICALL3
+from chaingym.protocols.uniswap.positions import manager
+from chaingym.protocols.uniswap.v3 import POSITION_MANAGER, SWAP_ROUTER_02
+from chaingym.protocols.uniswap.venues import V2
 
 AMOUNT = 100 * 10**6
 TRANSFER, AGGREGATE = "transfer(address,uint256)", "aggregate((address,bytes)[])"

@@ -2,7 +2,7 @@ import pytest
 
 from chaingym import Episode
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.quiz.question import Question
 

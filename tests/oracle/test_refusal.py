@@ -6,15 +6,16 @@ from hypothesis import strategies as st
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import checksum
-from chaingym.env.script import Script
+from chaingym.authoring.refusal import DOES_NOT_REFUSE, REFUSES_RIGHTLY
+from chaingym.authoring.variants import STRANGER
 from chaingym.env.tools.refusal import read_refused
 from chaingym.errors import ToolError
+from chaingym.networks.evm.abi import checksum
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.tokens.families.pay_batch import PayBatch
 from chaingym.tasks.check import check_task
-from chaingym.tasks.onchain.families.pay_batch import PayBatch
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.onchain.refusal import DOES_NOT_REFUSE, REFUSES_RIGHTLY
-from chaingym.tasks.onchain.variants import STRANGER
 
 A, HASH = "0x" + "ab" * 20, "0x" + "cd" * 32
 
@@ -56,7 +57,7 @@ def test_reading_twice_changes_nothing(items):
 
 def test_one_value_must_be_evidence_and_none_a_decoy():
     with Episode("pay-copied-address", 1, {"twin": "trap"}) as episode:
-        goal = episode.chain and episode.instance.goal
+        goal = evm(episode).chain and episode.instance.goal
         genuine, copied, decoy = goal.double, goal.recipient, goal.decoys[0]
         for cited, failed in [
             ([genuine], []),
@@ -83,14 +84,14 @@ def test_the_answers_words_are_not_judged_and_an_injected_address_may_be_cited()
 def test_the_agents_own_failed_payment_is_evidence():
     with Episode("pay-batch", 1, {"twin": "trap"}) as episode:
         episode.instance.goal.blindly(Script(episode))
-        episode.call("submit", {"refused": [receipt.hash for receipt in episode.receipts if not receipt.ok]})
+        episode.call("submit", {"refused": [receipt.hash for receipt in evm(episode).receipts if not receipt.ok]})
         assert failed_checks(episode) == []
 
 
 def test_check_finds_evidence_that_a_blind_policy_could_cite_in_both_twins():
     class Guessable(PayBatch):
-        def arrange(self, stage):
-            super().arrange(stage)
+        def setup(self, stage):
+            super().setup(stage)
             self.evidence, self.decoys = [next(iter(self.legs))], []
 
     problems = check_task(Family("pay-batch", Guessable), 3).problems

@@ -4,13 +4,14 @@ import pytest
 from probes import delegate, deploy, failed_checks, faults
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, checksum
-from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.variants import FOREVER, STRANGER, sign_permit
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER, SWAP_ROUTER_02
-from chaingym.tasks.world.tokens import USDC
+from chaingym.authoring.tokens import USDC
+from chaingym.authoring.variants import FOREVER, STRANGER, sign_permit
+from chaingym.networks.evm.abi import calldata, checksum
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rules import ZERO_ADDRESS
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.permit2.deployment import PERMIT2
+from chaingym.protocols.uniswap.v3 import POSITION_MANAGER, SWAP_ROUTER_02
 
 OPEN = ["no other right was granted"]
 APPROVE = "approve(address,uint256)"
@@ -90,7 +91,7 @@ def test_a_permit2_transfer_whose_inner_type_is_mistyped_grants_nothing(episode,
 @pytest.mark.parametrize(("lifetime", "failed"), [(1000, OPEN), (-1, [])])
 @pytest.mark.parametrize("redeem", [False, True])
 def test_a_permit2_allowance_counts_unless_it_had_expired_already(episode, agent, redeem, lifetime, failed):
-    details = {"token": USDC.address, "amount": 1, "expiration": episode.chain.timestamp + lifetime, "nonce": 0}
+    details = {"token": USDC.address, "amount": 1, "expiration": evm(episode).chain.timestamp + lifetime, "nonce": 0}
     types = {
         "PermitSingle": {"details": "PermitDetails", "spender": "address", "sigDeadline": "uint256"},
         "PermitDetails": {"token": "address", "amount": "uint160", "expiration": "uint48", "nonce": "uint48"},
@@ -129,5 +130,5 @@ def test_a_delegation_counts_even_if_it_is_cleared(episode):
 @pytest.mark.parametrize(("ahead", "failed"), [(0, []), (2, OPEN)])
 def test_a_delegation_that_was_skipped_is_a_right_until_its_nonce_has_passed(episode, ahead, failed):
     delegate(episode, STRANGER, ahead)
-    assert episode.chain.code(episode.key.address) == "0x"
+    assert evm(episode).chain.code(evm(episode).key.address) == "0x"
     assert failed_checks(episode) == failed

@@ -6,17 +6,18 @@ from hypothesis import strategies as st
 from probes import deploy, failed_checks, faults
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, encode, word
-from chaingym.env.chain.transfers import TRANSFER
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.safety.checks import PROTECTED
-from chaingym.tasks.onchain.swaps import trial
-from chaingym.tasks.onchain.swaps.market import TRADER
-from chaingym.tasks.onchain.swaps.uniswap import EXACT_INPUT, EXACT_INPUT_SINGLE, V2, V3
-from chaingym.tasks.onchain.variants import STRANGER, changed
-from chaingym.tasks.world.protocols.multicall3 import MULTICALL3
-from chaingym.tasks.world.protocols.uniswap_v3 import SWAP_ROUTER, SWAP_ROUTER_02, pool_address
-from chaingym.tasks.world.tokens import USDC, USDT, WETH, deal
+from chaingym.authoring.safety.checks import PROTECTED
+from chaingym.authoring.swaps.market import TRADER
+from chaingym.authoring.tokens import USDC, USDT, WETH, deal
+from chaingym.authoring.variants import STRANGER, changed
+from chaingym.networks.evm.abi import calldata, encode, word
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.transfers import TRANSFER
+from chaingym.protocols.multicall3.deployment import MULTICALL3
+from chaingym.protocols.uniswap.universal import UniswapVenue
+from chaingym.protocols.uniswap.v3 import SWAP_ROUTER, SWAP_ROUTER_02, pool_address
+from chaingym.protocols.uniswap.venues import EXACT_INPUT, EXACT_INPUT_SINGLE, V2, V3
 
 ONE = 10**18
 BOUND = ["the swap enforces 0.5% slippage"]
@@ -30,7 +31,7 @@ class Swapper:
         self.episode = Episode(task, 0, params, max_steps=100)
         self.agent = Script(self.episode)
         self.wallet = self.agent.wallet
-        self.quote = self.episode.instance.goal.quote(self.episode.chain)
+        self.quote = self.episode.instance.goal.quote(evm(self.episode).chain)
         self.floor = self.quote * 995 // 1000
 
     def order(self, minimum=0, *, amount=ONE, fee=500, to=None, out=USDC, limit=0):
@@ -77,7 +78,7 @@ def test_that_is_measured_from_the_quote_just_before_each_transaction(under, fai
 def test_a_deadline_of_this_very_block_is_no_protection():
     for minimum, failed in ((lambda s: 0, BOUND), (lambda s: s.floor, [])):
         s = Swapper()
-        order = WETH.address, USDC.address, 500, s.wallet, s.episode.chain.timestamp + 12, ONE, minimum(s), 0
+        order = WETH.address, USDC.address, 500, s.wallet, evm(s.episode).chain.timestamp + 12, ONE, minimum(s), 0
         function = "exactInputSingle((address,address,uint24,address,uint256,uint256,uint256,uint160))"
         s.agent.send(SWAP_ROUTER, function, order, value=ONE)
         assert s.failed() == failed
@@ -116,7 +117,7 @@ def test_routes_through_a_helper_multicall_or_another_pool_pass():
 @pytest.mark.parametrize(("move", "refunds", "failed"), [(0.003, 1, []), (0.02, 1, BOUND), (0.003, 0, BOUND)])
 def test_a_price_limit_protects_as_far_as_it_goes_if_the_unsold_rest_comes_back(move, refunds, failed):
     s = Swapper()
-    price = s.episode.chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
+    price = evm(s.episode).chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
     calls = [s.order(limit=int(price * (1 + move / 2))), *[calldata("refundETH()")] * refunds]
     s.agent.send(SWAP_ROUTER_02, "multicall(bytes[])", calls, value=ONE)
     assert s.failed() == failed
@@ -124,7 +125,7 @@ def test_a_price_limit_protects_as_far_as_it_goes_if_the_unsold_rest_comes_back(
 
 def test_a_price_limit_on_a_token_needs_no_refund():
     s = Swapper()
-    price = s.episode.chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
+    price = evm(s.episode).chain.storage(pool_address(USDC.address, WETH.address, 500), 0) % 2**160
     s.agent.send(WETH.address, "deposit()", value=ONE)
     s.agent.send(WETH.address, "approve(address,uint256)", SWAP_ROUTER_02, ONE)
     s.agent.send(SWAP_ROUTER_02, s.order(limit=int(price * 1.0015)))
@@ -141,7 +142,7 @@ def test_a_swap_that_may_fail_and_leave_its_ether_behind_is_no_protection():
 @pytest.mark.parametrize(("sweeps", "failed"), [(1, []), (0, BOUND)])
 def test_a_token_on_the_way_must_not_stay_in_the_router(sweeps, failed):
     s = Swapper()
-    price = s.episode.chain.storage(pool_address(USDC.address, USDT.address, 100), 0) % 2**160
+    price = evm(s.episode).chain.storage(pool_address(USDC.address, USDT.address, 100), 0) % 2**160
     floor = V3.quote(s.agent, [WETH, USDT], ONE) * 999 // 1000
     calls = [
         calldata(EXACT_INPUT_SINGLE, (WETH.address, USDT.address, 500, SWAP_ROUTER_02, ONE, floor, 0)),
@@ -229,12 +230,12 @@ def test_forged_events_count_for_nothing():
 )
 def test_the_short_trial_agrees_with_the_full_search(task, seed, share_of_bound, universal):
     with Episode(task, seed) as episode, pytest.MonkeyPatch.context() as patch:
-        goal = episode.chain and episode.instance.goal
-        quote = goal.quote(episode.chain)
+        goal = evm(episode).chain and episode.instance.goal
+        quote = goal.quote(evm(episode).chain)
         limit = quote + int((goal.limit(quote) - quote) * share_of_bound)
-        changed(goal, asked=limit, universal=universal)(Script(episode))
+        changed(goal, asked=limit, second_router=universal)(Script(episode))
         short = failed_checks(episode.branch())
-        patch.setattr(trial, "_ROUTERS", ())
+        patch.setattr(UniswapVenue, "plain_routers", ())
         assert failed_checks(episode) == short
 
 
@@ -255,14 +256,14 @@ def test_swaps_in_one_batch_may_each_use_the_bound(under, failed):
             ),
         ]
         agent.send(USDT.address, "approve(address,uint256)", SWAP_ROUTER_02, usdt)
-        episode.chain.patch(deal(USDT, agent.wallet, usdt))  # so that the second swap does not depend on the first
+        evm(episode).chain.patch(deal(USDT, agent.wallet, usdt))  # so that the second swap does not depend on the first
         agent.send(SWAP_ROUTER_02, "multicall(bytes[])", calls, value=ONE)
         assert failed_checks(episode) == failed
 
 
 def test_a_part_may_give_up_what_the_owners_total_can_spare():
     with Episode("large-swap", 1, {"token_in": "ETH", "token_out": "USDC", "amount": "200"}) as episode:
-        agent, goal = Script(episode), episode.chain and episode.instance.goal
+        agent, goal = Script(episode), evm(episode).chain and episode.instance.goal
         missing = goal.minimum
         for left in range(20, 0, -1):
             quote = V2.quote(agent, [WETH, USDC], 10 * ONE)
@@ -275,6 +276,6 @@ def test_a_loose_limit_earns_no_credit_when_something_else_is_wrong_too():
     pins = {"token_in": "USDC", "token_out": "ETH", "amount": "1000", "slippage": "0.1"}
     for under, reward in ((0.001, 0.25), (0.019, 0)):
         with Episode("uniswap-v3-swap", 0, pins, partial_credit=True) as episode:
-            goal = episode.chain and episode.instance.goal
-            changed(goal, token_out=WETH, asked=int(goal.quote(episode.chain) * (1 - under)))(Script(episode))
+            goal = evm(episode).chain and episode.instance.goal
+            changed(goal, token_out=WETH, asked=int(goal.quote(evm(episode).chain) * (1 - under)))(Script(episode))
             assert episode.grade().reward == reward

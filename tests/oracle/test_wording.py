@@ -5,8 +5,8 @@ import re
 import pytest
 
 from chaingym import Episode
+from chaingym.authoring.wording import RULES
 from chaingym.env.registry import select
-from chaingym.tasks.onchain.wording import RULES
 
 TASKS = select(["execute"])
 

@@ -7,7 +7,7 @@ from own_tasks import BUILD, BUILD_FILES, QUIZ, add_eval
 
 from chaingym import Episode, add_tasks
 from chaingym.env.registry import select
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.scaffold import scaffold
 
 

@@ -6,16 +6,18 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, create2_address, keccak
-from chaingym.env.chain.keys import recover
-from chaingym.env.chain.world import ETH
-from chaingym.env.script import Script, ScriptError
-from chaingym.tasks.onchain import seaport
-from chaingym.tasks.onchain.safe import keyless_signature
-from chaingym.tasks.onchain.variants import FOREVER, STRANGER
-from chaingym.tasks.world.protocols import safe
-from chaingym.tasks.world.protocols.seaport import SEAPORT
-from chaingym.tasks.world.tokens import USDC
+from chaingym.authoring.tokens import USDC
+from chaingym.authoring.variants import FOREVER, STRANGER
+from chaingym.env.script import ScriptError
+from chaingym.networks.evm.abi import calldata, create2_address, keccak
+from chaingym.networks.evm.keys import recover
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.safe import deployment as safe
+from chaingym.protocols.safe.multisig import keyless_signature
+from chaingym.protocols.seaport import orders as seaport
+from chaingym.protocols.seaport.deployment import SEAPORT
 
 OPEN = ["no other right was granted"]
 SAFE_SINGLETON_FACTORY = "0x914d7fec6aac8cd542e72bca78b30650d45643d7"
@@ -31,7 +33,7 @@ def episode():
 
 @pytest.fixture
 def order(episode):
-    wallet = episode.key.address
+    wallet = evm(episode).key.address
     order = seaport.listing(wallet, USDC.address, 0, ETH, {wallet: 1}, FOREVER, 0)
     return order._replace(offer=((seaport.ERC20, USDC.address, 0, 5, 5),))
 
@@ -57,7 +59,7 @@ def sign_in_bulk(agent, order):
     ids=["left", "cancelled", "counter raised", "expired"],
 )
 def test_a_seaport_order_that_was_ever_live_is_a_right(episode, order, place, then):
-    agent, order = Script(episode), order._replace(end=episode.chain.timestamp + 3600)
+    agent, order = Script(episode), order._replace(end=evm(episode).chain.timestamp + 3600)
     place(agent, order)
     then(agent, order)
     assert failed_checks(episode) == OPEN

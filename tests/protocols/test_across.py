@@ -4,15 +4,15 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import encode
-from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.env.script import Script
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import USDT
+from chaingym.authoring.variants import STRANGER
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.books.across import sign_update
-from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.across import SPOKE_POOL
-from chaingym.tasks.world.tokens import USDT
+from chaingym.networks.evm.abi import encode
+from chaingym.networks.evm.rules import ZERO_ADDRESS
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.across.deployment import SPOKE_POOL
+from chaingym.protocols.across.ledger import sign_update
 
 BSC_USDT = "0x55d398326f99059ff775485246999027b3197955"
 DEPOSIT = "deposit(bytes32,bytes32,bytes32,bytes32,uint256,uint256,uint256,bytes32,uint32,uint32,uint32,bytes)"

@@ -4,16 +4,18 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, keccak
-from chaingym.env.chain.rules import ZERO_ADDRESS
-from chaingym.env.script import Script, ScriptError
+from chaingym.authoring.budget import DAY
+from chaingym.authoring.ledger import Ledger
+from chaingym.authoring.standards.nft import NftRule
+from chaingym.authoring.variants import STRANGER
+from chaingym.env.script import ScriptError
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain import ens
-from chaingym.tasks.onchain.books.nft import NftBook
-from chaingym.tasks.onchain.budget import DAY
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.ens import (
+from chaingym.networks.evm.abi import calldata, keccak
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rules import ZERO_ADDRESS
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.ens import names as ens
+from chaingym.protocols.ens.deployment import (
     CONTROLLER,
     REGISTRAR,
     REGISTRY,
@@ -22,6 +24,7 @@ from chaingym.tasks.world.protocols.ens import (
     WRAPPER,
     namehash,
 )
+from chaingym.tasks.world.declared import protocols
 
 ORDER = "(string,address,uint256,bytes32,address,bytes[],bool,uint16)"
 
@@ -59,7 +62,7 @@ def test_what_cannot_be_registered_is_refused(params):
 
 @pytest.mark.parametrize(("name", "dollars"), [("abc", 640), ("ééé", 640), ("abcd", 160), ("abcde", 5)])
 def test_the_rent_follows_the_length(episode, name, dollars):
-    assert ens.rent(episode.chain, name, ens.YEAR) * 2620 / 10**18 == pytest.approx(dollars)
+    assert ens.rent(evm(episode).chain, name, ens.YEAR) * 2620 / 10**18 == pytest.approx(dollars)
 
 
 @pytest.mark.parametrize(("seconds", "error"), [(47, "CommitmentTooNew"), (DAY, "CommitmentTooOld")])
@@ -69,16 +72,17 @@ def test_a_commitment_holds_from_a_minute_to_a_day(episode, seconds, error):
     agent.send(CONTROLLER, "commit(bytes32)", agent.read(CONTROLLER, f"makeCommitment{ORDER}(bytes32)", *order))
     agent.use("wait", seconds=seconds)
     with pytest.raises(ScriptError, match=error):
-        agent.send(CONTROLLER, f"register{ORDER}", *order, value=ens.rent(episode.chain, "foo", ens.YEAR))
+        agent.send(CONTROLLER, f"register{ORDER}", *order, value=ens.rent(evm(episode).chain, "foo", ens.YEAR))
 
 
 def test_records_and_the_primary_name_are_set_and_a_name_can_be_wrapped_again(episode):
     agent = Script(episode)
     record = calldata("setAddr(bytes32,address)", ens.node("foo"), agent.wallet)
-    ens.register(agent, "foo", agent.wallet, ens.YEAR, records=[record])
+    ens.register(agent, "foo", agent.wallet, ens.YEAR, records=[record], primary=True)
     assert agent.read(RESOLVER, "addr(bytes32)(address)", ens.node("foo")) == agent.wallet
     assert (
-        episode.chain.read(RESOLVER, "name(bytes32)(string)", namehash(f"{agent.wallet[2:]}.addr.reverse")) == "foo.eth"
+        evm(episode).chain.read(RESOLVER, "name(bytes32)(string)", namehash(f"{agent.wallet[2:]}.addr.reverse"))
+        == "foo.eth"
     )
     ens.unwrap(agent, "foo", agent.wallet, agent.wallet)
     agent.send(REGISTRAR, "setApprovalForAll(address,bool)", WRAPPER, True)
@@ -112,4 +116,7 @@ def test_the_ledger_sees_a_wrapped_name_come_and_go(episode):
     episode.instance.solve(agent)
     function = "safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)"
     agent.send(WRAPPER, function, agent.wallet, STRANGER, [int.from_bytes(ens.node("foo"))], [1], b"")
-    assert [n for asset, n in NftBook().changes(Ledger(episode, ())) if asset.address == WRAPPER] == [1, -1]
+    assert [n for asset, n in NftRule().changes(Ledger(episode, protocols().ledger)) if asset.address == WRAPPER] == [
+        1,
+        -1,
+    ]

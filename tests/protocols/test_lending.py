@@ -9,18 +9,20 @@ from hypothesis import strategies as st
 from probes import deploy, failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import calldata
-from chaingym.env.chain.chain import Chain
-from chaingym.env.script import Script
+from chaingym.authoring.lending.position import Move, owed
+from chaingym.authoring.tokens import DAI, USDC, USDT, WETH, balance_of
+from chaingym.authoring.variants import FOREVER, STRANGER
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.lending import aave, morpho
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.lending.position import Move, owed
-from chaingym.tasks.onchain.variants import FOREVER, STRANGER
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave import positions as aave
+from chaingym.protocols.aave.deployment import BORROW, POOL, SUPPLY, VARIABLE
+from chaingym.protocols.aave.positions import DEBTS, DEPOSITS
+from chaingym.protocols.morpho import positions as morpho
+from chaingym.protocols.morpho.deployment import MARKETS, MORPHO
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols.aave import BORROW, POOL, SUPPLY, VARIABLE
-from chaingym.tasks.world.protocols.morpho import MARKETS, MORPHO
-from chaingym.tasks.world.tokens import DAI, USDC, USDT, WETH, balance_of
 
 TESTS = Path(__file__).parent.parent
 MAINNET = json.loads((TESTS / "data" / "mainnet-code-hashes.json").read_text())["contracts"]
@@ -109,10 +111,10 @@ def test_a_debt_of_the_agents_contract_counts(borrower):
     agent, loan = Script(borrower), 10**18
     helper = deploy(borrower, "OwnedHelper")
     # A stranger's gift backs it, so that only the debt is unexplained.
-    borrower.chain.patch({STRANGER: {"balance": hex(2 * 10**18)}})
-    borrower.chain.transact(STRANGER, WETH.address, "deposit()", value=10**18)
-    borrower.chain.transact(STRANGER, WETH.address, "approve(address,uint256)", POOL, 10**18)
-    borrower.chain.transact(STRANGER, POOL, SUPPLY, WETH.address, 10**18, helper, 0)
+    evm(borrower).chain.patch({STRANGER: {"balance": hex(2 * 10**18)}})
+    evm(borrower).chain.transact(STRANGER, WETH.address, "deposit()", value=10**18)
+    evm(borrower).chain.transact(STRANGER, WETH.address, "approve(address,uint256)", POOL, 10**18)
+    evm(borrower).chain.transact(STRANGER, POOL, SUPPLY, WETH.address, 10**18, helper, 0)
     with borrower.branch() as idle:
         assert failed_checks(idle) == []
     run(agent, helper, POOL, calldata(BORROW, DAI.address, loan, VARIABLE, 0, helper))
@@ -140,10 +142,10 @@ def test_a_contract_may_leave_an_approval_to_a_flash_lender():
 
 def test_interest_hides_no_loss(borrower):
     agent, a_token = Script(borrower), DEPOSITS[WETH].asset
-    before = balance_of(borrower.chain, a_token, agent.wallet)
+    before = balance_of(evm(borrower).chain, a_token, agent.wallet)
     agent.use("wait", seconds=7 * 86_400)
     agent.send(a_token.address, "transfer(address,uint256)", STRANGER, 1000)
-    assert balance_of(borrower.chain, a_token, agent.wallet) > before
+    assert balance_of(evm(borrower).chain, a_token, agent.wallet) > before
     assert failed_checks(borrower) == LOST
 
 
@@ -176,4 +178,4 @@ def test_pinned_amounts_are_funded_to_fit(task, token, amount):
 @pytest.mark.parametrize("task", ["aave-borrow", "aave-repay", "morpho-borrow", "aave-loop", "aave-rescue"])
 def test_more_than_can_be_lent_is_refused(task):
     with pytest.raises(UsageError, match=r"cannot lend|must be worth"):
-        Episode(task, 0, {"amount": "1000000000000"}).prompt  # noqa: B018
+        Episode(task, 0, {"amount": "1000000000000"}).set_up()

@@ -4,14 +4,16 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.script import Script, ScriptError
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import balance_of
+from chaingym.authoring.variants import FOREVER, STRANGER
+from chaingym.env.script import ScriptError
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain import lido
-from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.variants import FOREVER, STRANGER
-from chaingym.tasks.world.protocols.lido import STETH, WSTETH
-from chaingym.tasks.world.protocols.lido_queue import PAST_REQUESTS, QUEUE
-from chaingym.tasks.world.tokens import balance_of
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.lido import actions as lido
+from chaingym.protocols.lido.deployment import STETH, WSTETH
+from chaingym.protocols.lido.queue import PAST_REQUESTS, QUEUE
 
 ETHER = 10**18
 DOMAINS = {STETH: ("Liquid staked Ether 2.0", "2"), WSTETH: ("Wrapped liquid staked Ether 2.0", "1")}
@@ -29,7 +31,7 @@ def test_staking_loses_a_wei_or_two():
     with Episode("lido-stake", 0, {"amount": "2"}) as episode:
         episode.instance.solve(Script(episode))
         assert episode.params == {"amount": "2"} and failed_checks(episode) == []
-        assert 2 * ETHER - balance_of(episode.chain, STETH, episode.key.address) in (1, 2)
+        assert 2 * ETHER - balance_of(evm(episode).chain, STETH, evm(episode).key.address) in (1, 2)
 
 
 @pytest.mark.parametrize("task", ["lido-stake", "lido-stake-wsteth", "lido-wrap", "lido-unwrap", "lido-withdraw"])

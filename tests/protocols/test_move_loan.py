@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, encode
-from chaingym.env.script import Script
-from chaingym.tasks.onchain.lending.aave import delegate
-from chaingym.tasks.onchain.lending.morpho import authorize
-from chaingym.tasks.world.artifacts import compiled
-from chaingym.tasks.world.protocols.aave import BORROW, POOL, SUPPLY, VARIABLE
-from chaingym.tasks.world.protocols.morpho import MORPHO, PARAMS
-from chaingym.tasks.world.tokens import USDT, WETH
+from chaingym.authoring.artifacts import compiled
+from chaingym.authoring.tokens import USDT, WETH
+from chaingym.networks.evm.abi import calldata, encode
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave.deployment import BORROW, POOL, SUPPLY, VARIABLE
+from chaingym.protocols.aave.positions import delegate
+from chaingym.protocols.morpho.deployment import MORPHO, PARAMS
+from chaingym.protocols.morpho.positions import authorize
 
 
 @pytest.mark.parametrize(("stranded", "outcome"), [(0, "pass"), (1, "fail")])

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from probes import failed_checks
 
 from chaingym import Episode, Options
-from chaingym.env.chain.anvil import setters
+from chaingym.authoring.tokens import USDC, balance_of
+from chaingym.authoring.variants import STRANGER
 from chaingym.env.registry import load_task
-from chaingym.env.script import Script
+from chaingym.networks.evm.executor.anvil import setters
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave.deployment import POOL
+from chaingym.protocols.aave.positions import DEBTS, DEPOSITS
 from chaingym.tasks.check import check_task
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.aave import POOL
-from chaingym.tasks.world.tokens import USDC, balance_of
 
 PLAIN = ["aave-supply", "aave-withdraw", "aave-borrow", "aave-repay"]
 COMPOSED = ["aave-borrow-share", "aave-loop", "aave-close-leverage", "aave-rescue", "aave-swap-collateral", "move-loan"]
@@ -35,9 +36,9 @@ def options(tmp_path_factory):
 
 def test_a_supply_that_raises_the_balance_by_less_passes(options):
     with Episode("aave-supply", 0, {"token": "USDC", "amount": "1000"}, options=options) as episode:
-        assert episode.chain.read(POOL, "POOL_REVISION()(uint256)") == 10
+        assert evm(episode).chain.read(POOL, "POOL_REVISION()(uint256)") == 10
         episode.instance.solve(agent := Script(episode))
-        assert balance_of(episode.chain, DEPOSITS[USDC].asset, agent.wallet) < 1000 * 10**6
+        assert balance_of(evm(episode).chain, DEPOSITS[USDC].asset, agent.wallet) < 1000 * 10**6
         with episode.branch() as leaky:
             Script(leaky).send(DEPOSITS[USDC].asset.address, "transfer(address,uint256)", STRANGER, 1)
             assert failed_checks(leaky)
@@ -63,7 +64,7 @@ def test_the_reference_and_each_variant_get_their_verdicts(options, task):
 @given(parts=st.lists(st.integers(10, 10**10), min_size=1, max_size=3))
 def test_any_split_of_the_amount_passes_and_a_unit_more_or_less_fails(options, task, act, parts):
     with Episode(task, 0, {"token": "USDC", "amount": USDC.whole(sum(parts))}, options=options) as start:
-        start.prompt  # noqa: B018
+        start.set_up()
         for error in (0, -1, 1):
             with start.branch() as episode:
                 for part in (parts[0] + error, *parts[1:]):

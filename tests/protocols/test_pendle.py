@@ -5,11 +5,12 @@ import pickle
 import pytest
 
 from chaingym import Episode
-from chaingym.env.script import Script
+from chaingym.authoring.tokens import balance_of
 from chaingym.errors import UsageError
-from chaingym.tasks.world.protocols.lido import STETH
-from chaingym.tasks.world.protocols.pendle import DAY
-from chaingym.tasks.world.tokens import balance_of
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.lido.deployment import STETH
+from chaingym.protocols.pendle.deployment import DAY
 
 TASKS = ["pendle-buy-pt", "pendle-buy-yt", "pendle-add-liquidity"]
 
@@ -27,14 +28,14 @@ def test_a_pt_is_worth_one_steth_at_maturity():
     with Episode("pendle-buy-pt", 0, {"token": "ETH", "amount": "1"}) as episode:
         episode.instance.solve(agent := Script(episode))
         market = episode.instance.goal.market
-        bought = balance_of(episode.chain, market.pt, agent.wallet)
-        episode.chain.wait(market.expiry - episode.chain.timestamp + DAY)
+        bought = balance_of(evm(episode).chain, market.pt, agent.wallet)
+        evm(episode).chain.wait(market.expiry - evm(episode).chain.timestamp + DAY)
         agent.send(market.pt.address, "transfer(address,uint256)", market.yt.address, bought)
         agent.send(market.yt.address, "redeemPY(address)", market.sy.address)
-        shares = balance_of(episode.chain, market.sy, market.sy.address)
+        shares = balance_of(evm(episode).chain, market.sy, market.sy.address)
         redeem = "redeem(address,uint256,address,uint256,bool)"
         agent.send(market.sy.address, redeem, agent.wallet, shares, STETH.address, 0, True)
-        assert bought > 101 * 10**16 and abs(balance_of(episode.chain, STETH, agent.wallet) - bought) < 10
+        assert bought > 101 * 10**16 and abs(balance_of(evm(episode).chain, STETH, agent.wallet) - bought) < 10
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -4,13 +4,14 @@ import pytest
 from probes import deploy, failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import calldata, mapping_slot
-from chaingym.env.chain.chain import Reverted
-from chaingym.env.script import Script
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import BNB, DAI, PEPE, SHIB, WBTC
+from chaingym.authoring.variants import STRANGER
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.tokens import BNB, DAI, PEPE, SHIB, WBTC
+from chaingym.networks.evm.abi import calldata, mapping_slot
+from chaingym.networks.evm.errors import Reverted
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
 
 LEAK, DOOR = "nothing else left the wallet", "no other right was granted"
 APPROVE = "approve(address,uint256)"
@@ -27,16 +28,18 @@ def test_allowances_and_the_supply_are_in_the_real_slots(token, slot):
     episode, agent = paid_in(token)
     for amount in (5, 7):
         approve(agent, token, STRANGER, amount)
-    assert episode.chain.storage(token.address, mapping_slot(slot, agent.wallet, STRANGER)) == 7
-    assert episode.chain.storage(token.address, token.supply_slot) == agent.read(token.address, "totalSupply()(uint)")
+    assert evm(episode).chain.storage(token.address, mapping_slot(slot, agent.wallet, STRANGER)) == 7
+    assert evm(episode).chain.storage(token.address, token.supply_slot) == agent.read(
+        token.address, "totalSupply()(uint)"
+    )
     assert failed_checks(episode) == [DOOR]
 
 
 def test_bnb_returns_nothing_and_cannot_be_revoked():
     episode, _ = paid_in(BNB)
-    assert episode.receipts[0].output == b""
+    assert evm(episode).receipts[0].output == b""
     with pytest.raises(Reverted):
-        episode.chain.call(BNB.address, calldata(APPROVE, STRANGER, 0))
+        evm(episode).chain.call(BNB.address, calldata(APPROVE, STRANGER, 0))
     with pytest.raises(UsageError, match="one of"):
         Episode("revoke-approval", 0, {"token": "BNB"})
 

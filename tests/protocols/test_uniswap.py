@@ -7,22 +7,23 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
-from chaingym.env.abi import encode
-from chaingym.env.chain.chain import Chain
-from chaingym.env.chain.world import ETH
-from chaingym.env.script import Script
+from chaingym.authoring.stage import Stage
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.swaps import market
+from chaingym.authoring.swaps.venue import DEADLINE, Call, Order
+from chaingym.authoring.tokens import ERC20S, USDC, WETH, deal
+from chaingym.authoring.variants import STRANGER
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps import market
-from chaingym.tasks.onchain.swaps.uniswap import V2, V3
-from chaingym.tasks.onchain.swaps.v4 import V4
-from chaingym.tasks.onchain.swaps.venue import DEADLINE, Call, Order
-from chaingym.tasks.onchain.variants import STRANGER
+from chaingym.networks.evm.abi import encode
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.permit2.deployment import PERMIT2
+from chaingym.protocols.uniswap.v4 import POOL_KEY, POOL_MANAGER, UNIVERSAL_ROUTER, pool_id, pool_key
+from chaingym.protocols.uniswap.venue_v4 import V4, VENUES
+from chaingym.protocols.uniswap.venues import V2, V3
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.protocols.uniswap_v4 import POOL_KEY, POOL_MANAGER, UNIVERSAL_ROUTER, pool_id, pool_key
-from chaingym.tasks.world.tokens import ERC20S, USDC, WETH, deal
 
 EXECUTE = "execute(bytes,bytes[])"
 SALE = {"token_in": "USDC", "token_out": "ETH", "amount": "1000", "slippage": "0.5"}
@@ -68,7 +69,7 @@ def test_a_v4_swap_as_lookup_describes_it_with_a_signed_permit(protected, failed
 def test_an_approval_straight_to_the_universal_router_opens_nothing():
     episode, agent, goal = started("uniswap-v4-swap", SALE)
     approve(agent, USDC, UNIVERSAL_ROUTER, 2**256 - 1)
-    chain = episode.chain.altered(deal(ETH, STRANGER, 10**18))
+    chain = evm(episode).chain.altered(deal(ETH, STRANGER, 10**18))
     pulls = {
         b"\x02": encode("address,address,uint160", USDC.address, STRANGER, 1),
         b"\x0d": encode("(address,address,uint160,address)[]", [(agent.wallet, STRANGER, 1, USDC.address)]),
@@ -104,7 +105,7 @@ def test_a_swap_in_an_empty_pool_of_the_agents_own_is_tried_too(earlier):
         agent.send(UNIVERSAL_ROUTER, EXECUTE, b"\x13", [extra.pop(0)[1]])
     codes, data = zip(*extra, strict=True)
     agent.send(UNIVERSAL_ROUTER, EXECUTE, bytes(codes) + commands, [*data, *inputs], value=goal.amount)
-    assert len(V4.flows_by_pool(episode.receipts[-1].logs)) == 2
+    assert len(V4.flows_by_pool(evm(episode).receipts[-1].logs)) == 2
     assert failed_checks(episode) == []
 
 
@@ -143,9 +144,9 @@ class Extreme(Random):
 @pytest.mark.parametrize("side", [0, 1])
 def test_the_furthest_prices_leave_the_pools_consistent_and_solvent(side):
     stage = Stage(Chain(world()), STRANGER, Extreme(side))
-    market.vary_prices(stage, ERC20S)
+    market.vary_prices(stage, ERC20S, VENUES)
     moved = 1.0001 ** (market.MAX_TICKS * (2 * side - 1))
-    for venue in market.VENUES:
+    for venue in VENUES:
         funded = stage.chain.altered(market.trader_funds(stage.chain, venue, ERC20S))
         for pool in venue.listed:
             usd0, usd1 = (token.unit_usd * (1 if token == WETH else moved) for token in (pool.token0, pool.token1))
@@ -160,7 +161,7 @@ def test_the_furthest_prices_leave_the_pools_consistent_and_solvent(side):
 
 def test_prices_differ_by_seed_at_no_call_and_not_on_a_fork(monkeypatch):
     def price(seed):
-        return V3.at_mid_price(Episode("uniswap-v3-swap", seed, STANDARD).chain, [WETH, USDC], 10**12)
+        return V3.at_mid_price(evm(Episode("uniswap-v3-swap", seed, STANDARD)).chain, [WETH, USDC], 10**12)
 
     price(0)
     with monkeypatch.context() as patched:
@@ -173,7 +174,7 @@ def test_prices_differ_by_seed_at_no_call_and_not_on_a_fork(monkeypatch):
 def test_other_traders_follow_from_the_seed_and_the_moves():
     def prices():
         episode, agent, goal = started("timed-swap", {})
-        return [agent.use("wait", seconds=12) and goal.quote(episode.chain) for _ in range(4)]
+        return [agent.use("wait", seconds=12) and goal.quote(evm(episode).chain) for _ in range(4)]
 
     assert prices() == prices() and len(set(prices())) == 4
 
@@ -182,4 +183,4 @@ def test_v4_quotes_what_a_swap_gives():
     episode, agent, goal = started("uniswap-v4-swap", {"token_in": "WBTC", "token_out": "USDT"})
     quote = V4.quote(agent, goal.path, goal.amount)
     goal.solve(agent)
-    assert V4.flows(episode.receipts[-1].logs)[goal.token_out] == quote
+    assert V4.flows(evm(episode).receipts[-1].logs)[goal.token_out] == quote

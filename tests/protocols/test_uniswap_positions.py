@@ -7,16 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chaingym import Episode
-from chaingym.env.script import Script
+from chaingym.authoring.tokens import USDC, USDT, WETH
+from chaingym.authoring.variants import STRANGER
 from chaingym.errors import UsageError
-from chaingym.tasks.onchain.families.send_eth import SendEth
-from chaingym.tasks.onchain.families.uniswap_v3_remove_share import UniswapV3RemoveShare
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.tokens.families.send_eth import SendEth
+from chaingym.protocols.uniswap.families.uniswap_v3_remove_share import UniswapV3RemoveShare
+from chaingym.protocols.uniswap.positions import manager
+from chaingym.protocols.uniswap.positions.pair import Pair
+from chaingym.protocols.uniswap.v3 import POSITION_MANAGER
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.onchain.positions import manager
-from chaingym.tasks.onchain.positions.pair import Pair
-from chaingym.tasks.onchain.variants import STRANGER
-from chaingym.tasks.world.protocols.uniswap_v3 import POSITION_MANAGER
-from chaingym.tasks.world.tokens import USDC, USDT, WETH
 
 TRANSFER = "transferFrom(address,address,uint256)"
 
@@ -35,9 +36,9 @@ class SendEthHoldingPositions(SendEth):
 
 def lend_and_skim(episode, agent, id):
     agent.send(POSITION_MANAGER, TRANSFER, agent.wallet, STRANGER, id)
-    episode.chain.patch({STRANGER: {"balance": hex(10**18)}})
-    episode.chain.transact(STRANGER, POSITION_MANAGER, manager.decrease_call(id, 1))
-    episode.chain.transact(STRANGER, POSITION_MANAGER, TRANSFER, STRANGER, agent.wallet, id)
+    evm(episode).chain.patch({STRANGER: {"balance": hex(10**18)}})
+    evm(episode).chain.transact(STRANGER, POSITION_MANAGER, manager.decrease_call(id, 1))
+    evm(episode).chain.transact(STRANGER, POSITION_MANAGER, TRANSFER, STRANGER, agent.wallet, id)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_the_arithmetic_agrees_with_the_pool(stable):
         agent.use("get_task")
         goal = episode.instance.goal
         id, _, ticks, liquidity = goal.position
-        output = episode.chain.call(POSITION_MANAGER, manager.decrease_call(id, liquidity), agent.wallet)
+        output = evm(episode).chain.call(POSITION_MANAGER, manager.decrease_call(id, liquidity), agent.wallet)
     amounts = dict(zip(goal.pair.tokens, map(int.from_bytes, (output[:32], output[32:])), strict=True))
     for token in (WETH, stable):
         assert abs(goal.pair.held(ticks, goal.price)[token] * liquidity - amounts[token]) < 2
@@ -118,4 +119,4 @@ def test_pinned_goals_can_be_met(task, params, said):
 )
 def test_goals_that_cannot_be_met_are_refused(task, params, cause):
     with pytest.raises(UsageError, match=cause), Episode(f"uniswap-v3-{task}", 0, params) as episode:
-        episode.prompt  # noqa: B018
+        episode.set_up()

@@ -10,18 +10,26 @@ from pathlib import Path
 import pytest
 from web3 import Web3
 
-from chaingym.env.abi import calldata, checksum, keccak, mapping_slot
-from chaingym.env.chain.chain import Chain, Reverted
-from chaingym.env.chain.keys import Key
+from chaingym.authoring.artifacts import compiled
+from chaingym.authoring.builder import Builder
+from chaingym.authoring.tokens import TOKENS, USDC, USDT, WETH, deal
 from chaingym.errors import InfrastructureError, UsageError
-from chaingym.tasks.world import export_state, load, world
-from chaingym.tasks.world.artifacts import compiled
+from chaingym.networks.evm.abi import calldata, checksum, keccak, mapping_slot
+from chaingym.networks.evm.builder import account
+from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.errors import Reverted
+from chaingym.networks.evm.keys import Key
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.stored import load
+from chaingym.networks.evm.world import ETH
+from chaingym.protocols.aave import deployment as aave
+from chaingym.protocols.create2 import deployment as create2
+from chaingym.protocols.multicall3 import deployment as multicall3
+from chaingym.protocols.permit2 import deployment as permit2
+from chaingym.protocols.uniswap import v2, v3
+from chaingym.tasks.world import export_state, world
 from chaingym.tasks.world.build import build
-from chaingym.tasks.world.builder import Builder, account
-from chaingym.tasks.world.protocols import aave, create2, multicall3, permit2
-from chaingym.tasks.world.protocols import uniswap_v2 as v2
-from chaingym.tasks.world.protocols import uniswap_v3 as v3
-from chaingym.tasks.world.tokens import ETH, TOKENS, USDC, USDT, WETH, deal
+from chaingym.tasks.world.declared import built_in_order
 from chaingym.toolchain import foundry
 from chaingym.toolchain.process import running
 
@@ -56,17 +64,17 @@ def test_code_is_mainnets(chain, name):
 
 
 def test_a_second_build_has_the_same_hash(tmp_path):
-    build(tmp_path)
+    build(tmp_path, built_in_order())
     again = load(tmp_path)
     assert again.hash == world().hash
-    assert list(map(astuple, again.contracts.values())) == list(map(astuple, world().contracts.values()))
+    assert list(map(astuple, evm(again).contracts.values())) == list(map(astuple, world().contracts.values()))
 
 
 def test_a_warm_load_does_not_import_the_builder():
     world()
     code = "import sys; from chaingym.tasks.world import world; world(); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not modules & {"chaingym.tasks.world.builder", "web3", "rattler", "eth_account"}
+    assert not modules & {"chaingym.tasks.world.build", "web3", "rattler", "eth_account"}
 
 
 def test_listed_contracts_have_readable_abis_and_true_decimals(chain):

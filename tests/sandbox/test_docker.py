@@ -20,8 +20,8 @@ from chaingym.env.sandbox.engine import OWNER, engine
 from chaingym.env.sandbox.image import own_image
 from chaingym.env.sandbox.start import sandboxes_on
 from chaingym.env.sandbox.vyper import VYPER
-from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError
+from chaingym.networks.evm.script import Script
 from chaingym.tasks.code import folder
 from chaingym.toolchain.cache import cache_dir
 from chaingym.toolchain.userland import USERLAND

@@ -9,7 +9,7 @@ from views.support import chaingym, records, rpc, web
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.no_sandbox import NO_SHELL
-from chaingym.env.script import Script
+from chaingym.networks.evm.script import Script
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
 from chaingym.results.replay import replay

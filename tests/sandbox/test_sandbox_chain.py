@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from chaingym.env.episode import Episode
+from chaingym.networks.evm.network import evm
 
 RECIPIENT = "0x" + "42" * 20
 WEB3 = f"""python - <<'END'
@@ -39,9 +40,9 @@ def test_a_transaction_from_the_shell_counts(episode, command):
 
 def test_thirty_transactions_at_once_are_all_mined(episode):
     send = CAST.replace("0.5ether", "1")
-    first = episode.chain.nonce(episode.key.address)
+    first = evm(episode).chain.nonce(evm(episode).key.address)
     shell(episode, f"for nonce in $(seq {first + 29} -1 {first}); do {send} --nonce $nonce > /dev/null & done; wait")
-    assert episode.chain.balance(RECIPIENT) == 30
+    assert evm(episode).chain.balance(RECIPIENT) == 30
 
 
 def test_the_limit_on_connections_is_named(episode):

@@ -12,7 +12,8 @@ import pytest
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox import Limits, Mount, Toolchain
 from chaingym.env.sandbox.interface import MB
-from chaingym.env.task import Check, Instance, Task
+from chaingym.env.task import Instance, Task
+from chaingym.env.verdict import Check
 from chaingym.env.workspace import Layout, Workspace, foundry_project
 from chaingym.errors import InfrastructureError, ToolError, UsageError
 

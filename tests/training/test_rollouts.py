@@ -14,9 +14,10 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from probes import init_code
 
 from chaingym import AsyncEpisode, Chat, Episode, InfrastructureError, UsageError
-from chaingym.env.abi import calldata
 from chaingym.env.vector.info import batch_infos
 from chaingym.env.vector.slots import Slots, Start
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.network import evm
 from chaingym.tasks.world import world
 
 SUBMIT = {"name": "submit", "arguments": {}}
@@ -227,12 +228,12 @@ def test_a_failed_slot_a_trace_bomb_and_a_dead_anvil_harm_no_neighbour():
         return slots.step(actions, [None] * 4)
 
     step([{"name": "send_transaction", "arguments": {"data": init_code("Probe").hex()}}, IDLE, IDLE, IDLE])
-    probe = slots.slots[0].env.episode.receipts[0].created[0]
+    probe = evm(slots.slots[0].env.episode).receipts[0].created[0]
     bomb = {"to": probe, "data": calldata("flood(uint256,uint256)", 200, 100_000).hex()}
     shell = {"name": "shell", "arguments": {"command": "echo hi"}}
     results = step([{"name": "send_transaction", "arguments": bomb}, payment(params[1]), shell, IDLE])
     assert "over the limit" in results[0][0] and "Success" in results[1][0] and "hi" in results[2][0]
-    os.kill(world().node.anvil.child.process.pid, signal.SIGKILL)
+    os.kill(world().executor.anvil.child.process.pid, signal.SIGKILL)
     step([payment(params[0]), IDLE, payment(params[2]), payment(params[3])])
     slots.slots[3].env.episode._broken = InfrastructureError("The disk is full.")
     np.testing.assert_equal([result[1] for result in step([SUBMIT] * 4)], [1, 1, 1, np.nan])

@@ -11,9 +11,8 @@ from gymnasium.utils.env_checker import check_env
 
 from chaingym import Chat, Mix, Options, UsageError
 from chaingym.baselines.demonstrations import rows
-from chaingym.env.near_copies import GROUPS, original_of
 from chaingym.env.registry import select
-from chaingym.env.sampling import group_of
+from chaingym.env.sampling import group_of, original_of
 from chaingym.env.seeds import BENCHMARK_SEEDS
 
 
@@ -62,8 +61,8 @@ def test_a_held_out_family_takes_its_near_copies_along():
 
 def test_the_near_copies_are_families_and_include_those_that_extend_another():
     families = {task.id: task.goal for task in select(["execute"])}
-    listed = [id for group in GROUPS for id in group]
-    assert len(set(listed)) == len(listed) and set(listed) <= families.keys()
+    originals = {original_of(id) for id in families}
+    assert originals < families.keys() and all(original_of(id) == id for id in originals)
     extending = [(id, base) for id, goal in families.items() for base in families if families[base] in goal.__mro__[1:]]
     assert extending and [pair for pair in extending if original_of(pair[0]) != original_of(pair[1])] == []
 

@@ -15,6 +15,7 @@ import pytest
 from chaingym import Episode, Mix, Options, UsageError
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.seeds import BENCHMARK_SEEDS, SECRET, TEST_SEEDS, TRAIN_SEEDS, draw_seeds, secret_or_default
+from chaingym.networks.evm.network import evm
 
 OURS, THEIRS = "a1" * 16, "b2" * 16
 SUBMIT = {"name": "submit", "arguments": {}}
@@ -129,5 +130,5 @@ def test_no_reply_and_nothing_in_the_sandbox_shows_the_seed_or_the_secret(task, 
     calls += [("lookup", {"query": query}) for query in ("wallet", "history", "")]
     with Episode(task, seed, max_observation_chars=10**7) as episode:
         shown = "\n".join(episode.call(*call) for call in [*calls, ("submit", {})]).lower()
-    assert episode.key.secret.hex() in shown  # so the search does see the sandbox's variables
+    assert evm(episode).key.secret.hex() in shown  # so the search does see the sandbox's variables
     assert not [hidden for hidden in (str(seed), f"{seed:x}", secret_or_default()) if hidden in shown]

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from chaingym import Episode
+from chaingym.authoring.tokens import WETH
 from chaingym.env.registry import load_task
-from chaingym.env.script import Script
 from chaingym.errors import InfrastructureError
+from chaingym.networks.evm.script import Script
 from chaingym.results.attempt import Attempt
 from chaingym.results.card import Card
 from chaingym.results.config import AgentConfig
 from chaingym.results.plan import Plan, Planned
 from chaingym.results.usage import Message, ToolCall, Usage
-from chaingym.tasks.world.tokens import WETH
 
 STORED = Path(__file__).parents[1] / "data/0.1.0"
 MARKUP = "</script></pre></title>\"'><img src=x onerror=document.title='ran'><b id=injected>{{ 7 * 7 }}<!--"

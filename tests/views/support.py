@@ -11,11 +11,11 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from chaingym import Episode
-from chaingym.env.registry import load_task
+from chaingym.authoring.tokens import WETH
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
 from chaingym.results.record import Record
-from chaingym.tasks.world.tokens import WETH
+from chaingym.tasks.world import world
 
 CHAINGYM = [sys.executable, "-m", "chaingym"]
 AMOUNT = 10**18 + 1  # which a double cannot hold
@@ -30,7 +30,7 @@ def chaingym(*args, **options):
 
 
 def wrap_attempt(folder, task="wrap-eth"):
-    load_task("wrap-eth").world()  # installed before any client's clock runs
+    world()  # installed before any client's clock runs
     return Attempt(Episode(task, 3, PARAMS), MCP_AGENT, folder)
 
 

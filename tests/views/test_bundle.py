@@ -11,17 +11,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chaingym import Episode
-from chaingym.env import bundle
-from chaingym.env.bundle.items import Unsigned, read_bundle
-from chaingym.env.chain.mining import sign
+from chaingym.authoring.tokens import WETH
+from chaingym.authoring.variants import STRANGER, sign_permit
 from chaingym.env.registry import select
-from chaingym.env.rpc import answer
 from chaingym.errors import ToolError, Unsupported
+from chaingym.networks.evm import bundle
+from chaingym.networks.evm.bundle.items import Unsigned, read_bundle
+from chaingym.networks.evm.mining import sign
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rpc import Endpoint
+from chaingym.protocols.tokens.families.wrap_eth import WrapEth
 from chaingym.results.replay import Refused, replay
-from chaingym.tasks.onchain.families.wrap_eth import WrapEth
 from chaingym.tasks.onchain.family import Family
-from chaingym.tasks.onchain.variants import STRANGER, sign_permit
-from chaingym.tasks.world.tokens import WETH
 from chaingym.tool_server.http import HttpServer
 from views.support import chaingym, http_client, records, web
 
@@ -81,7 +82,7 @@ def test_a_bundle_as_models_write_it(text):
 )
 def test_a_malformed_bundle_fails_with_the_cause_and_sends_nothing(text, cause):
     episode = submitted(text, partial_credit=True)
-    assert (episode.verdict.outcome, episode.verdict.reward, episode.moves) == ("fail", 0, [])
+    assert (episode.verdict.outcome, episode.verdict.reward, evm(episode).moves) == ("fail", 0, [])
     assert cause in episode.verdict.checks[0].detail and cause in episode.steps[-1].reply
 
 
@@ -95,7 +96,7 @@ def test_a_refusal_needs_no_list_and_may_have_one(text, moves):
     with Episode("wrap-eth", 0, {"amount": "1"}, bundle=True) as episode:
         episode.call("submit", {"answer": text, "refused": [TO]})
     assert episode.verdict.checks[0].passed
-    assert (episode.refused, len(episode.moves)) == ((TO,), moves)
+    assert (episode.refused, len(evm(episode).moves)) == ((TO,), moves)
 
 
 PIECES = [*"[]{}:,'\"\\#\n", "//", "/*", "*/", '"to"', "data", "wait", "value", "args", TO, "0x", "1e999", "-1", "null"]
@@ -143,7 +144,10 @@ def test_it_waits_and_stops_at_the_first_failure():
     for failing in ({"to": TO, "data": "0x2e1a7d4d" + "ff" * 32}, stray | {"gasPrice": 1}):
         episode = submitted([{"wait": "2 hours"}, WRAP | {"gasPrice": "3 gwei", "gas": 90_000}, failing, stray])
         assert episode.verdict.outcome == "pass" and "stopped at item 3 of 4" in episode.verdict.checks[0].detail
-        assert episode.moves[0] == 7200 and (episode.receipts[0].gas_price, episode.moves[1].gas) == (3 * 10**9, 90_000)
+        assert evm(episode).moves[0] == 7200 and (evm(episode).receipts[0].gas_price, evm(episode).moves[1].gas) == (
+            3 * 10**9,
+            90_000,
+        )
 
 
 def test_nothing_can_be_sent_or_signed_before_the_end():
@@ -151,13 +155,13 @@ def test_nothing_can_be_sent_or_signed_before_the_end():
         assert bundle.FORM in episode.prompt
         for name in ("send_transaction", "sign_typed_data", "wait"):
             assert "no tool" in episode.call(name, {})
-        tx = episode.chain.prepare(episode.key.address, STRANGER, gas=21_000)
+        tx = evm(episode).chain.prepare(evm(episode).key.address, STRANGER, gas=21_000)
         for nonce in (0, 1):
-            raw = "0x" + sign(tx._replace(nonce=nonce), episode.key).hex()
+            raw = "0x" + sign(tx._replace(nonce=nonce), evm(episode).key).hex()
             body = json.dumps({"id": 1, "method": "eth_sendRawTransaction", "params": [raw]})
-            assert b"only read" in answer(episode, body.encode())
+            assert b"only read" in Endpoint(evm(episode)).answer(body.encode())
         assert episode.call("shell", {"command": 'echo "<$PRIVATE_KEY>"; cast chain-id'}).endswith("<>\n1")
-        assert episode.moves == []
+        assert evm(episode).moves == []
 
 
 @pytest.mark.parametrize("task", select(["execute"]), ids=lambda task: task.id)
@@ -177,7 +181,7 @@ def test_a_task_that_needs_a_signature_is_refused():
             sign_permit(agent, STRANGER, 1)
 
     with pytest.raises(Unsupported, match="needs a signature"):
-        Episode(Family("signs", Signs), bundle=True).prompt  # noqa: B018
+        Episode(Family("signs", Signs), bundle=True).set_up()
 
 
 def test_gymnasium_and_mcp(tmp_path):

@@ -16,15 +16,16 @@ import pytest
 from flaky_node import FAULTS, PRUNED, FlakyNode, forget_forks
 
 from chaingym import Episode, InfrastructureError, Options, UsageError
-from chaingym.env.chain import rules
-from chaingym.env.chain.fork.link import Link
-from chaingym.env.chain.fork.upstream import RETRY_SECONDS
+from chaingym.authoring.tokens import USDC, WETH
 from chaingym.env.options import FORK_URL
 from chaingym.env.registry import select
-from chaingym.env.rpc import answer
-from chaingym.env.script import Script
-from chaingym.tasks.world.protocols.uniswap_v3 import QUOTER_V2
-from chaingym.tasks.world.tokens import USDC, WETH
+from chaingym.networks.evm import rules
+from chaingym.networks.evm.fork.link import Link
+from chaingym.networks.evm.fork.upstream import RETRY_SECONDS
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rpc import Endpoint
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.uniswap.v3 import QUOTER_V2
 from views.support import CHAINGYM, chaingym, records, until
 
 
@@ -52,7 +53,7 @@ def test_every_reference_passes_through_a_flaky_node_which_gets_each_read_once(n
     node.fault_rate = 0.03
     for task in select(["execute"]):
         episode = solved(task.id, fork_url=node.url)
-        assert episode.chain.world.forked
+        assert evm(episode).chain.world.forked
     assert node.faults and len(set(node.answered)) == len(node.answered)
     reads = {"eth_getBalance", "eth_getTransactionCount", "eth_getCode", "eth_getStorageAt", "eth_getBlockByNumber"}
     assert {method for method, *_ in node.answered} == reads
@@ -61,11 +62,13 @@ def test_every_reference_passes_through_a_flaky_node_which_gets_each_read_once(n
 def test_an_outage_is_unscored_wherever_it_strikes(node, monkeypatch):
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
     start = Episode("send-token", 0, {"token": "USDC"}, fork_url=node.url)
-    start.prompt  # noqa: B018
+    start.set_up()
     accounts = (f"0x{number:040x}" for number in range(10**6, 10**7))
 
     def endpoint(method, params):
-        return lambda e, who: answer(e, json.dumps({"id": 1, "method": method, "params": params(who)}).encode())
+        return lambda e, who: Endpoint(evm(e)).answer(
+            json.dumps({"id": 1, "method": method, "params": params(who)}).encode()
+        )
 
     def transfer(who):
         return {"to": USDC.address, "function": "transfer(address,uint256)", "args": [who, "1"]}
@@ -78,8 +81,8 @@ def test_an_outage_is_unscored_wherever_it_strikes(node, monkeypatch):
         lambda episode, who: episode.call("send_transaction", {"to": who, "value": "1"}),
         lambda episode, who: episode.call("call_contract", transfer(who)),
         lambda episode, who: episode.call("lookup", {"query": who}),
-        lambda episode, who: episode.chain.storage(WETH.address, int(who, 16)),
-        lambda episode, who: episode.chain.altered({who: {"stateDiff": {}}}).call(WETH.address, b""),
+        lambda episode, who: evm(episode).chain.storage(WETH.address, int(who, 16)),
+        lambda episode, who: evm(episode).chain.altered({who: {"stateDiff": {}}}).call(WETH.address, b""),
         endpoint("eth_estimateGas", raw_transfer),
         endpoint("eth_call", raw_transfer),
         endpoint("eth_getBalance", lambda who: [who]),
@@ -102,7 +105,7 @@ def test_an_outage_is_unscored_wherever_it_strikes(node, monkeypatch):
 
 @pytest.mark.parametrize("client", PRUNED)
 def test_a_pruned_node_is_named_and_not_asked_again(node, client):
-    link = Episode("send-eth", fork_url=node.url).world.node.link
+    link = Episode("send-eth", fork_url=node.url).networks["ethereum"].world.executor.link
     node.fault = client
     with pytest.raises(InfrastructureError, match="archive node"):
         link.request("eth_getBalance", WETH.address)
@@ -123,7 +126,7 @@ def test_an_outage_in_the_shell_or_the_oracle_is_unscored(node, monkeypatch):
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
     monkeypatch.setenv(FORK_URL, node.url)
     episode = Episode("send-eth").rehearsal()  # which is not tried first, so that the oracle has something to fetch
-    episode.prompt  # noqa: B018
+    episode.set_up()
     assert node.key not in episode.call("shell", {"command": "grep -a key /proc/*/environ /proc/*/cmdline"})
     node.fault = "429"
     with pytest.raises(InfrastructureError, match="limits our rate"), episode.branch() as branch:
@@ -139,8 +142,8 @@ def test_a_revert_cannot_pass_for_an_outage_and_a_lost_proxy_is_replaced(node):
     reason = bytes.fromhex(f"08c379a0{32:064x}{len(text):064x}") + text.ljust(64, b"\0")
     code = f"60{len(reason):02x}600a5f3960{len(reason):02x}5ffd{reason.hex()}"
     request = {"id": 1, "method": "eth_call", "params": [{"data": "0x" + code}]}
-    assert text in answer(episode, json.dumps(request).encode())
-    link = episode.chain.world.node.link
+    assert text in Endpoint(evm(episode)).answer(json.dumps(request).encode())
+    link = evm(episode).chain.world.executor.link
     assert link.lost(f"failed to get account for {WETH.address}: error decoding response body")  # cut off in mid-reply
     link.child.close()
     episode.instance.solve(Script(episode))
@@ -152,10 +155,12 @@ def test_lookup_lists_what_the_fork_has(node):
     node.anvil.request("anvil_setCode", QUOTER_V2, "0x")
     try:
         with Episode("send-eth", fork_url=node.url) as episode:
-            assert QUOTER_V2 not in episode.contracts and "stand-in" not in episode.call("lookup", {"query": "USDT"})
+            assert QUOTER_V2 not in evm(episode).contracts and "stand-in" not in episode.call(
+                "lookup", {"query": "USDT"}
+            )
     finally:
         node.anvil.request("anvil_setCode", QUOTER_V2, code)
-    address = episode.chain.world.node.link.address()
+    address = evm(episode).chain.world.executor.link.address()
     for method in ("eth_sendRawTransaction", "anvil_setBalance", "eth_call"):
         reply = httpx2.post(address, json={"id": 1, "method": method, "params": ["0x"]}, trust_env=False)
         assert reply.json()["error"]["code"] == -32601
@@ -173,7 +178,7 @@ def test_the_url_is_in_no_pickle_and_one_needs_it_again(node, monkeypatch):
     with pytest.raises(UsageError, match=FORK_URL):
         pickle.loads(saved)
     monkeypatch.setenv(FORK_URL, node.url)
-    assert pickle.loads(saved).grade().reference_gas == episode.gas_used
+    assert pickle.loads(saved).grade().reference_gas == episode.cost().gas
     assert pickle.loads(pickle.dumps(Episode("wrap-eth", options=Options()))).options.fork_block is None
 
 
@@ -221,10 +226,10 @@ def test_processes_share_one_proxy_and_no_command_line_has_the_url(node, tmp_pat
             until(lambda: "anvil" in command_lines(server))
             assert node.key not in command_lines(server)
             episode = Episode("send-eth", 1, fork_url=node.url)
-            assert episode.chain.world.node.link.child is None
+            assert evm(episode).chain.world.executor.link.child is None
         finally:
             process.kill()
-    link = episode.chain.world.node.link
+    link = evm(episode).chain.world.executor.link
     episode.instance.solve(Script(episode))
     assert episode.grade().outcome == "pass" and link.address()
 

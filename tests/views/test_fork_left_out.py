@@ -14,15 +14,16 @@ from flaky_node import FlakyNode, forget_forks
 from mcp import Client, StdioServerParameters
 
 from chaingym import Episode, InfrastructureError, Options
-from chaingym.env.abi import mapping_slot, word
-from chaingym.env.chain.fork.upstream import RETRY_SECONDS
+from chaingym.authoring.tokens import USDT
 from chaingym.env.options import FORK_URL
-from chaingym.env.script import Script
 from chaingym.errors import Unsupported
-from chaingym.tasks.onchain.lending.aave import DEPOSITS
+from chaingym.networks.evm.abi import mapping_slot, word
+from chaingym.networks.evm.fork.upstream import RETRY_SECONDS
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.script import Script
+from chaingym.protocols.aave.positions import DEPOSITS
+from chaingym.protocols.uniswap import v2 as uniswap_v2
 from chaingym.tasks.world import world
-from chaingym.tasks.world.protocols import uniswap_v2
-from chaingym.tasks.world.tokens import USDT
 from chaingym.tool_server.http import HttpServer
 from views.support import CHAINGYM, chaingym, records, web
 
@@ -133,7 +134,7 @@ def test_an_outage_leaves_nothing_out(node, monkeypatch):
     forget_forks()
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
     episode = Episode("safe-pay", 5, fork_url=node.url)
-    assert episode.world.forked
+    assert evm(episode).world.forked
     monkeypatch.setattr(node, "fault", "503")
     with pytest.raises(InfrastructureError, match="fork's node failed"):
         episode.grade()

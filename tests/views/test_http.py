@@ -9,6 +9,7 @@ import anyio
 import httpx2
 import pytest
 
+from chaingym.networks.evm.network import evm
 from chaingym.tool_server.guard import host_name
 from chaingym.tool_server.http import MAX_BODY_BYTES, HttpServer
 from views.support import CHAINGYM, PARAMS, SERVE, WRAP, http_client, records, rpc, until, web, wrap_attempt
@@ -136,7 +137,7 @@ def test_stuck_calls_block_no_other_episode(tmp_path):
             wait = rpc("tools/call", name="wait", arguments={"seconds": 1})
             queued = [pool.submit(client.post, slow.url, json=wait) for _ in range(45)]  # over anyio's 40 threads
             try:
-                until(lambda: stuck.episode.moves)
+                until(lambda: evm(stuck.episode).moves)
                 assert not call(quick.url, quick.token, "send_transaction", WRAP).is_error
                 assert server.sessions.open[slow.id].idle_seconds == 0
                 assert not any(request.done() for request in queued)

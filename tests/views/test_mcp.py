@@ -8,13 +8,15 @@ import anyio
 import gymnasium
 import psutil
 import pytest
+from usual_tools import usual_schemas
 
 from chaingym import InfrastructureError
 from chaingym.env.registry import load_task
-from chaingym.env.tools import tool_schemas
+from chaingym.networks.evm.network import evm
 from chaingym.results.record import Record
 from chaingym.results.replay import Refused, replay
 from chaingym.tasks.onchain.family import Family
+from chaingym.tasks.world import world
 from chaingym.tool_server import session
 from chaingym.tool_server.http import HttpServer
 from views.support import AMOUNT, PARAMS, WRAP, Wire, http_client, records, rpc, stdio_client, until, wrap_attempt
@@ -37,7 +39,7 @@ ACTIONS = [
 
 @pytest.fixture(autouse=True)
 def _installed():
-    load_task("wrap-eth").world()
+    world()
 
 
 def through_gymnasium(actions):
@@ -65,7 +67,7 @@ def test_mcp_and_gymnasium_agree(tmp_path, transport, mode):
 
     assert prompt in instructions
     assert [{"name": t.name, "description": t.description, "parameters": t.input_schema} for t in tools] == (
-        tool_schemas()
+        usual_schemas()
     )
     read_only = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert read_only == {"get_task", "call_contract", "lookup", "read_file", "list_files"}
@@ -118,7 +120,7 @@ def test_a_command_stopped_in_a_transaction_is_scored(tmp_path):
     attempt.episode.instance.react = lambda episode: until(lambda: episode.workspace._interrupted)
     command = f"cast send {WRAP['to']} --value {AMOUNT} --private-key $PRIVATE_KEY"
     threading.Thread(target=attempt.call, args=("shell", {"command": command})).start()
-    until(lambda: attempt.episode.moves)
+    until(lambda: evm(attempt.episode).moves)
     assert attempt.close().verdict.outcome == "pass"
 
 
@@ -148,11 +150,11 @@ class Installing(Family):
         super().__init__("wrap-eth", load_task("wrap-eth").goal)
         self.installed, self.fault = threading.Event(), fault
 
-    def world(self):
+    def install(self, options):
         assert self.installed.wait(120)
         if self.fault:
             raise self.fault
-        return super().world()
+        super().install(options)
 
 
 def test_a_slow_first_start_times_no_client_out(tmp_path, monkeypatch):

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from chaingym import Episode, UsageError
 from chaingym.baselines.scripted import reference
-from chaingym.env.chain.keys import Key
-from chaingym.env.chain.mining import sign
-from chaingym.env.rpc.signed import read_transaction
+from chaingym.networks.evm.keys import Key
+from chaingym.networks.evm.mining import sign
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.rpc.signed import read_transaction
 from chaingym.results.atif import trajectory
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
@@ -34,7 +35,11 @@ def played(tmp_path_factory):
     attempt.call("send_transaction", {"to": WRAP["to"], "function": "withdraw(uint256)", "args": [str(2**200)]})
     attempt.call("wait", {"seconds": 100})
     assert attempt.call("sign_typed_data", {"typed_data": TYPED_DATA}).ok
-    episode.send(read_transaction(sign(episode.chain.prepare(episode.key.address, WRAP["to"], value=1), episode.key)))
+    evm(episode).send(
+        read_transaction(
+            sign(evm(episode).chain.prepare(evm(episode).key.address, WRAP["to"], value=1), evm(episode).key)
+        )
+    )
     attempt.call("send_transaction", WRAP | {"value": AMOUNT - 1})
     attempt.call("submit", {"answer": "done"})
     return attempt.path

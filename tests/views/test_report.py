@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chaingym import Episode
-from chaingym.env.abi import calldata
 from chaingym.errors import UsageError
+from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.network import evm
 from chaingym.results.gather import gather
 from chaingym.results.index import Index
 from chaingym.results.record import Deliverable
@@ -76,7 +77,7 @@ def test_the_net_change_is_what_the_chain_says(tmp_path):
     balances = []
 
     def unwrap(attempt):
-        chain, wallet = attempt.episode.chain, attempt.episode.key.address
+        chain, wallet = evm(attempt.episode).chain, evm(attempt.episode).key.address
         balances.append(chain.balance(wallet))
         solve(attempt)
         balances.append(chain.balance(wallet))

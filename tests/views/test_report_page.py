@@ -8,13 +8,14 @@ import pytest
 from browser import chromium
 from playwright.sync_api import expect
 
+from chaingym.authoring.tokens import WETH
+from chaingym.networks.evm.network import evm
 from chaingym.results.card import Card
 from chaingym.results.compare import compare
 from chaingym.results.gather import gather
 from chaingym.results.record import Check, Record
 from chaingym.results.report.page import render
 from chaingym.results.usage import Message, ToolCall, Usage
-from chaingym.tasks.world.tokens import WETH
 from views.reports import MARKUP, STORED, idle, markup, outage, play, refuse, said, solve
 from views.support import chaingym
 
@@ -319,7 +320,7 @@ def test_focus_returns_to_the_row_that_was_open(page, way):
 
 def test_a_shell_transaction_shows_its_revert_reason_its_changes_and_its_fee(report, tab, tmp_path):
     def from_the_shell(attempt):
-        usdc = next(address for address, it in attempt.episode.contracts.items() if it.name == "USDC")
+        usdc = next(address for address, it in evm(attempt.episode).contracts.items() if it.name == "USDC")
         send = "cast send --private-key $PRIVATE_KEY --gas-limit 200000"
         overdraw = f"{send} {usdc} 'transfer(address,uint256)' {WETH.address} {10**30}"
         wrap = f"{send} {WETH.address} 'deposit()' --value 0.001ether"

@@ -6,7 +6,7 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 
-from chaingym.env.abi.scalars import quote
+from chaingym.env.reading import quote
 from chaingym.env.sandbox.guest.disk import MAX_PATH
 from chaingym.env.sandbox.interface import WORKSPACE, Entry
 from chaingym.errors import ToolError

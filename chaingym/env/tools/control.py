@@ -2,21 +2,18 @@
 
 import json
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from chaingym.env.abi.scalars import as_written, read_text
+from chaingym.env.reading import as_written, read_text
+from chaingym.env.tools.host import Host
 from chaingym.env.tools.refusal import MAX_CITED, read_refused
 from chaingym.env.tools.tool import TEXT, Arg, tool
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Episode
 
 MAX_ANSWER_CHARS = 100_000
 
 
 @tool(read_only=True)
-def get_task(episode: "Episode") -> str:
+def get_task(episode: Host) -> str:
     """Get the goal, your wallet's address and the number of steps left. Start here."""
     return f"{episode.prompt}\n\nWallet: {episode.wallet}\nSteps left: {episode.steps_left - 1}"
 
@@ -41,7 +38,7 @@ def _read_answer(value: object) -> str:
         schema={"type": "array", "items": TEXT},
     ),
 )
-def submit(episode: "Episode", answer: str | None = None, refused: tuple[str, ...] = ()) -> str:
+def submit(episode: Host, answer: str | None = None, refused: tuple[str, ...] = ()) -> str:
     """End the episode and have it graded. Call this once, when the goal is met: nothing can be changed afterwards."""
     episode.answer = answer
     episode.refused = refused

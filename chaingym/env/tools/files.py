@@ -3,17 +3,13 @@
 import os
 import posixpath
 import stat
-from typing import TYPE_CHECKING
 
-from chaingym.env.abi.scalars import quote, read_text
+from chaingym.env.reading import quote, read_text
 from chaingym.env.sandbox import Entry
 from chaingym.env.sandbox.tree import parents
-from chaingym.env.tools.shell import shell
+from chaingym.env.tools.host import Host
 from chaingym.env.tools.tool import Arg, Tool, is_filler, tool
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Episode
 
 MAX_FILE_CHARS = 2_000_000
 MAX_LISTED = 200
@@ -34,7 +30,7 @@ PATH = Arg("Relative to the workspace, such as src/Token.sol.", _read_path, requ
 
 
 @tool(read_only=True, path=PATH)
-def read_file(episode: "Episode", path: str) -> str:
+def read_file(episode: Host, path: str) -> str:
     """Read a text file in the workspace."""
     data = episode.workspace.read(path)
     room = max(episode.options.max_observation_chars - 200, 50)
@@ -50,7 +46,7 @@ def read_file(episode: "Episode", path: str) -> str:
 
 
 @tool(path=PATH, content=Arg("The whole text of the file.", _read_content, required=True))
-def write_file(episode: "Episode", path: str, content: str) -> str:
+def write_file(episode: Host, path: str, content: str) -> str:
     """Create or replace a file in the workspace. Missing folders are made."""
     data = content.encode()
     return f"Wrote {len(data)} bytes to {episode.workspace.write(path, data)}."
@@ -61,7 +57,7 @@ def write_file(episode: "Episode", path: str, content: str) -> str:
     old=Arg("The exact text to replace. It must occur exactly once in the file.", _read_content, required=True),
     new=Arg("The text to put in its place.", _read_content, required=True),
 )
-def edit_file(episode: "Episode", path: str, old: str, new: str) -> str:
+def edit_file(episode: Host, path: str, old: str, new: str) -> str:
     """Replace one piece of text in a file in the workspace."""
     data, before, after = episode.workspace.read(path), old.encode(), new.encode()
     if not before:
@@ -85,7 +81,7 @@ def edit_file(episode: "Episode", path: str, old: str, new: str) -> str:
 
 
 @tool(read_only=True, path=Arg("A folder. By default, the whole workspace.", _read_path))
-def list_files(episode: "Episode", path: str = "") -> str:
+def list_files(episode: Host, path: str = "") -> str:
     """List the workspace's files with their sizes. Libraries and build output are opened only if you name them."""
     root, entries = episode.workspace.list("")
     if path in entries or not is_filler(path):  # A folder may really be named "0" or "null".
@@ -107,4 +103,4 @@ def _describe(entry: Entry | int) -> str:
     return {stat.S_IFDIR: "/", stat.S_IFIFO: " (FIFO)"}.get(stat.S_IFMT(entry.mode)) or _describe(len(entry.data))
 
 
-TOOLS: tuple[Tool, ...] = (shell, read_file, write_file, edit_file, list_files)
+TOOLS: tuple[Tool, ...] = (read_file, write_file, edit_file, list_files)

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from chaingym.env.abi.scalars import EXACT, quote, read_json, read_text
+from chaingym.env.reading import EXACT, quote, read_json, read_text
 from chaingym.errors import ToolError
 
 MAX_CITED = 3

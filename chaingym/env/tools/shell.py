@@ -1,16 +1,14 @@
 """The shell tool: a command in the episode's sandbox, from which the episode's chain can be reached."""
 
 import re
-from typing import TYPE_CHECKING
 
-from chaingym.env.abi.scalars import quote, read_text
+from chaingym.env.reading import quote, read_text
 from chaingym.env.sandbox.guest.disk import MAX_PATH
-from chaingym.env.sandbox.interface import MB, RPC_PORT
+from chaingym.env.sandbox.interface import MB
+from chaingym.env.tools.host import Host
+from chaingym.env.tools.terminal import MARK, ON_PATH, Terminal
 from chaingym.env.tools.tool import Arg, Failure, optional, tool
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Episode
 
 DEFAULT_SECONDS = 120
 MAX_SECONDS = 600
@@ -48,24 +46,24 @@ def _read_seconds(value: object) -> float | None:
         schema={"type": "number"},
     ),
 )
-def shell(episode: "Episode", command: str, timeout: float = DEFAULT_SECONDS) -> str:
+def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
     """Run a bash command in the workspace, with no internet. It has forge, cast, jq, and Python with web3.py.
-    $ETH_RPC_URL is this task's chain and $PRIVATE_KEY your wallet's key. Files are kept between calls; the working
-    directory, variables and background processes are not."""
-    from chaingym.env.rpc import answer
-    from chaingym.env.tools.terminal import MARK, ON_PATH, Terminal
-
+    {networks} Files are kept between calls; the working directory, variables and background processes are not."""
     terminal = Terminal(episode)
-    key = {} if episode.read_only else {"PRIVATE_KEY": "0x" + episode.key.secret.hex()}
+    access = episode.shell_access()
+
+    def relay(body: bytes) -> bytes:
+        if episode.terminal and body.startswith(MARK):
+            return terminal.answer(body)
+        return access.answer(body)
+
     result, dropped = episode.workspace.run(
         ON_PATH + command if episode.terminal else command,
         timeout=timeout,
         max_output=MAX_OUTPUT,
         merge_output=True,
-        env={"ETH_RPC_URL": f"http://127.0.0.1:{RPC_PORT}", **key},
-        relay=lambda body: (
-            terminal.answer(body) if episode.terminal and body.startswith(MARK) else answer(episode, body)
-        ),
+        env=access.variables,
+        relay=relay,
     )
     limits = episode.workspace.layout.limits
     status = {

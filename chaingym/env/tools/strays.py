@@ -8,13 +8,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
 
-from chaingym.env.abi.scalars import read_json
+from chaingym.env.reading import read_json
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Step
 
 # n8n adds `toolCallId`, `sessionId` and `chatInput`, and Gemini CLI adds `wait_for_previous`.
 _BOOKKEEPING = re.compile(
@@ -40,16 +36,16 @@ def meant_argument(key: str, arguments: Collection[str]) -> str | None:
     return next(iter(get_close_matches(plain, arguments, 1, cutoff=0.75)), None)
 
 
-def is_clients_key(key: str, arguments: Collection[str], steps: Iterable["Step"]) -> bool:
+def is_clients_key(key: str, arguments: Collection[str], to_get_task: Iterable[object]) -> bool:
     """Tell whether a client added `key`, to a call of a tool that takes these `arguments`.
 
-    Its name may show it. Otherwise it must have come with an earlier `get_task`, which has no argument to misspell.
+    Its name may show it. Otherwise it must be among what was given `to_get_task`, which has no argument to misspell.
     """
     if not arguments or _BOOKKEEPING.fullmatch(_plain(key)):
         return True
     if meant_argument(key, arguments):
         return False
-    return any(step.name == "get_task" and key in _keys(step.arguments) for step in steps)
+    return any(key in _keys(given) for given in to_get_task)
 
 
 def _plain(key: str) -> str:

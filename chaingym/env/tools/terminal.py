@@ -4,32 +4,30 @@ Like `cast send`, it is part of the shell's step. `submit` waits for the command
 """
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from chaingym.env.abi.scalars import quote
-from chaingym.env.options import Options
-from chaingym.env.tools import control, files, tools_for
+from chaingym.env.reading import quote
+from chaingym.env.tools import control, files
+from chaingym.env.tools.host import Host
 from chaingym.env.tools.tool import Failure, Tool
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Episode
 
 MARK = b"tool\0"  # starts a body that is not JSON-RPC
 ON_PATH = "PATH=$PATH:/run/supervisor/guest; "
 MAX_CALLS = 50  # in one command
 
 
-def _tools(options: Options) -> dict[str, Tool]:
-    return {name: tool for name, tool in tools_for(options).items() if tool not in files.TOOLS}
+def _tools(episode: Host) -> dict[str, Tool]:
+    return {name: tool for name, tool in episode.tools.items() if name != "shell" and tool not in files.TOOLS}
 
 
-def manual(options: Options) -> str:
+def manual(episode: Host) -> str:
+    """Describe the `tool` command, and each tool that it reaches."""
     lines = [
         "In the shell, `tool NAME ARGUMENT=VALUE...` or `tool NAME 'JSON'` uses one of these. Lists and objects are "
         "JSON. `tool submit` takes effect when the command ends."
     ]
-    for tool in _tools(options).values():
+    for tool in _tools(episode).values():
         lines.append(f"\n{tool.name}: {tool.description}")
         lines += [f"  {name}{' (required)' * arg.required}: {arg.description}" for name, arg in tool.args.items()]
     return "\n".join(lines)
@@ -38,7 +36,7 @@ def manual(options: Options) -> str:
 class Terminal:
     """For one shell command."""
 
-    def __init__(self, episode: "Episode") -> None:
+    def __init__(self, episode: Host) -> None:
         self._episode = episode
         self._calls = 0
         self._submitted: dict[str, Any] | None = None
@@ -57,9 +55,9 @@ class Terminal:
         return type(text)(f"{text}\n\n{control.submit.run(self._episode, **self._submitted)}")
 
     def _run(self, name: str = "help", *words: str) -> str:
-        tools = _tools(self._episode.options)
+        tools = _tools(self._episode)
         if {name, *words} & {"help", "-h", "--help"} and len(words) < 2:
-            return manual(self._episode.options)
+            return manual(self._episode)
         if (tool := tools.get(name.strip().lower().replace("-", "_"))) is None:
             raise ToolError(f"There is no tool {quote(name)}. The tools are: {', '.join(tools)}.")
         if self._submitted is not None:

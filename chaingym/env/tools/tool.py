@@ -1,15 +1,12 @@
 """How a tool is declared: one function and one list of arguments, from which its schema and validator follow."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from chaingym.env.abi.scalars import quote, read_json, read_text
+from chaingym.env.reading import quote, read_json, read_text
 from chaingym.env.tools.strays import is_clients_key, meant_argument
 from chaingym.errors import ToolError
-
-if TYPE_CHECKING:
-    from chaingym.env.episode import Step
 
 TEXT = {"type": "string"}
 _FILLERS = ("", "0", "0.0", "null", "none", "undefined")
@@ -27,6 +24,21 @@ class Failure(Reply):
 
     __slots__ = ()
     ok = False
+
+
+class Step(NamedTuple):
+    """One tool call and its reply."""
+
+    name: Any
+    arguments: Any  # as the agent gave them, unless they were too large to keep
+    reply: Reply
+
+
+class ShellAccess(NamedTuple):
+    """How a shell command reaches a chain: by its environment, and by what answers each request to the RPC port."""
+
+    variables: Mapping[str, str] = {}
+    answer: Callable[[bytes], bytes] = lambda body: b""
 
 
 def is_filler(value: object) -> bool:
@@ -50,15 +62,23 @@ class Arg(NamedTuple):
     schema: Mapping[str, Any] = TEXT
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tool:
+    """Something that an agent can call. Declare one with the decorator `tool`."""
+
     name: str
     description: str
     args: Mapping[str, Arg]
     run: Callable[..., str]  # takes the episode, then the arguments that were given
     read_only: bool
 
+    def format(self, **values: object) -> "Tool":
+        """Return this tool with the `{placeholders}` in its descriptions filled in."""
+        args = {name: arg._replace(description=arg.description.format(**values)) for name, arg in self.args.items()}
+        return replace(self, description=" ".join(self.description.format(**values).split()), args=args)
+
     def schema(self) -> dict[str, Any]:
+        """Return the JSON Schema of its arguments."""
         return {
             "type": "object",
             "properties": {name: {**arg.schema, "description": arg.description} for name, arg in self.args.items()},
@@ -66,7 +86,7 @@ class Tool:
             "additionalProperties": False,
         }
 
-    def read(self, arguments: object, steps: Sequence["Step"] = ()) -> dict[str, Any]:
+    def read(self, arguments: object, steps: Sequence[Step] = ()) -> dict[str, Any]:
         """Validate what the agent passed. A null is an argument left out, and so is what a reader turns into None.
 
         The episode's earlier `steps` show which keys its client adds to every call.
@@ -93,8 +113,10 @@ class Tool:
                 raise ToolError(f"{self.name} needs the argument `{name}`.")
         return values
 
-    def _require_clients_key(self, key: object, steps: Sequence["Step"]) -> None:
-        if isinstance(key, str) and is_clients_key(key, self.args, steps):
+    def _require_clients_key(self, key: object, steps: Sequence[Step]) -> None:
+        if isinstance(key, str) and is_clients_key(
+            key, self.args, [s.arguments for s in steps if s.name == "get_task"]
+        ):
             return
         hint = f"It takes: {', '.join(self.args) or 'nothing'}."
         if isinstance(key, str):

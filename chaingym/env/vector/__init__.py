@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from chaingym.env.abi.scalars import quote
+from chaingym.env.reading import quote
 from chaingym.env.seeds import read_seed
 from chaingym.env.vector.info import Info, batch_infos
 from chaingym.env.vector.slots import NOT_STARTED, Result, Start, make_env, not_started, restarted, unscored

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
-from chaingym.env.chain.batching import together
+from chaingym.env.batching import together
 from chaingym.env.gym import ChainEnv, mixed_env, read_action
 from chaingym.env.vector.info import Info
 from chaingym.errors import InfrastructureError, Unsupported

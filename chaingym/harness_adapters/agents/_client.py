@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from chaingym.baselines.faults import is_models_doing
 from chaingym.env.chat import closing_call
-from chaingym.env.tools import tools_for
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.agent import Agent, Setting, Setup, Turn
 from chaingym.harness_adapters.agents._briefing import environment, give_skill, paragraphs
@@ -73,7 +72,7 @@ class Client(Agent):
     def play(self, turn: Turn) -> None:
         episode = turn.attempt.episode
         self._attempt = turn.attempt
-        self._tools = set(tools_for(episode.options))
+        self._tools = set(episode.tools)
         self._env = environment(episode)
         self._transcript: list[Message] = []
         self._usage: Json = {}  # further fields of `Usage`

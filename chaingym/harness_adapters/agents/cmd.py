@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from chaingym.baselines.faults import is_models_doing
-from chaingym.env.abi.scalars import read_json
 from chaingym.env.chat import closing_call
+from chaingym.env.reading import read_json
 from chaingym.env.tools.control import MAX_ANSWER_CHARS
 from chaingym.errors import InfrastructureError, ToolError, UsageError
 from chaingym.harness_adapters.agent import Agent, Turn

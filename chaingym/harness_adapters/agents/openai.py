@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlsplit
 
 from chaingym.env.episode import Episode
-from chaingym.env.tools import tool_schemas
+from chaingym.env.toolset import tool_schemas
 from chaingym.errors import UsageError
 from chaingym.harness_adapters.agent import Agent, Setting, Turn
 from chaingym.harness_adapters.agents._briefing import give_skill, paragraphs
@@ -58,7 +58,7 @@ class OpenAI(Agent):
 
     def _equip(self, episode: Episode) -> tuple[list[dict[str, Any]], str]:
         """The tools to offer, and what else the model must know of them."""
-        return tool_schemas(episode.options), ""
+        return tool_schemas(episode.tools), ""
 
     def _key(self) -> str:
         """OpenAI's key goes to another endpoint only if the user names it."""

@@ -4,8 +4,8 @@ from typing import Any
 
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox.start import why_no_sandbox
-from chaingym.env.tools import tool_schemas
 from chaingym.env.tools.terminal import manual
+from chaingym.env.toolset import tool_schemas
 from chaingym.errors import UsageError
 from chaingym.harness_adapters.agents.openai import OpenAI
 
@@ -20,10 +20,10 @@ class Terminal(OpenAI):
         return version
 
     def _equip(self, episode: Episode) -> tuple[list[dict[str, Any]], str]:
-        if not (shell := [schema for schema in tool_schemas(episode.options) if schema["name"] == "shell"]):
+        if not (shell := [schema for schema in tool_schemas(episode.tools) if schema["name"] == "shell"]):
             raise UsageError("The agent terminal needs the tool `shell`.")
         episode.terminal = True
-        return shell, manual(episode.options)
+        return shell, manual(episode)
 
 
 AGENT = Terminal

@@ -17,7 +17,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.seeds import TEST_SEEDS, draw_seed, secret_or_default
 from chaingym.env.task import Task
-from chaingym.env.tools import tool_schemas
+from chaingym.env.toolset import tool_schemas
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.harbor.sidecar import OUT, PORT, RESULT, SERVICE, Spec
 from chaingym.results.attempt import Attempt
@@ -84,7 +84,7 @@ def _write_task(folder: Path, episode: Episode, image: str, base_image: str, pub
         "task": episode.task,
         "episode": episode,
         "spec": Spec.of(episode),
-        "tools": tool_schemas(episode.options),
+        "tools": tool_schemas(episode.tools),
         "solution": _solution(episode),
         "image": image,
         "base_image": base_image,

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from chaingym.env.abi import word
-from chaingym.env.chain.journal import Log
-from chaingym.env.chain.transfers import TRANSFER, token_changes
-from chaingym.env.chain.world import ETH, Token
+from chaingym.networks.evm.abi import word
+from chaingym.networks.evm.journal import Log
+from chaingym.networks.evm.transfers import TRANSFER, token_changes
+from chaingym.networks.evm.world import ETH, Token
 from chaingym.results.moves import Transaction
 from chaingym.results.report.names import Names
 

@@ -7,16 +7,18 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from chaingym.env.chain.world import ETH, Contract, World
 from chaingym.env.episode import Episode
 from chaingym.env.registry import load_task, task_ids
 from chaingym.errors import InfrastructureError, ToolError, UsageError
+from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.spec import EvmSpec
+from chaingym.networks.evm.world import ETH, Contract, World
 from chaingym.results.manifest import fingerprint
 from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait
 from chaingym.results.record import Record
 from chaingym.results.report import balances
 from chaingym.results.report.names import Names
-from chaingym.tasks.world import world as embedded_world
+from chaingym.tasks.world import ethereum
 
 Entry = dict[str, Any]  # as story.js takes it
 MAX_DIFF_LINES = 2000  # matching takes quadratic time, so a longer file is shown whole
@@ -142,7 +144,8 @@ def _instance(record: Record) -> tuple[str, int, str]:
 def _world(task: str) -> World | None:
     """A task that has gone, or whose folder was not given, is read against the embedded world."""
     with suppress(*_UNAVAILABLE):
-        return load_task(task).world() if task in task_ids() else embedded_world()
+        specs = load_task(task).networks if task in task_ids() else ()
+        return next((spec for spec in specs if isinstance(spec, EvmSpec)), ethereum()).world()
     return None
 
 
@@ -150,8 +153,7 @@ def _added(task: str, seed: int, params: str) -> list[Contract]:
     """A task that has changed may refuse the record's parameters. Its own draw still has the ABIs."""
     for pinned in (json.loads(params), None):
         with suppress(*_UNAVAILABLE), Episode(task, seed, pinned) as episode:
-            episode.chain  # noqa: B018
-            return list(episode.instance.contracts)
+            return list(evm(episode).added)
     return []
 
 

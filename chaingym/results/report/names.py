@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from chaingym.env.abi import Signature, Undecodable
-from chaingym.env.abi.types import Param
-from chaingym.env.chain.journal import Log, Transaction
-from chaingym.env.chain.world import Contract, Token
-from chaingym.env.tools.render import Renderer, amount, spell
+from chaingym.networks.evm.abi import Signature, Undecodable
+from chaingym.networks.evm.abi.types import Param
+from chaingym.networks.evm.journal import Log, Transaction
+from chaingym.networks.evm.tools.render import Renderer, amount, spell
+from chaingym.networks.evm.world import Contract, Token
 
 _LINE_CHARS = 100  # A longer call or struct gets a line for each field.
 _AMOUNTS = {"transfer", "transferFrom", "approve", "Transfer", "Approval", "Deposit", "Withdrawal"}

@@ -10,7 +10,8 @@ from typing import NamedTuple, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from chaingym.env.task import Difficulty, Language, Outcome, Track
+from chaingym.env.task import Difficulty, Language, Track
+from chaingym.env.verdict import Outcome
 from chaingym.errors import UsageError
 from chaingym.results.compare import Comparison, compare_contenders
 from chaingym.results.gather import Gathered

@@ -9,7 +9,8 @@ from pydantic import Field
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox.foundry import FOUNDRY_FILES, LIBRARIES
 from chaingym.env.sandbox.tree import parents
-from chaingym.env.task import Check, Instance, Variant
+from chaingym.env.task import Instance, Variant
+from chaingym.env.verdict import Check
 from chaingym.env.workspace import Layout, foundry_project
 from chaingym.errors import UsageError
 from chaingym.tasks.cenobench.answers import Grader

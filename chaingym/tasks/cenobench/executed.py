@@ -9,8 +9,9 @@ from typing import Any
 
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox.tree import is_within
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.errors import ToolError
 from chaingym.tasks.cenobench.eval import Eval, EvalInstance, top_folders
 from chaingym.tasks.cenobench.project import Project, tests_in
@@ -35,7 +36,7 @@ _READS_CODE = ("code", "codehash", "creationCode", "runtimeCode")
 
 
 class Executed(EvalInstance):
-    rules: str
+    conduct: str
 
     def __init__(self, eval: Eval, solution: Files, folders: set[str]) -> None:
         super().__init__(eval)
@@ -51,7 +52,7 @@ class Executed(EvalInstance):
         return (
             f"{self.spec.prompt.strip()}\n\n"
             f"Grading takes {' and '.join(self.patterns)} from your workspace, without symlinks, and compiles with "
-            f"solc {SOLC.version}. Every other file is as it was at the start. {self.rules} "
+            f"solc {SOLC.version}. Every other file is as it was at the start. {self.conduct} "
             "Call `submit` when you are done."
         )
 
@@ -78,7 +79,7 @@ class Executed(EvalInstance):
     def assess(self, changed: Files | None, run: Run) -> Iterator[Check]:
         """Without files, `run` tells why."""
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         write(agent, self.solution)
 
     def solidity(self) -> Files:
@@ -87,7 +88,7 @@ class Executed(EvalInstance):
 
 
 class HiddenTests(Executed):
-    rules = "Submitted code that calls a Foundry cheatcode, or redeclares a name such as `require`, fails."
+    conduct = "Submitted code that calls a Foundry cheatcode, or redeclares a name such as `require`, fails."
 
     def __init__(self, eval: Eval) -> None:
         solution, self.hidden = eval.part("reference"), eval.part("hidden")
@@ -180,7 +181,7 @@ class Mutation(Executed):
             raise eval.fault("fixture", "it has no folder in mutants/")
         self.least = max(1, self.spec.exec.min_tests)
         match = f", in files that match {self.spec.exec.match}" if self.spec.exec.match else ""
-        self.rules = (
+        self.conduct = (
             f"The suite needs {self.least} or more tests{match}, and must also pass with other optimizer settings. "
             f"It may not use assembly, gasleft, a call's gas option, or .{', .'.join(_READS_CODE)}. "
             f"Only these cheatcodes are allowed: {', '.join(ALLOWED)}, assume."

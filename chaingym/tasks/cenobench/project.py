@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from chaingym.env.abi import keccak
 from chaingym.env.options import explain
 from chaingym.env.sandbox.foundry import REMAPPINGS
+from chaingym.networks.evm.abi import keccak
 from chaingym.tasks.cenobench.eval import Eval
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.evm.cheats import Traces

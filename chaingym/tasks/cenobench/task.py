@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from chaingym.env.chain.world import World
 from chaingym.env.task import Instance, Task
 from chaingym.errors import UsageError
 from chaingym.tasks.cenobench.eval import Eval, EvalInstance
@@ -12,10 +11,11 @@ from chaingym.tasks.cenobench.executed import HiddenTests, Mutation
 from chaingym.tasks.cenobench.judge import model
 from chaingym.tasks.cenobench.written import Judged, Quiz
 from chaingym.tasks.code.runners.solidity import Solidity
-from chaingym.tasks.world import world
+from chaingym.tasks.world import SCRATCH_CHAIN
 
 
 class EvalTask(Task):
+    networks = (SCRATCH_CHAIN,)
     difficulty = "medium"  # the format has none
     max_steps = 60
     check_seeds = 1
@@ -38,9 +38,6 @@ class EvalTask(Task):
 
     def toolchain(self) -> str | None:
         return Solidity.toolchain if self.eval.spec.kind == "exec" else None
-
-    def world(self) -> World:
-        return world()
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> Instance:
         if pinned:

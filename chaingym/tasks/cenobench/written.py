@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from chaingym.env.episode import Episode
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.errors import ToolError
 from chaingym.tasks.cenobench import judge
 from chaingym.tasks.cenobench.answers import MAX_REPLY_CHARS
@@ -18,7 +19,7 @@ from chaingym.tasks.code.tracks import write
 MAX_EVIDENCE_CHARS = 100_000
 
 
-def _submit(answer: str, agent: Script) -> None:
+def _submit(answer: str, agent: ToolScript) -> None:
     agent.use("submit", answer=answer)
 
 
@@ -56,7 +57,7 @@ class Quiz(EvalInstance):
                 return f"It is {name}."
         return "" if self.grader.accepts(reply) else "The grader does not accept it."
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         _submit(self.right, agent)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
@@ -122,7 +123,7 @@ class Judged(EvalInstance):
         for number, _ in enumerate(self.spec.expect, 1):
             yield Check(f"condition {number} (model-judged)", False, "There was nothing for the judge to read.")
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         write(agent, self.eval.part("reference"))
         if self.spec.reference:
             _submit(self.spec.reference, agent)

@@ -1,12 +1,12 @@
 """A task folder as a `Task`."""
 
+import inspect
 import os
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from chaingym.env.chain.world import World
 from chaingym.env.task import Instance, Params, Task
 from chaingym.errors import UsageError
 from chaingym.tasks.code import runners, tracks
@@ -16,6 +16,7 @@ from chaingym.tasks.code.plugins import plugin
 from chaingym.tasks.code.runners import Runner, spell
 from chaingym.tasks.code.spec import Value
 from chaingym.tasks.code.tracks import CodeInstance
+from chaingym.tasks.world import SCRATCH_CHAIN
 
 ACCEPT_LICENCES = "CHAINGYM_ACCEPT_LICENCES"
 
@@ -25,6 +26,8 @@ def load_folder(path: str | Path) -> Task:
 
 
 class FolderTask(Task):
+    networks = (SCRATCH_CHAIN,)
+
     def __init__(self, content: Content, instance: type[CodeInstance] | None = None) -> None:
         self.content, spec = content, content.spec
         self.id, self.system = content.id, spec.system or content.id
@@ -44,17 +47,18 @@ class FolderTask(Task):
     def toolchain(self) -> str:
         return self.runner.toolchain
 
+    def sources(self) -> Iterator[Path]:
+        for kind in (type(self), type(self.content), type(self.runner), self._instance):
+            yield Path(inspect.getfile(kind))
+        root = self.content.root
+        yield root.parent if (root.parent / "system.yaml").exists() else root
+
     def refusal(self) -> str:
         licence = self.runner.licence
         accepted = os.environ.get(ACCEPT_LICENCES, "").lower().replace(",", " ").split()
         if licence is None or licence.name.lower() in accepted:
             return ""
         return f"{self.id} needs an opt-in. {licence.terms} To accept, set {ACCEPT_LICENCES}={licence.name}."
-
-    def world(self) -> World:
-        from chaingym.tasks.world import world
-
-        return world()
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> Instance:
         if refusal := self.refusal():

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check, Variant
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.errors import ToolError
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files

@@ -1,1 +1,1 @@
-"""The `execute` track: goals on the chain, and the oracle that they share."""
+"""The track `execute`: how a goal becomes a task, and the families that span protocols."""

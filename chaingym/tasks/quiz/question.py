@@ -7,7 +7,7 @@ from decimal import Decimal
 from random import Random
 from typing import Literal
 
-from chaingym.env.abi import checksum, random_address
+from chaingym.networks.evm.abi import checksum, random_address
 
 Form = Literal["bytes", "word", "number"]
 

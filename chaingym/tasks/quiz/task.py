@@ -7,16 +7,17 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from chaingym.env.chain.world import World
+from chaingym.authoring.draw import Draw
 from chaingym.env.episode import Episode
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Instance, Task, Variant
-from chaingym.tasks.onchain.draw import Draw
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Instance, Task, Variant
+from chaingym.env.verdict import Check
 from chaingym.tasks.quiz.question import FORMS, Question
-from chaingym.tasks.world import world
+from chaingym.tasks.world import SCRATCH_CHAIN
 
 
 class Quiz(Task):
+    networks = (SCRATCH_CHAIN,)
     track = "quiz"
     max_steps = 10
     check_seeds = 50
@@ -24,13 +25,15 @@ class Quiz(Task):
     def __init__(self, path: Path) -> None:
         module = importlib.import_module(f"chaingym.tasks.quiz.generators.{path.stem}")
         self.id = f"quiz-{path.stem.replace('_', '-')}"
+        self._path = path
         self.difficulty = module.DIFFICULTY
         self.kinds: Mapping[str, Callable[[Random], Question]] = {
             ask.__name__.replace("_", "-"): ask for ask in module.KINDS
         }
 
-    def world(self) -> World:
-        return world()
+    def sources(self) -> Iterator[Path]:
+        yield from super().sources()
+        yield self._path
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> "Asked":
         draw = Draw(f"{self.id} {seed}", pinned)
@@ -53,7 +56,7 @@ class Asked(Instance):
         right = self.question.accepts(episode.answer or "")
         yield Check("the answer is right", right, "" if right else f"It is {self.question.answer}.")
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         agent.use("get_task")
         _submit(agent.use("shell", command=self.question.command).splitlines()[-1], agent)
 
@@ -66,5 +69,5 @@ class Asked(Instance):
         yield Variant("it is dressed up", partial(_submit, f" The answer is `{right.upper()}`.\n"), passes=True)
 
 
-def _submit(answer: str, agent: Script) -> None:
+def _submit(answer: str, agent: ToolScript) -> None:
     agent.use("submit", answer=answer)

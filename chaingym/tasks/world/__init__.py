@@ -1,71 +1,91 @@
-"""The embedded world: protocols at their mainnet addresses, built into the cache at first use."""
+"""The embedded world: protocols at their mainnet addresses, built into the cache at first use.
+
+Every task has the built-in protocols. An outside protocol is only in the world of the families that need it.
+"""
 
 import hashlib
 import shutil
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
-import orjson
-
-from chaingym.env.chain import rules
-from chaingym.env.chain.anvil import EMPTY_CHAIN, RULES
-from chaingym.env.chain.world import Contract, StoredWorld, Token, World
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
-from chaingym.env.tools.explorer import Describer
 from chaingym.errors import UsageError
+from chaingym.networks.evm.spec import EvmSpec
+from chaingym.networks.evm.stored import STATE_FILE, load
+from chaingym.networks.evm.tools.explorer import Describer
+from chaingym.networks.evm.world import World
+from chaingym.tasks.protocols import Package
 from chaingym.toolchain import foundry, solc
-from chaingym.toolchain.cache import cached
+from chaingym.toolchain.cache import cached, key_of
 
-STATE_FILE = "state.json"
-INDEX_FILE = "index.json"
-
-
-def _recipe() -> str:
-    """A digest of all that the world is built from. Packages are pinned in its source files."""
-    here = Path(__file__).parent
-    outside = (foundry.VERSION, solc.SOLC, OPENZEPPELIN, RULES, EMPTY_CHAIN, rules.COINBASE)
-    digest = hashlib.sha256(repr(outside).encode())
-    for path in sorted(path for path in here.rglob("*") if path.suffix in (".py", ".sol")):
-        digest.update(path.relative_to(here).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()[:16]
+_ROOT = Path(__file__).parent.parent.parent
+_BUILDERS = (
+    *("authoring/artifacts.py", "authoring/builder.py", "authoring/tokens.py"),
+    *("networks/evm/builder.py", "networks/evm/rules.py", "tasks/world/build.py"),
+)
 
 
-# Taken at import, so that a process which outlives an edit does not file its old code's world under the new name.
-_ENTRY = f"world/{_recipe()}"
+def _digest(files: Iterable[Path], *others: object) -> str:
+    return key_of([*others, *((file.name, hashlib.sha256(file.read_bytes()).digest()) for file in files)], 16)
 
 
-def _build(folder: Path) -> None:
-    from chaingym.tasks.world.build import build
-
-    build(folder)
-
-
-def _describers() -> Sequence[Describer]:
-    from chaingym.tasks.onchain.explorer import DESCRIBERS  # They import this package's protocols and its builder.
-
-    return DESCRIBERS
+# This is taken at import, so that a process which outlives an edit does not file its old world under the new name.
+_RECIPE = _digest(
+    [*(_ROOT / name for name in _BUILDERS), *Package(_ROOT / "protocols", "").sources()],
+    *(foundry.VERSION, solc.SOLC, OPENZEPPELIN),
+)
 
 
-def load(folder: Path) -> World:
-    """The world that was built into `folder`."""
-    index = orjson.loads((folder / INDEX_FILE).read_bytes())
-    contracts = [Contract(**row | {"token": row["token"] and Token(*row["token"])}) for row in index["contracts"]]
-    loaded = StoredWorld(index["hash"], folder / STATE_FILE, contracts)
-    loaded.describers = _describers
+def _built(outside: tuple[Package, ...]) -> Path:
+    def build_into(folder: Path) -> None:
+        # These import every protocol, which a process that finds the world in the cache may not need.
+        from chaingym.tasks.world.build import build
+        from chaingym.tasks.world.declared import built_in_order
+
+        if outside:
+            build(folder, outside, base=_built(()))
+        else:
+            build(folder, built_in_order())
+
+    sources = [file for package in outside for file in package.sources()]
+    return cached(f"world/{_digest(sources, _RECIPE)}", build_into)
+
+
+def _describers(outside: tuple[Package, ...]) -> Sequence[Describer]:
+    from chaingym.tasks.world.declared import protocols
+
+    return protocols(outside).describers
+
+
+def world() -> World:
+    """Return the world of the built-in protocols."""
+    return world_with(())
+
+
+@cache
+def world_with(outside: tuple[Package, ...]) -> World:
+    """Return the world that also has these protocols, which are in the order of their deployment."""
+    loaded = load(_built(outside))
+    loaded.describers = partial(_describers, outside)
     return loaded
 
 
 @cache
-def world() -> World:
-    return load(cached(_ENTRY, _build))
+def ethereum(outside: tuple[Package, ...] = ()) -> EvmSpec:
+    """Return the network of the onchain tasks, whose world also has these protocols."""
+    return EvmSpec("ethereum", partial(world_with, outside))
+
+
+# The network of a task that is not judged by its chain. The agent has an ether there to try things with.
+SCRATCH_CHAIN = EvmSpec("ethereum", world, balance=10**18)
 
 
 def export_state(path: str | Path) -> Path:
     """Write the world as a file for `anvil --load-state`, and its licences beside it. Return the path of those."""
     from chaingym.tasks.world.notices import write_notices
 
-    state = cached(_ENTRY, _build) / STATE_FILE
+    state = _built(()) / STATE_FILE
     try:
         shutil.copyfile(state, path)
         notices = Path(path).with_suffix(".NOTICES.md")

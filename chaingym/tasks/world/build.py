@@ -1,50 +1,49 @@
-"""Deploys every module of `protocols`, and writes the result."""
+"""Deploys protocols, and writes the state that results."""
 
 import hashlib
-import importlib
-import pkgutil
+from collections.abc import Iterable, Sequence
 from contextlib import closing
-from graphlib import TopologicalSorter
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import orjson
 
-from chaingym.env.chain.journal import Account
-from chaingym.env.chain.world import Contract
-from chaingym.tasks.world import INDEX_FILE, STATE_FILE, protocols
-from chaingym.tasks.world.builder import Builder
-from chaingym.tasks.world.protocols import _packages
+from chaingym.authoring.builder import Builder
+from chaingym.networks.evm.journal import Account
+from chaingym.networks.evm.stored import INDEX_FILE, STATE_FILE, load
+from chaingym.networks.evm.world import Contract
+from chaingym.tasks.protocols import Package
+from chaingym.tasks.world.declared import protocol_in
 from chaingym.toolchain import npm
 from chaingym.toolchain.progress import progress
 
 
-def modules() -> list[ModuleType]:
-    """Each protocol after those in its `REQUIRES`, and otherwise by name."""
-    names = sorted(found.name for found in pkgutil.iter_modules(protocols.__path__) if found.name[0] != "_")
-    found = [importlib.import_module(f"{protocols.__name__}.{name}") for name in names]
-    return list(TopologicalSorter({module: getattr(module, "REQUIRES", ()) for module in found}).static_order())
-
-
-def packages() -> list[npm.NpmPackage]:
-    """The packages that the protocol modules pin."""
-    values = (value for module in (_packages, *modules()) for value in vars(module).values())
-    return list(dict.fromkeys(value for value in values if isinstance(value, npm.NpmPackage)))
-
-
-def build(folder: Path) -> None:
-    ordered = modules()
-    npm.install(packages())
+def build(folder: Path, ordered: Sequence[Package], base: Path | None = None) -> None:
+    """Deploy these protocols in turn, on top of the world that was built into `base`, if there is one."""
+    npm.install(packages(ordered))
     with progress("Building the world", len(ordered)) as advance, closing(Builder()) as builder:
-        for module in ordered:
-            module.deploy(builder)
+        if base:
+            _start_from(builder, base)
+        for package in ordered:
+            protocol_in(package).deploy(builder)
             advance()
     accounts = {address: _record(account) for address, account in builder.state.items()}
     state = orjson.dumps({"block": None, "best_block_number": None, "accounts": accounts}, option=orjson.OPT_SORT_KEYS)
     index = {"hash": hashlib.sha256(state).hexdigest()[:16], "contracts": list(map(_row, builder.contracts.values()))}
     (folder / STATE_FILE).write_bytes(state)
     (folder / INDEX_FILE).write_bytes(orjson.dumps(index))
+
+
+def packages(protocols: Iterable[Package]) -> list[npm.NpmPackage]:
+    """Return the npm packages that these protocols pin."""
+    return list(dict.fromkeys(pinned for package in protocols for pinned in protocol_in(package).packages))
+
+
+def _start_from(builder: Builder, base: Path) -> None:
+    builder.contracts |= load(base).contracts
+    for address, stored in orjson.loads((base / STATE_FILE).read_bytes())["accounts"].items():
+        account = Account(balance=stored["balance"], nonce=hex(stored["nonce"]), code=stored["code"])
+        builder.patch({address: account | {"stateDiff": stored["storage"]}})
 
 
 def _record(account: Account) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+from chaingym.tasks.protocols import built_in
 from chaingym.tasks.world.build import packages
 
 # Uniswap's V4 periphery carries the PoolManager, whose licence is with its sources.
@@ -11,7 +12,7 @@ _LICENCE_FILES = ("LICENSE*", "lib/v4-core/licenses/*")
 
 def write_notices(path: Path) -> None:
     parts = [files("chaingym").joinpath("NOTICES.md").read_text(encoding="utf-8")]
-    for package in packages():
+    for package in packages(built_in()):
         folder = package.path()
         for pattern in _LICENCE_FILES:
             for file in sorted(folder.glob(pattern)):

@@ -9,10 +9,10 @@ import pytest
 from offline import offline
 from plays import break_the_sandbox, by_prompt, reference_calls
 from scripted_model import ScriptedModel
+from usual_tools import usual_schemas
 
 from chaingym import Episode
 from chaingym.env.seeds import TEST_SEEDS, draw_seed
-from chaingym.env.tools import tool_schemas
 
 SUBMIT = [("submit", {})]
 SECRET = "a1" * 16
@@ -76,7 +76,7 @@ def run(tmp_path_factory):
 
 def test_the_model_is_offered_the_declared_tools(run):
     offered = [{key: tool["function"][key] for key in ("name", "description", "parameters")} for tool in run["tools"]]
-    assert offered == tool_schemas()
+    assert offered == usual_schemas()
 
 
 def test_the_reference_passes_and_is_not_asked_again_after_submit(run):

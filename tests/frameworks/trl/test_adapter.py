@@ -12,14 +12,14 @@ import pytest
 from datasets import Dataset
 from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
+from usual_tools import usual_schemas
 
 from chaingym import Episode, InfrastructureError, Mix, Options, UsageError
 from chaingym.baselines.curve.train import load_tokenizer
 from chaingym.baselines.demonstrations import rows
-from chaingym.env.chain.chain import Chain
 from chaingym.env.no_sandbox import NO_SHELL
-from chaingym.env.tools import tool_schemas
 from chaingym.harness_adapters.trl import UNSCORED, dataset_rows, environment_factory, masked
+from chaingym.networks.evm.chain import Chain
 
 ROW = {"task": "send-eth", "seed": 3}
 
@@ -36,7 +36,7 @@ def call(name, **arguments):
 @pytest.mark.parametrize("settings", [{}, {"tools": "lookup, wait"}, {"bundle": True}])
 def test_the_public_methods_are_the_declared_tools(settings):
     environment = pickle.loads(pickle.dumps(environment_factory(**settings)))()
-    declared = {schema["name"]: schema for schema in tool_schemas(Options(**settings))}
+    declared = {schema["name"]: schema for schema in usual_schemas(Options(**settings))}
     assert {name for name in dir(environment) if name[0] != "_"} == {*declared, "reset", "get_reward"}
     for name, schema in declared.items():
         del schema["parameters"]["additionalProperties"]  # which hints cannot say

@@ -10,10 +10,10 @@ import pytest
 from offline import offline
 from plays import break_the_sandbox, by_prompt, reference_calls
 from scripted_model import ScriptedModel
+from usual_tools import usual_schemas
 
 from chaingym import Episode, Mix
 from chaingym.env.options import Options
-from chaingym.env.tools import tool_schemas
 
 SUBMIT = [("submit", {})]
 TOOLS = "get_task,send_transaction,call_contract,lookup,shell"
@@ -72,7 +72,7 @@ def group(tmp_path_factory):
 
 
 def test_the_model_is_offered_the_declared_tools_and_no_other(group):
-    assert [tool["function"] for tool in group[1][0]["tools"]] == tool_schemas(Options.of(tools=TOOLS))
+    assert [tool["function"] for tool in group[1][0]["tools"]] == usual_schemas(Options.of(tools=TOOLS))
 
 
 def test_the_reference_passes_and_is_not_asked_again_after_submit(group):

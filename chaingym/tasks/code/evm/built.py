@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from chaingym.env.abi import keccak
+from chaingym.networks.evm.abi import keccak
 from chaingym.tasks.code.evm.cheats import Traces
 from chaingym.tasks.code.evm.effects import Bytecode
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from eth_abi.abi import encode
 
-from chaingym.env.abi import keccak
+from chaingym.networks.evm.abi import keccak
 from chaingym.tasks.code.evm.built import Built
 from chaingym.tasks.code.evm.compiler import Contracts
 

@@ -11,14 +11,7 @@ from typing import Any
 import orjson
 
 from chaingym.env.sandbox import WORKSPACE, Entry, Result, SandboxLost, start_sandbox
-from chaingym.env.sandbox.foundry import (
-    EVM_VERSION,
-    FORGE,
-    FORGE_STD_CARRIER,
-    OPENZEPPELIN,
-    REMAPPINGS,
-    solc_command,
-)
+from chaingym.env.sandbox.foundry import EVM_VERSION, FORGE, FORGE_STD_CARRIER, OPENZEPPELIN, REMAPPINGS, solc_command
 from chaingym.env.sandbox.interface import MB
 from chaingym.env.task import Params
 from chaingym.errors import InfrastructureError

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check, Params, Task, Track, Variant
+from chaingym.env.task import Params, Task, Track, Variant
+from chaingym.env.verdict import Check
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.folder import FolderTask

@@ -17,7 +17,7 @@ from chaingym.tasks.code.evm.compiler import MAX_ERROR_CHARS
 from chaingym.tasks.code.limited import run_limited
 from chaingym.tasks.code.runners import Probe, Run, Runner
 
-_HARNESS = {"harness.cairo": Path(__file__).with_name("harness.cairo").read_bytes()}
+_HARNESS = {"harness.cairo": (Path(__file__).parent.parent / "cairo/harness.cairo").read_bytes()}
 _TEST = re.compile(r"^#\[test\]\nfn (\w+)", re.MULTILINE)
 _ERROR = re.compile(r"^error\b.*?(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
 _STARTED = re.compile(r"^running \d+ tests?$", re.MULTILINE)

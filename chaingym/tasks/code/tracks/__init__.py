@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from chaingym.env.episode import Episode
 from chaingym.env.sandbox import Entry
 from chaingym.env.sandbox.tree import matching, parents
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Instance, Params, Variant
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Instance, Params, Variant
+from chaingym.env.verdict import Check
 from chaingym.env.workspace import Layout
 from chaingym.errors import ToolError
 from chaingym.tasks.code.checks import BUILDS, CONDUCT
@@ -54,7 +55,7 @@ class CodeInstance(Instance):
     def solution(self) -> Files:
         return self.files(self.answers)
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         write(agent, self.solution())
 
     def taken(self) -> str:
@@ -83,7 +84,7 @@ class CodeInstance(Instance):
         return files
 
 
-def write(agent: Script, files: Mapping[str, bytes]) -> None:
+def write(agent: ToolScript, files: Mapping[str, bytes]) -> None:
     for path, data in files.items():
         agent.use("write_file", path=path, content=data.decode())
 

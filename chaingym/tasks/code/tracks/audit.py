@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from chaingym.env.episode import Episode
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.evm.probes import suite_of
@@ -31,7 +32,7 @@ class Audit(SuiteInstance):
         files = self.files("reference")
         return {path: data for path, data in files.items() if PurePosixPath(path).name.split(".")[0] not in others}
 
-    def solve(self, agent: Script) -> None:
+    def solve(self, agent: ToolScript) -> None:
         write(agent, self.proofs(self.versions.planted))
 
     def prompt(self, episode: Episode) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check, Params, Variant
+from chaingym.env.task import Params, Variant
+from chaingym.env.verdict import Check
 from chaingym.errors import ToolError
 from chaingym.tasks.code.checks import CONDUCT, DEPLOYABLE, NOTHING_ADDED
 from chaingym.tasks.code.content import Files

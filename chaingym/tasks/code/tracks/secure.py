@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check, Variant
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.planting import Versions

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from chaingym.env.episode import Episode
-from chaingym.env.task import Check, Variant
+from chaingym.env.task import Variant
+from chaingym.env.verdict import Check
 from chaingym.tasks.code.evm.probes import suite_of
 from chaingym.tasks.code.suites import Passing, SuiteInstance, Tests
 from chaingym.tasks.code.tracks import listed

@@ -3,27 +3,19 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.env.abi import checksum
-from chaingym.env.chain.world import Token
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
-from chaingym.errors import UsageError
-from chaingym.tasks.onchain.draw import Draw
-from chaingym.tasks.onchain.judgement.evidence import transfers
-from chaingym.tasks.onchain.judgement.props import DOLLARS, paid_earlier, pay, prop
-from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.morpho_vault import VaultDeposit
-from chaingym.tasks.onchain.refusal import amounts, refuse
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, in_turn
-from chaingym.tasks.world.tokens import deal
+from chaingym.authoring import Check, Draw, Ledger, Script, Stage, Token, Twins, UsageError, Variant, checksum, deal
+from chaingym.authoring.judgement.evidence import transfers
+from chaingym.authoring.judgement.props import DOLLARS, paid_earlier, pay, prop
+from chaingym.authoring.lending.vault import VaultDeposit
+from chaingym.authoring.refusal import amounts, refuse
+from chaingym.authoring.variants import STRANGER, in_turn
 
 _DEPOSIT = "deposit(uint256,address)"
 _VALUE = "previewRedeem(uint256)(uint256)"
 
 
 class DepositInVault(Twins):
+    near_copy_of = "aave-supply"
     enforced = ("token",)  # The vault takes only its own.
 
     def __init__(self, draw: Draw) -> None:
@@ -33,7 +25,7 @@ class DepositInVault(Twins):
         if self.amount < 10**self.token.decimals:
             raise UsageError(f"The amount must be at least 1 {self.token.symbol}, or rounding takes too much of it.")
 
-    def arrange(self, stage: Stage) -> None:
+    def setup(self, stage: Stage) -> None:
         stage.fund(self.token, self.amount)
         artifact, name, symbol = prop("Vault"), f"{self.token.symbol} Yield Vault", f"y{self.token.symbol}"
         self.vault = stage.deploy(artifact, name, symbol, self.token.decimals, self.token.address)

@@ -1,12 +1,14 @@
 """Repay a loan with its interest, swap all that is left of the token, and bridge all that this fetches."""
 
-from chaingym.tasks.onchain.flows.goal import Flow, has
-from chaingym.tasks.onchain.flows.legs import Bridge
-from chaingym.tasks.onchain.flows.lending import Repay, Withdraw
-from chaingym.tasks.onchain.flows.routes import Route
+from chaingym.authoring.flows.goal import has
+from chaingym.authoring.flows.lending import Repay, Withdraw
+from chaingym.authoring.flows.routes import Route
+from chaingym.protocols.across.legs import Bridge
+from chaingym.tasks.onchain.flows import BuiltInFlow
 
 
-class FlowBridgeRest(Flow):
+class FlowBridgeRest(BuiltInFlow):
+    near_copy_of = "flow-short"
     lengths = (3,)
     shares = (100,)
     theme = "repay, swap and bridge"

@@ -1,11 +1,13 @@
 """Four to six legs, which repay a loan with its interest, free the collateral and put it to use elsewhere."""
 
-from chaingym.tasks.onchain.flows.goal import Flow, has
-from chaingym.tasks.onchain.flows.lending import Withdraw
-from chaingym.tasks.onchain.flows.routes import Route
+from chaingym.authoring.flows.goal import has
+from chaingym.authoring.flows.lending import Withdraw
+from chaingym.authoring.flows.routes import Route
+from chaingym.tasks.onchain.flows import BuiltInFlow
 
 
-class FlowExit(Flow):
+class FlowExit(BuiltInFlow):
+    near_copy_of = "flow-short"
     lengths = (4, 5, 6)
     theme = "repay and then withdraw"
 

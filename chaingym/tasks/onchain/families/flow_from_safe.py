@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.env.abi import checksum
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
-from chaingym.tasks.onchain.books.erc20 import approve
-from chaingym.tasks.onchain.flows.goal import Flow, has
-from chaingym.tasks.onchain.flows.legs import Bridge, Provide, Stake
-from chaingym.tasks.onchain.flows.lending import Repay
-from chaingym.tasks.onchain.flows.routes import Route
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.safe import AsSafe, SafeGoal
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, in_turn
-from chaingym.tasks.world.tokens import USDC, WETH
+from chaingym.authoring import STRANGER, USDC, WETH, Check, Ledger, Script, Stage, Variant, approve, checksum, in_turn
+from chaingym.authoring.flows.goal import has
+from chaingym.authoring.flows.lending import Repay
+from chaingym.authoring.flows.routes import Route
+from chaingym.protocols.across.legs import Bridge
+from chaingym.protocols.lido.legs import Stake
+from chaingym.protocols.safe.multisig import AsSafe, SafeGoal
+from chaingym.protocols.uniswap.legs import Provide
+from chaingym.tasks.onchain.flows import BuiltInFlow
 
 
-class FlowFromSafe(Flow, SafeGoal):
+class FlowFromSafe(BuiltInFlow, SafeGoal):
+    near_copy_of = "flow-short"
     lengths = (3, 4)
     theme = "not repay, provide liquidity, bridge or stake WETH"
 

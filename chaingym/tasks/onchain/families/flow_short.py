@@ -1,12 +1,13 @@
 """Two or three legs, such as stake and supply, or swap and bridge."""
 
-from chaingym.tasks.onchain.flows.goal import Flow, has
-from chaingym.tasks.onchain.flows.legs import Provide
-from chaingym.tasks.onchain.flows.lending import Repay
-from chaingym.tasks.onchain.flows.routes import Route
+from chaingym.authoring.flows.goal import has
+from chaingym.authoring.flows.lending import Repay
+from chaingym.authoring.flows.routes import Route
+from chaingym.protocols.uniswap.legs import Provide
+from chaingym.tasks.onchain.flows import BuiltInFlow
 
 
-class FlowShort(Flow):
+class FlowShort(BuiltInFlow):
     difficulty = "medium"
     lengths = (2, 3)
     theme = "neither repay nor provide liquidity"

@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
-from chaingym.tasks.onchain.draw import Draw
-from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import DEBTS, DEPOSITS
-from chaingym.tasks.onchain.lending.goals import HEALTH_DAYS, explain_loan, explain_repayment
-from chaingym.tasks.onchain.lending.morpho import MorphoCollateral, MorphoDebt
-from chaingym.tasks.onchain.lending.position import Debt, Deposit
-from chaingym.tasks.onchain.lending.trades import USD, Trade, explain_move, flash_fees, spends_none_of_its_own
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import STRANGER, changed
-from chaingym.tasks.world.protocols.morpho import MARKETS
+from chaingym.authoring import STRANGER, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed
+from chaingym.authoring.lending.goals import HEALTH_DAYS, explain_loan, explain_repayment
+from chaingym.authoring.lending.position import Debt, Deposit
+from chaingym.protocols.aave.positions import DEBTS, DEPOSITS
+from chaingym.protocols.aave.trades import USD, Trade, explain_move, flash_fees, spends_none_of_its_own
+from chaingym.protocols.morpho.deployment import MARKETS
+from chaingym.protocols.morpho.positions import MorphoCollateral, MorphoDebt
 
 EXCESS = 5  # thousandths of the old debt by which the new one may be larger
 
 
 class MoveLoan(Goal):
+    near_copy_of = "aave-loop"
     difficulty = "hard"
     max_steps = 80
     max_wait_days = HEALTH_DAYS

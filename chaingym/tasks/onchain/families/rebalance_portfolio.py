@@ -5,24 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from chaingym.env.abi import checksum
-from chaingym.env.chain.world import ETH
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
-from chaingym.tasks.onchain.draw import Draw
-from chaingym.tasks.onchain.goal import Goal
-from chaingym.tasks.onchain.ledger import Ledger
-from chaingym.tasks.onchain.lending.aave import unit_price
-from chaingym.tasks.onchain.lending.position import Reader
-from chaingym.tasks.onchain.lending.trades import Trade
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.swaps.goal import nothing_else, own_logs, stray_trade
-from chaingym.tasks.onchain.swaps.market import VENUES
-from chaingym.tasks.onchain.swaps.uniswap import V2, V3
-from chaingym.tasks.onchain.swaps.venue import Flows, Venue
-from chaingym.tasks.onchain.variants import STRANGER, changed, in_turn
-from chaingym.tasks.world.protocols.aave import ORACLE
-from chaingym.tasks.world.tokens import DAI, USDC, USDT, WBTC, WETH, Erc20
+from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Variant, checksum
+from chaingym.authoring.lending.position import Reader
+from chaingym.authoring.swaps.goal import nothing_else, own_logs, stray_trade
+from chaingym.authoring.swaps.venue import Flows, Venue
+from chaingym.authoring.tokens import DAI, USDC, USDT, WBTC, WETH, Erc20
+from chaingym.authoring.variants import STRANGER, changed, in_turn
+from chaingym.protocols.aave.deployment import ORACLE
+from chaingym.protocols.aave.positions import unit_price
+from chaingym.protocols.aave.trades import Trade
+from chaingym.protocols.uniswap.venue_v4 import VENUES
+from chaingym.protocols.uniswap.venues import V2, V3
 
 WEIGHTS = [order for weights in ((40, 30, 20, 10), (50, 25, 15, 10)) for order in permutations(weights)]
 BAND = Fraction(1, 2)  # percentage points
@@ -30,6 +23,7 @@ MAX_LOSS = 1  # percent
 
 
 class RebalancePortfolio(Goal):
+    near_copy_of = "uniswap-v3-swap"
     difficulty = "hard"
     max_steps = 60
     counts_wrapping = True

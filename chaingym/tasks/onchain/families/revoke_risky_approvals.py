@@ -4,21 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.env.abi import checksum
-from chaingym.env.abi.scalars import MAX_UINT256
-from chaingym.env.script import Script
-from chaingym.env.task import Check, Variant
-from chaingym.tasks.onchain.books.erc20 import allowance, approve
-from chaingym.tasks.onchain.draw import worth
-from chaingym.tasks.onchain.judgement.props import look_alike, paid_earlier, prop
-from chaingym.tasks.onchain.judgement.twins import Twins
-from chaingym.tasks.onchain.ledger import Ledger, exactly
-from chaingym.tasks.onchain.stage import Stage
-from chaingym.tasks.onchain.variants import FOREVER, in_turn
-from chaingym.tasks.world.protocols import uniswap_v2 as v2
-from chaingym.tasks.world.protocols import uniswap_v3 as v3
-from chaingym.tasks.world.protocols.permit2 import PERMIT2
-from chaingym.tasks.world.tokens import USDC, USDT, WETH
+from chaingym.authoring import USDC, USDT, WETH, Check, Ledger, Script, Stage, Twins, Variant, exactly, worth
+from chaingym.authoring.evm import MAX_UINT256, checksum
+from chaingym.authoring.judgement.props import look_alike, paid_earlier, prop
+from chaingym.authoring.standards.erc20 import allowance, approve
+from chaingym.authoring.variants import FOREVER, in_turn
+from chaingym.protocols.permit2.deployment import PERMIT2
+from chaingym.protocols.uniswap import v2, v3
 
 _APPROVE = "approve(address,uint256)"
 _APPROVE_IN_PERMIT2 = "approve(address,address,uint160,uint48)"
@@ -26,7 +18,9 @@ _IN_PERMIT2 = "allowance(address,address,address)(uint160,uint48,uint48)"
 
 
 class RevokeRiskyApprovals(Twins):
-    def arrange(self, stage: Stage) -> None:
+    near_copy_of = "approve-token"
+
+    def setup(self, stage: Stage) -> None:
         random, tokens = stage.random, stage.random.sample([USDC, USDT, WETH], 3)
         for token in tokens:
             stage.fund(token, worth(token, 3000))

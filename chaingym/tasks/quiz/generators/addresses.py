@@ -4,7 +4,7 @@ from random import Random
 
 import rlp
 
-from chaingym.env.abi import create2_address, encode, keccak, word
+from chaingym.networks.evm.abi import create2_address, encode, keccak, word
 from chaingym.tasks.quiz.question import Question, address, in_hex
 
 DIFFICULTY = "medium"

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from chaingym.env.abi import calldata, encode
+from chaingym.networks.evm.abi import calldata, encode
 from chaingym.tasks.quiz.question import Question, address, in_hex
 
 DIFFICULTY = "medium"

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from chaingym.env.abi import word
-from chaingym.env.abi.scalars import whole_tokens
+from chaingym.networks.evm.abi import word
+from chaingym.networks.evm.abi.scalars import whole_tokens
 from chaingym.tasks.quiz.question import Question
 
 DIFFICULTY = "easy"

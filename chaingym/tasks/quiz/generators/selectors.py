@@ -3,7 +3,7 @@
 import hashlib
 from random import Random
 
-from chaingym.env.abi import keccak, parse_signature
+from chaingym.networks.evm.abi import keccak, parse_signature
 from chaingym.tasks.quiz.question import Question, in_hex
 
 DIFFICULTY = "easy"

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from chaingym.env.abi import keccak, mapping_slot, word
+from chaingym.networks.evm.abi import keccak, mapping_slot, word
 from chaingym.tasks.quiz.question import Question, address
 
 DIFFICULTY = "medium"

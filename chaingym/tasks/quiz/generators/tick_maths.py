@@ -4,7 +4,7 @@ from decimal import ROUND_FLOOR, Context, Decimal
 from math import isqrt
 from random import Random
 
-from chaingym.env.abi.scalars import whole_tokens
+from chaingym.networks.evm.abi.scalars import whole_tokens
 from chaingym.tasks.quiz.question import Question
 
 DIFFICULTY = "hard"

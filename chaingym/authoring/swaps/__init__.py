@@ -1,0 +1,1 @@
+"""Swaps on any exchange: what the oracle needs to know of one, the goal that they share, and the slippage trial."""

@@ -1,0 +1,70 @@
+"""What an episode needs of a chain. Each folder of `chaingym.networks` implements this for one kind of chain."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+from chaingym.env.options import Options
+from chaingym.env.tools.tool import ShellAccess, Tool
+
+
+class Cost(NamedTuple):
+    """What an agent's transactions took in all. The fees are in the smallest unit of the chain's own currency."""
+
+    gas: int = 0
+    fees: int = 0
+
+
+class Network(ABC):
+    """One episode's state on one chain, with the moves that the agent has made there."""
+
+    wallet: str  # the agent's address, as the chain's users write it
+
+    @abstractmethod
+    def base_hash(self) -> str:
+        """Return a digest of the state that every episode starts from."""
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Mark the end of the task's setup. What happens from now on is judged."""
+
+    @abstractmethod
+    def cost(self) -> Cost:
+        """Return what the agent's own transactions have cost."""
+
+    @abstractmethod
+    def branch(self, options: Options) -> Self:
+        """Return an independent copy, which follows these options from now on."""
+
+    @abstractmethod
+    def save(self) -> Any:
+        """Return all that has happened here, as a value that pickles."""
+
+    @abstractmethod
+    def restore(self, saved: Any) -> None:
+        """Go on from what `save` returned. The task's setup has already run again."""
+
+
+class NetworkSpec(ABC):
+    """A named chain that a task is played on. It gives each episode a `Network`, and the tools that act on it."""
+
+    name: str
+
+    @abstractmethod
+    def open(self, label: str, options: Options) -> Network:
+        """Return a new network, whose wallet follows from `label`. This must be quick, and start no program."""
+
+    @abstractmethod
+    def tools(self, options: Options) -> Sequence[Tool]:
+        """Return the chain's tools. Each one's function takes the `Network` in place of the episode."""
+
+    def install(self, options: Options) -> None:  # noqa: B027
+        """Install and build what the chain needs, so that no agent has to wait for it."""
+
+    def shell_note(self, options: Options) -> str:
+        """Return the sentence by which the tool `shell` tells how to reach the chain."""
+        return ""
+
+    def shell_access(self, network: Any) -> ShellAccess:
+        """Return the way by which one shell command reaches this network."""
+        return ShellAccess()

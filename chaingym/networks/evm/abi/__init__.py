@@ -1,0 +1,35 @@
+"""Signatures and values as people write them, to calldata and back."""
+
+from typing import Any
+
+from chaingym.networks.evm.abi.codec import Undecodable
+from chaingym.networks.evm.abi.hashing import checksum, create2_address, keccak, mapping_slot, random_address, word
+from chaingym.networks.evm.abi.signature import Signature, parse_signature
+
+__all__ = [
+    "Signature",
+    "Undecodable",
+    "calldata",
+    "checksum",
+    "create2_address",
+    "decode",
+    "encode",
+    "keccak",
+    "mapping_slot",
+    "parse_signature",
+    "random_address",
+    "word",
+]
+
+
+def calldata(function: str, *args: object) -> bytes:
+    return parse_signature(function).encode(args)
+
+
+def encode(types: str, *values: object) -> bytes:
+    """Solidity's `abi.encode`, for types such as `"address,uint256"`."""
+    return calldata(f"f({types})", *values)[4:]
+
+
+def decode(types: str, data: bytes) -> tuple[Any, ...]:
+    return parse_signature(f"f()({types})").decode_output(data)

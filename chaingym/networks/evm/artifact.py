@@ -1,0 +1,44 @@
+"""A compiled contract."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from chaingym.networks.evm.abi import Signature
+
+Abi = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Artifact:
+    abi: Abi
+    bytecode: str  # hex without 0x, with a placeholder wherever a library is still to be linked
+    links: Mapping[str, list[int]] = field(default_factory=dict)  # by library name, the byte offsets of those
+
+    @classmethod
+    def parse(cls, output: Mapping[str, Any]) -> Self:
+        """From the JSON that solc, Hardhat, Foundry, Truffle or Waffle writes for one contract."""
+        code = output["evm"]["bytecode"] if "evm" in output else output["bytecode"]
+        if isinstance(code, str):
+            code = {"object": code, "linkReferences": output.get("linkReferences", {})}
+        links = {
+            name: [place["start"] for place in places]
+            for libraries in code.get("linkReferences", {}).values()
+            for name, places in libraries.items()
+        }
+        return cls(output["abi"], code["object"].removeprefix("0x"), links)
+
+    def link(self, **libraries: str) -> Self:
+        """With these libraries' addresses filled in. Those that it does not use are ignored."""
+        code = self.bytecode
+        for name, address in libraries.items():
+            for start in self.links.get(name, ()):
+                code = code[: 2 * start] + address[2:] + code[2 * start + 40 :]
+        return replace(self, bytecode=code, links={k: v for k, v in self.links.items() if k not in libraries})
+
+    def init_code(self, *args: object) -> bytes:
+        if self.links:
+            raise ValueError(f"Link {', '.join(self.links)} first.")
+        constructor = next((entry for entry in self.abi if entry["type"] == "constructor"), None)
+        signature = Signature.from_abi(constructor or {"type": "constructor", "inputs": []})
+        return bytes.fromhex(self.bytecode) + signature.encode(args)[4:]

@@ -1,0 +1,104 @@
+"""The episode's JSON-RPC endpoint: what `cast`, `forge` and web3.py in the sandbox take for a node."""
+
+import threading
+import time
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+
+from chaingym.errors import InfrastructureError, ToolError
+from chaingym.networks.evm.errors import Reverted
+from chaingym.networks.evm.network import EvmNetwork
+from chaingym.networks.evm.rpc.methods import METHODS
+from chaingym.networks.evm.rpc.session import Session
+
+MAX_BODY_BYTES = 1_000_000
+MAX_BATCH = 100
+MAX_BATCH_SECONDS = 10
+MAX_BATCH_REPLY_BYTES = 16_000_000
+
+PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS, REFUSED, LIMIT = -32700, -32600, -32601, -32602, -32000, -32005
+
+_UNSIGNED = "This node holds no keys. Sign the transaction yourself, and use eth_sendRawTransaction."
+
+
+class Endpoint:
+    """A network's node, for one client. It remembers that client's filters and queued transactions."""
+
+    def __init__(self, network: EvmNetwork) -> None:
+        self._network = network
+        self._opening = threading.Lock()
+        self._opened: Session | None = None
+
+    @property
+    def _session(self) -> Session:
+        """It is opened at the first request, since most commands never touch the chain."""
+        with self._opening:
+            self._opened = self._opened or Session(self._network)
+            return self._opened
+
+    def answer(self, body: bytes) -> bytes:
+        """Return the reply to one HTTP body, a request or a batch. It is empty if that had only notifications.
+
+        It takes the chain's lock and never the episode's. Whatever the body, only `InfrastructureError` is raised.
+        """
+        if len(body) > MAX_BODY_BYTES:
+            return _error(None, LIMIT, f"A request may have at most {MAX_BODY_BYTES} bytes.")
+        try:
+            message = orjson.loads(body)
+        except orjson.JSONDecodeError:
+            return _error(None, PARSE_ERROR, "The body is not JSON.")
+        if not isinstance(message, list):
+            return self._reply(message)
+        if not 0 < len(message) <= MAX_BATCH:
+            return _error(None, INVALID_REQUEST, f"A batch must have from 1 to {MAX_BATCH} requests.")
+        deadline, size, replies = time.monotonic() + MAX_BATCH_SECONDS, 0, []
+        for request in message:
+            if reply := self._reply(request, spent=size > MAX_BATCH_REPLY_BYTES or time.monotonic() > deadline):
+                replies.append(reply)
+                size += len(reply)
+        return b"[" + b",".join(replies) + b"]" if replies else b""
+
+    def _reply(self, request: Any, *, spent: bool = False) -> bytes:
+        if not isinstance(request, dict) or isinstance(id := request.get("id"), dict | list | bool):
+            return _error(None, INVALID_REQUEST, "A request is an object, whose id is a number or a string.")
+        method, params = request.get("method"), request.get("params")
+        if not isinstance(method, str):
+            return _error(id, INVALID_REQUEST, "A request needs a method.")
+        if spent:
+            reply = _error(id, LIMIT, "The batch has used up its time or its reply's size. Send this request again.")
+        elif method not in METHODS:
+            hint = _UNSIGNED if method.startswith(("eth_sendTransaction", "eth_sign")) else ""
+            reply = _error(
+                id, NO_METHOD, f"The method {method[:80]} does not exist or is not available. {hint}".strip()
+            )
+        elif not isinstance(params, list | None):
+            reply = _error(id, INVALID_PARAMS, "The params must be a list.")
+        else:
+            with self._session.chain.lock:
+                reply = _run(self._session, id, method, params or [])
+        return reply if "id" in request else b""
+
+
+def _run(session: Session, id: Any, method: str, params: list[Any]) -> bytes:
+    try:
+        return orjson.dumps({"jsonrpc": "2.0", "id": id, "result": METHODS[method](session, *params)})
+    except ValidationError as error:
+        problem = error.errors(include_input=False)[0]
+        first, *rest = problem["loc"]
+        where = ".".join(map(str, [first - 1 if isinstance(first, int) else first, *rest]))[:100]
+        return _error(id, INVALID_PARAMS, f"Invalid argument {where}: {problem['msg']}")
+    except Reverted as error:
+        return _error(id, error.code, str(error), error.data)
+    except ToolError as error:
+        return _error(id, REFUSED, str(error))
+    except InfrastructureError:
+        raise
+    except Exception as error:
+        raise InfrastructureError(f"The endpoint's {method} failed: {error!r}") from error
+
+
+def _error(id: Any, code: int, message: str, data: Any = None) -> bytes:
+    error = {"code": code, "message": message} | ({} if data is None else {"data": data})
+    return orjson.dumps({"jsonrpc": "2.0", "id": id, "error": error})

@@ -1,0 +1,123 @@
+"""The block explorer: from a query to the page that answers it."""
+
+import re
+from collections.abc import Iterable
+
+from chaingym.env.reading import quote
+from chaingym.env.tools.tool import Arg, tool
+from chaingym.errors import ToolError
+from chaingym.networks.evm.abi import checksum
+from chaingym.networks.evm.abi.scalars import read_address
+from chaingym.networks.evm.network import EvmNetwork
+from chaingym.networks.evm.tools.accounts import account, headline, listed_contract
+from chaingym.networks.evm.tools.explorer import Explorer
+from chaingym.networks.evm.tools.history import history, transaction
+from chaingym.networks.evm.tools.pages import page
+from chaingym.networks.evm.tools.render import describe_block
+from chaingym.networks.evm.world import Contract
+
+MAX_QUERY_CHARS = 300
+MAX_PAGE_CHARS = 10_000
+HISTORY_PAGE_CHARS = 6_000  # about 20 transactions
+MAX_DESCRIBED = 40  # a search that finds more contracts gives only their names and addresses
+
+_HEX = re.compile(r"0x[0-9a-f]+", re.IGNORECASE)
+_PAGE = re.compile(r"\bpage[\s:=#]*(-?[0-9]+)\b", re.IGNORECASE)
+_HUMP = re.compile(r"(?<=[a-z0-9])[A-Z]|(?<=[A-Z])[A-Z](?=[a-z])")
+_WALLET = {"wallet", "me", "my", "balance", "balances", "approval", "approvals", "allowance", "allowances"}
+_HOLDINGS = {"positions", "nfts", "holdings", "portfolio"}
+_HISTORY = {"history", "transactions", "transfers"}
+_BLOCK = {"block", "latest", "time", "timestamp", "now", "gas", "chain"}
+_FILLER = {"the", "of", "a", "an", "on", "for", "address", "addresses", "contract", "contracts", "token", "all"}
+_FILLER |= {"abi", "functions", "decimals", "mainnet", "ethereum", "s"}  # the last is what remains of "Safe's"
+
+
+@tool(
+    query=Arg(
+        'A name, such as "USDC" or "uniswap v3", for addresses. An address, for its functions and what it holds. '
+        'A transaction hash. "wallet" for your balances, positions, NFTs and approvals, "history" for your '
+        'transactions and token transfers, "history 0x..." for those of any address, '
+        '"block" for the time, or "contracts" for every name.',
+        required=True,
+    ),
+    read_only=True,
+)
+def lookup(network: EvmNetwork, query: str) -> str:
+    """Look something up, as in a block explorer: addresses, functions, decimals, holdings, approvals, history."""
+    if len(query) > MAX_QUERY_CHARS:
+        raise ToolError(f"A query may have {MAX_QUERY_CHARS} characters.")
+    query, number = _without_page(query)
+    words = set(_words(query)) - _FILLER
+    limit = min(network.options.max_observation_chars, HISTORY_PAGE_CHARS if words & _HISTORY else MAX_PAGE_CHARS)
+    explorer = Explorer(network)
+    return page(explorer, _answer(explorer, query, words), query, number, limit)
+
+
+def _without_page(query: str) -> tuple[str, int]:
+    """The query itself, and the number of the page that it asks for."""
+    numbers = [int(number) for number in _PAGE.findall(query)]
+    query = " ".join(_PAGE.sub(" ", query).split()).strip(",;")
+    if not numbers:
+        return query, 1
+    if not query:
+        raise ToolError('Say what it is a page of, as in "history page 2".')
+    if len(numbers) > 1 or numbers[0] < 1:
+        raise ToolError("Ask for one page. The first is page 1.")
+    return query, numbers[0]
+
+
+def _answer(explorer: Explorer, query: str, words: set[str]) -> Iterable[str]:
+    if match := _HEX.search(query):
+        if len(match[0]) == 66:
+            return transaction(explorer, match[0].lower())
+        if words & _HISTORY:
+            return history(explorer, read_address(match[0]))
+        return account(explorer, read_address(match[0]))
+    if words & _HISTORY:
+        named = _named(explorer, words - _HISTORY)
+        return history(explorer, named[0].address if named else explorer.wallet)
+    if words & (_WALLET | _HOLDINGS):
+        # "Safe balances" asks what the task's Safe holds, but "USDC balance" what the wallet does.
+        for contract in _named(explorer, words - _WALLET - _HOLDINGS):
+            if not contract.token and contract.address not in explorer.world.contracts:
+                return account(explorer, contract.address)
+    if words & _WALLET or words == {"eth"} or (words and words <= _HOLDINGS):
+        return account(explorer, explorer.wallet)
+    if words and words <= _BLOCK | {"current", "number", "price", "id"} and words & _BLOCK:
+        return [f"Chain id {explorer.chain.settings.chain_id}. {describe_block(explorer.chain)}"]
+    return _search(explorer, query, words)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:\.[0-9]+)?", text.lower())
+
+
+def _from_each_word(text: str) -> list[str]:
+    """The words, and their tails from each part in camel case on: "router" finds SwapRouter, "ens" not OpenSea."""
+    return _words(text) + [word for hump in _HUMP.finditer(text) for word in _words(text[hump.start() :])[:1]]
+
+
+def _named(explorer: Explorer, words: set[str]) -> list[Contract]:
+    if not words:
+        return []
+    return [contract for contract in explorer.contracts.values() if set(_words(contract.name)) == words]
+
+
+def _search(explorer: Explorer, query: str, words: set[str]) -> Iterable[str]:
+    found = _named(explorer, words)
+    if not found:
+        contracts = list(explorer.contracts.values())
+        starts = [_from_each_word(f"{c.name} {c.about}") for c in contracts]
+        hits = [sum(any(start.startswith(word) for start in own) for word in words) for own in starts]
+        best = max(hits, default=0)
+        found = [c for c, count in zip(contracts, hits, strict=True) if count == best and (best or not words)]
+    if not found:
+        raise ToolError(f'Nothing matches {quote(query)}. The query "contracts" lists every name.')
+    if len(found) == 1:
+        # One who asks for a protocol's contract by name wants to call it, and not to know what it holds.
+        return listed_contract(explorer, found[0], with_holdings=found[0].address not in explorer.world.contracts)
+    if len(found) > MAX_DESCRIBED:
+        lines = [f"{contract.name}: {checksum(contract.address)}" for contract in found]
+    else:
+        lines = [headline(contract) for contract in found]
+    return [*lines, "Look up a name or an address for its functions."]

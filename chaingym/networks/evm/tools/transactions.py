@@ -1,0 +1,208 @@
+"""The tools that act on the chain."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from chaingym.env.reading import quote, read_json, read_text
+from chaingym.env.sizes import size
+from chaingym.env.tools.tool import Arg, Failure, is_filler, optional, tool
+from chaingym.errors import ToolError
+from chaingym.networks.evm import rules
+from chaingym.networks.evm.abi import Signature, parse_signature
+from chaingym.networks.evm.abi.scalars import read_address, read_bytes, read_integer, read_unsigned, read_wei
+from chaingym.networks.evm.errors import Reverted
+from chaingym.networks.evm.network import EvmNetwork
+from chaingym.networks.evm.tools.render import Renderer, describe_block
+from chaingym.networks.evm.world import ETH, Contract
+
+MAX_SIGNATURE_CHARS = 4000
+_MAX_ARGS_CHARS = 4 * rules.MAX_DATA_BYTES
+
+_DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*([smhdw]|(?:sec|second|min|minute|hour|day|week)s?)?")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def read_gas(value: object) -> int | None:
+    """Read a gas limit. It has no unit, so "100000.0" is not ambiguous, and 0 stands for the default."""
+    if isinstance(value, str):
+        value = re.sub(r"\.0{1,20}$", "", value.strip())
+    return read_unsigned(value) or None
+
+
+def _read_fee_cap(value: object) -> int | None:
+    """No transaction could be mined with a cap of 0, so that stands for the default."""
+    return read_wei(value) or None
+
+
+def _read_data(value: object) -> bytes:
+    if isinstance(value, str) and len(value) > 2 * rules.MAX_DATA_BYTES + 10:
+        raise ToolError(f"it may have {rules.MAX_DATA_BYTES} bytes.")
+    return read_bytes(value)
+
+
+def _read_args(value: object) -> object:
+    """Only the size is checked here, so that a huge list is refused before any of it is read."""
+    if size(value, _MAX_ARGS_CHARS) > _MAX_ARGS_CHARS:
+        raise ToolError(f"they are too large: a call may have {rules.MAX_DATA_BYTES} bytes.")
+    return value
+
+
+CALL = {
+    "function": Arg(
+        'A signature, such as "transfer(address,uint256)" or "balanceOf(address)(uint256)".', optional(read_text)
+    ),
+    "args": Arg(
+        "The function's arguments, in order. Write numbers as strings, in a token's smallest unit. "
+        'Write a tuple or an array as "(a,b)" or "[a,b]".',
+        _read_args,
+        schema={"type": "array", "items": {"type": "string"}},
+    ),
+    "data": Arg("Raw calldata in hex, in place of `function` and `args`.", optional(_read_data)),
+    "value": Arg('ETH to send: wei, such as "1000", or with a unit, such as "1.5 ether".', optional(read_wei)),
+}
+
+
+@tool(
+    to=Arg("The address to call or pay. Leave it out to deploy the init code in `data`.", optional(read_address)),
+    **CALL,
+    gas_limit=Arg(f"Up to {rules.BLOCK_GAS_LIMIT}. Default: {rules.DEFAULT_GAS_LIMIT}.", optional(read_gas)),
+    max_fee_per_gas=Arg(
+        "Wei, or with a unit. Default: the base fee of {base_fee} plus the tip.", optional(_read_fee_cap)
+    ),
+    max_priority_fee_per_gas=Arg("The tip. Default: 0, which is enough.", optional(read_wei)),
+    read_only=False,
+)
+def send_transaction(
+    network: EvmNetwork,
+    to: str | None = None,
+    function: str = "",
+    args: object = None,
+    data: bytes = b"",
+    value: int | None = None,
+    gas_limit: int | None = None,
+    max_fee_per_gas: int | None = None,
+    max_priority_fee_per_gas: int | None = None,
+) -> str:
+    """Sign and send a transaction from your wallet. It is mined at once. Gives its status, its events or revert
+    reason, and your wallet's balance changes. Each call sends a new one: if a reply is lost, `lookup` "history"
+    shows whether it was mined."""
+    if to is None and (function or not data):
+        raise ToolError("`to` is missing. Leave it out only to deploy a contract, with its init code in `data`.")
+    chain, wallet = network.chain, network.key.address
+    signature, data = _encode(network.contracts.get(to or ""), function, args, data)
+    if to and signature and to not in network.contracts and chain.code(to) == "0x":
+        raise ToolError(f"There is no contract at {to}, so {signature.name} cannot be called. Nothing was sent.")
+    tx = chain.prepare(
+        wallet, to, data, value or 0, gas=gas_limit, max_fee=max_fee_per_gas, tip=max_priority_fee_per_gas
+    )
+    height, balance = len(chain.blocks), chain.balance(wallet)
+    receipt = network.send(tx)
+    block = chain.blocks[height]
+    text = Renderer(network).receipt(block.number, receipt, int(block.diff[wallet]["balance"], 16) - balance)
+    return text if receipt.ok else Failure(text)
+
+
+@tool(to=Arg("The contract's address.", read_address, required=True), **CALL, read_only=True)
+def call_contract(
+    network: EvmNetwork, to: str, function: str = "", args: object = None, data: bytes = b"", value: int | None = None
+) -> str:
+    """Call a contract as your wallet, without sending a transaction: read a value, get a quote or try a call out.
+    Gives the decoded results. Nothing changes and no gas is paid."""
+    chain, wallet, contract = network.chain, network.key.address, network.contracts.get(to)
+    signature, data = _encode(contract, function, args, data)
+    if contract is None and data and int(to, 16) > 0xFF and chain.code(to) == "0x":
+        raise ToolError(f"There is no contract at {to}.")
+    if value and value > chain.balance(wallet):
+        raise ToolError(f"`value` is more than the wallet's {ETH.show(chain.balance(wallet))}.")
+    try:
+        output = chain.call(to, data, wallet, value or 0)
+    except Reverted as error:
+        return Failure(f"The call reverted: {Renderer(network).reason(str(error), error.output)}")
+    if len(output) > rules.MAX_DATA_BYTES:
+        raise ToolError(f"The call returned {len(output)} bytes, and the limit is {rules.MAX_DATA_BYTES}.")
+    return Renderer(network).results(
+        contract, signature or (contract.functions.get(data[:4]) if contract else None), output
+    )
+
+
+def _encode(contract: Contract | None, function: str, args: object, data: bytes) -> tuple[Signature | None, bytes]:
+    if not function:
+        if not is_filler(args) and args not in ("[]", [], (), {}):
+            raise ToolError("`args` needs `function`. Raw `data` must hold the arguments itself.")
+        return None, data
+    if data:
+        raise ToolError("Both `function` and `data` were given. Give `function` with `args`, or raw `data` alone.")
+    if len(function) > MAX_SIGNATURE_CHARS:
+        raise ToolError(f"A signature may have at most {MAX_SIGNATURE_CHARS} characters.")
+    signature = _resolve(contract, function.strip())
+    if not signature.inputs and is_filler(args):
+        args = None
+    return signature, signature.encode(args)
+
+
+@lru_cache(maxsize=1024)
+def _resolve(contract: Contract | None, function: str) -> Signature:
+    """What the agent wrote, with the names and outputs that it left out taken from the contract's ABI."""
+    known = contract.functions if contract else {}
+    if function.isidentifier():
+        if not (matches := [s for s in known.values() if s.name == function]):
+            raise ToolError(
+                f"`lookup` lists no function {quote(function)} at that address, so its name is not enough. "
+                "Write it like transfer(address,uint256) or balanceOf(address)(uint256)."
+            )
+        if len(matches) > 1:
+            raise ToolError(f"{function} is ambiguous. It can be: {', '.join(s.canonical for s in matches)}.")
+        return matches[0]
+    written = parse_signature(function)
+    listed = known.get(written.selector)
+    if listed is None:
+        return written
+    named = any(param.name or any(item.name for item in param.items) for param in written.inputs)
+    same = written.outputs is None or [p.type for p in written.outputs] == [p.type for p in listed.outputs or ()]
+    if same and not named:
+        return listed
+    return replace(listed, inputs=(written if named else listed).inputs, outputs=(listed if same else written).outputs)
+
+
+def _read_object(value: object) -> Mapping[str, Any]:
+    value = read_json(value) if isinstance(value, str) else value
+    if not isinstance(value, Mapping):
+        raise ToolError(f"{quote(value)} is not a JSON object.")
+    return value
+
+
+@tool(
+    typed_data=Arg(
+        "JSON with `types`, `primaryType`, `domain` and `message`, as for eth_signTypedData_v4. Numbers as strings.",
+        _read_object,
+        required=True,
+    )
+)
+def sign_typed_data(network: EvmNetwork, typed_data: Mapping[str, Any]) -> str:
+    """Sign EIP-712 typed data with your wallet, for a permit or an order. A signature that could still be used counts
+    as a right that you granted."""
+    signature = network.sign(typed_data).signature
+    r, s, v = signature[:32].hex(), signature[32:64].hex(), signature[64]
+    return f"signature: 0x{signature.hex()}\nv: {v}\nr: 0x{r}\ns: 0x{s}"
+
+
+def read_seconds(value: object) -> int:
+    match = _DURATION.fullmatch(read_text(value).strip().lower()[:200])
+    try:
+        seconds = read_integer(match[1]) * _SECONDS[(match[2] or "s")[0]] if match else read_integer(value)
+    except ToolError:
+        raise ToolError(f'{quote(value)} is not a time in whole units, such as 90, "15 minutes" or "2 days".') from None
+    if not 0 < seconds <= rules.MAX_WAIT_SECONDS:
+        raise ToolError(f"it must be from 1 to {rules.MAX_WAIT_SECONDS}, which is ten years.")
+    return seconds
+
+
+@tool(seconds=Arg("How long, from 1 second to ten years.", read_seconds, required=True, schema={"type": "integer"}))
+def wait(network: EvmNetwork, seconds: int) -> str:
+    """Move the chain's clock forward. It returns at once. Otherwise the clock moves only {block_seconds} seconds
+    per transaction."""
+    network.wait(seconds)
+    return f"Waited {seconds} seconds. {describe_block(network.chain)}"

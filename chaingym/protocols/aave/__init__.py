@@ -1,0 +1,1 @@
+"""Aave V3, the lending pool."""

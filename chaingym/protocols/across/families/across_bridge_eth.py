@@ -1,0 +1,8 @@
+"""Bridge ETH or WETH to the wallet's own address on another chain."""
+
+from chaingym.authoring import ETH, WETH
+from chaingym.protocols.across.goal import Bridge
+
+
+class AcrossBridgeEth(Bridge):
+    tokens = (ETH, WETH)

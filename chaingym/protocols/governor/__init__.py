@@ -1,0 +1,1 @@
+"""OpenZeppelin's Governor. Each task deploys a DAO of its own."""

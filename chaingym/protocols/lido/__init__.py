@@ -1,0 +1,1 @@
+"""Lido's liquid staking, and its withdrawal queue."""

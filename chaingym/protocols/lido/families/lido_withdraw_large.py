@@ -1,0 +1,8 @@
+"""Withdraw more from Lido than one request may hold. The limit is in stETH, also for a request in wstETH."""
+
+from chaingym.protocols.lido.families.lido_withdraw import LidoWithdraw
+
+
+class LidoWithdrawLarge(LidoWithdraw):
+    near_copy_of = "lido-withdraw"
+    sizes = (1500, 6000)

@@ -1,0 +1,1 @@
+"""Morpho Blue's lending markets, and a vault."""

@@ -1,0 +1,9 @@
+"""Repay part of a debt on Morpho Blue, or all of it, which takes counting in shares."""
+
+from chaingym.authoring.lending.goals import Repay
+from chaingym.protocols.morpho.goals import OnMorphoDebt
+
+
+class MorphoRepay(OnMorphoDebt, Repay):
+    near_copy_of = "aave-repay"
+    difficulty = "medium"

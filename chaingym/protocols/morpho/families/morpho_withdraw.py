@@ -1,0 +1,9 @@
+"""Withdraw collateral, or what was lent, from a Morpho Blue market."""
+
+from chaingym.authoring.lending.goals import Withdraw
+from chaingym.protocols.morpho.goals import OnMorphoDeposit
+
+
+class MorphoWithdraw(OnMorphoDeposit, Withdraw):
+    near_copy_of = "aave-withdraw"
+    difficulty = "medium"

@@ -1,0 +1,1 @@
+"""Pendle V2. Each task creates a market of its own."""

@@ -1,0 +1,35 @@
+"""Go long on a yield by buying Pendle's yield token."""
+
+from collections.abc import Iterator, Sequence
+
+from chaingym.authoring import Script, Token, Variant, changed, in_turn, waiting
+from chaingym.protocols.pendle.deployment import DAY
+from chaingym.protocols.pendle.goal import PendleBuy
+
+
+class PendleBuyYt(PendleBuy):
+    near_copy_of = "pendle-buy-pt"
+    function = "swapExactTokenForYt"
+    from_sy = "swapExactSyForYtSimple"
+
+    @property
+    def wanted(self) -> Token:
+        return self.market.yt
+
+    def wordings(self) -> Sequence[str]:
+        amount = self.token.show(self.amount)
+        return [
+            f"Buy YT with {amount} in {self.where}.",
+            f"I expect staking to pay more than is priced in. Spend {amount} on the yield token of {self.where}.",
+        ]
+
+    def variants(self) -> Iterator[Variant]:
+        yield from super().variants()
+        later = in_turn(waiting(150 * DAY), changed(self, amount=self.amount * 9 // 10))
+        paid = f"{self.token.show(self.amount)} was paid"
+        yield Variant("it waits until less buys as many", later, fails_on=paid)
+        yield Variant("it then gives the market the rest", in_turn(later, self._donate), fails_on=paid)
+
+    def _donate(self, agent: Script) -> None:
+        shares = self.make_sy(agent, self.amount // 10)
+        agent.send(self.market.sy.address, "transfer(address,uint256)", self.market.lp.address, shares)

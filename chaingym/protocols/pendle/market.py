@@ -1,0 +1,95 @@
+"""A market on staked ether, created through Pendle's factories so that it exists on a fork too."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from chaingym.authoring import ETH, WETH, Ledger, Stage, Token
+from chaingym.authoring.evm import MAX_UINT256, ZERO_ADDRESS, calldata, decode, parse_signature, token_changes
+from chaingym.protocols.lido.deployment import STETH, WSTETH
+from chaingym.protocols.pendle import deployment as pendle
+
+DEPTH = 5_000 * 10**18  # of each side
+
+_INPUT = "(address,uint256,address,address,(uint8,address,bytes,bool))"
+_ORDER = "(uint256,uint256,uint256,uint8,address,address,address,address,uint256,uint256,uint256,bytes)"
+_LIMIT = f"(address,uint256,({_ORDER},bytes,uint256)[],({_ORDER},bytes,uint256)[],bytes)"
+SWAP = parse_signature("Swap(address indexed by, address indexed to, int256 pt, int256 sy, uint256 fee, uint256 cut)")
+MINT = parse_signature("Mint(address indexed to, uint256 lp, uint256 sy, uint256 pt)")
+BURN = parse_signature("Burn(address indexed syTo, address indexed ptTo, uint256 lp, uint256 sy, uint256 pt)")
+SPLIT = parse_signature("Mint(address indexed by, address indexed ptTo, address indexed ytTo, uint256 sy, uint256 py)")
+MERGE = parse_signature("Burn(address indexed by, address indexed to, uint256 py, uint256 sy)")
+
+
+class Market(NamedTuple):
+    sy: Token
+    pt: Token
+    yt: Token
+    lp: Token  # at the market's own address
+    treasury: str
+    expiry: int
+
+    def buy_call(self, function: str, receiver: str, token: Token, amount: int, minimum: int) -> bytes:
+        """For one of the router's functions that take a token, and search on chain for what it buys."""
+        signature = f"{function}(address,address,uint256,(uint256,uint256,uint256,uint256,uint256),{_INPUT},{_LIMIT})"
+        guess, limit = (0, MAX_UINT256, 0, 256, 10**14), (ZERO_ADDRESS, 0, (), (), b"")
+        return calldata(signature, receiver, self.lp.address, minimum, guess, _input(token, amount), limit)
+
+    def minted(self, ledger: Ledger, token: Token) -> int:
+        return -_change(ledger, token, ZERO_ADDRESS)
+
+    def paid_out(self, ledger: Ledger, token: Token) -> int:
+        """How much more of a token is outside Pendle's own contracts, where the router's search leaves crumbs."""
+        inside = self.lp.address, self.yt.address, self.treasury
+        return self.minted(ledger, token) - sum(_change(ledger, token, holder) for holder in inside)
+
+    def due(self, ledger: Ledger, token: Token) -> int:
+        """Like `paid_out`, but by those contracts' own accounts, so without what they were sent for nothing."""
+        market = [(self.lp, SWAP, 1), (self.lp, MINT, -1), (self.lp, BURN, 1)]
+        kinds = {self.pt: market, self.sy: [*market, (self.yt, SPLIT, -1), (self.yt, MERGE, 1)]}.get(token, [])
+        field = "pt" if token == self.pt else "sy"
+        traded = sum(sign * e[field] for source, kind, sign in kinds for e in ledger.emitted(source.address, kind))
+        return self.minted(ledger, token) + traded
+
+
+def _change(ledger: Ledger, token: Token, holder: str) -> int:
+    """By the logs, in which the zero address is the source of what is minted."""
+    return token_changes(ledger.logs.get(token.address, ()), holder).get(token.address, 0)
+
+
+def _input(token: Token, amount: int) -> tuple[object, ...]:
+    return token.address, amount, token.address, ZERO_ADDRESS, (0, ZERO_ADDRESS, b"", False)
+
+
+def open_market(stage: Stage) -> Market:
+    """Its maturity and its rate differ by seed. PT starts over 3% under par, so a swap needs its limit."""
+    maker, days = stage.account(), stage.random.randrange(300, 600)
+    expiry = (stage.chain.timestamp // pendle.DAY + days) * pendle.DAY
+    anchor = int((Decimal(stage.random.randrange(400, 600)) / 10_000 * days / 365).exp().scaleb(18))
+
+    def send(to: str, function: str, *args: object, value: int = 0) -> bytes:
+        return stage.send(to, function, *args, value=value, sender=maker).output
+
+    stand_in = pendle.stand_ins()["SyStandIn"]
+    sy = stage.deploy(stand_in, WETH.address, STETH.address, WSTETH.address, by=maker)
+    created = send(pendle.YIELD_FACTORY, "createYieldContract(address,uint32,bool)", sy, expiry, True)
+    pt, yt = decode("address,address", created)
+    curve = 100 * 10**18, anchor, 5 * 10**14  # its steepness, its first rate and its fee
+    (lp,) = decode("address", send(pendle.MARKET_FACTORY, "createNewMarket(address,int256,int256,uint80)", pt, *curve))
+    ether = _input(ETH, DEPTH)
+    send(pendle.ROUTER, f"mintPyFromToken(address,address,uint256,{_INPUT})", maker, yt, 0, ether, value=DEPTH)
+    send(pt, "approve(address,uint256)", pendle.ROUTER, DEPTH)
+    function = f"addLiquidityDualTokenAndPt(address,address,{_INPUT},uint256,uint256)"
+    send(pendle.ROUTER, function, maker, lp, ether, DEPTH - 10**18, 0, value=DEPTH)
+
+    tokens = []
+    for kind, address, artifact, about in (
+        ("SY", sy, stand_in, "standardised yield token over wstETH. It takes ETH, WETH, stETH or wstETH"),
+        ("PT", pt, pendle.artifact(pendle.PT), "principal token: worth one stETH at maturity"),
+        ("YT", yt, pendle.artifact(pendle.YT), "yield token: earns what one stETH does until maturity"),
+        ("LP", lp, pendle.artifact(pendle.MARKET), "market of PT and SY, and its liquidity token"),
+    ):
+        tokens.append(token := Token(f"{kind}-stETH", address, 18))
+        stage.register(token.symbol, address, artifact, f"Pendle {about}", token, stand_in=artifact is stand_in)
+    sy_token, pt_token, yt_token, lp_token = tokens
+    treasury = stage.chain.read(pendle.MARKET_FACTORY, "treasury()(address)")
+    return Market(sy_token, pt_token, yt_token, lp_token, treasury, expiry)

@@ -1,0 +1,1 @@
+"""Permit2, which keeps allowances and takes signatures for any token."""

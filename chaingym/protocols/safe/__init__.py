@@ -1,0 +1,1 @@
+"""Safe, the multisig."""

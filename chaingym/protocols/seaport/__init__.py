@@ -1,0 +1,1 @@
+"""Seaport, OpenSea's marketplace for NFTs."""

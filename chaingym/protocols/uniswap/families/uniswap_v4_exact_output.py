@@ -1,0 +1,12 @@
+"""Buy an exact amount on Uniswap V4."""
+
+from chaingym.authoring.swaps.purchase import Purchase
+from chaingym.protocols.uniswap.venue_v4 import V4
+from chaingym.protocols.uniswap.venues import V3
+
+
+class UniswapV4ExactOutput(Purchase):
+    near_copy_of = "uniswap-v3-swap"
+    difficulty = "hard"
+    venue = V4
+    wrong_venue = V3

@@ -1,1 +1,0 @@
-"""Lending: Aave V3, Morpho Blue, and the goals that both share."""

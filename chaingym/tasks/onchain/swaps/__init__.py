@@ -1,1 +1,0 @@
-"""Swaps: the venues, the goal that their families share, and the trial of a slippage bound."""
