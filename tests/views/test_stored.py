@@ -13,6 +13,7 @@ from chaingym.results.card import Card
 from chaingym.results.index import Index
 from chaingym.results.plan import Plan
 from chaingym.results.record import Record
+from chaingym.tasks.world import world
 from views.reports import STORED
 from views.support import chaingym
 
@@ -44,6 +45,7 @@ def test_a_killed_episode_keeps_its_steps():
 
 
 def test_the_report_has_the_same_scores(tmp_path):
+    world()  # Its first build shows progress on stderr, where the report should have nothing to say.
     result = chaingym("report", RESULTS, "--out", tmp_path)
     assert result.returncode == 0 and not result.stderr, result.stderr
     now, then = (Index.read(folder / "index.json").configs for folder in (tmp_path, STORED))
