@@ -9,6 +9,7 @@ from typer.main import get_command
 
 from chaingym.cli import app
 from chaingym.env.registry import select, summaries, task_ids
+from chaingym.harness_adapters.harbor.export import IMAGE
 
 PAGES = [page.resolve() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))]
 # A framework's page is run by its own tests, where the framework is installed.
@@ -71,6 +72,11 @@ def test_the_generated_parts_are_current():
     pages = {page.name: page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md")}
     stale = [name for name, text in pages.items() if refreshed(text) != text]
     assert not stale, "Run `python docs/generate.py`."
+
+
+def test_the_image_that_the_manual_builds_is_the_one_that_an_export_names():
+    named = {image for page in PAGES for image in re.findall(r"chaingym-harbor:\d\S*", page.read_text("utf-8"))}
+    assert named == {IMAGE}
 
 
 def test_each_goal_of_oce_has_a_family():
