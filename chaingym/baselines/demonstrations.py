@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -13,35 +14,58 @@ from chaingym.env.sampling import Mix
 from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.tools.tool import Reply
 from chaingym.env.toolset import tool_schemas
-from chaingym.errors import UsageError
+from chaingym.errors import Unsupported, UsageError
 from chaingym.networks.evm.abi import checksum
 from chaingym.networks.evm.abi.scalars import whole_tokens
 from chaingym.networks.evm.network import evm
 
 ROW_VERSION = 2  # In version 1, `prompt` was one user message that also had the rules.
-PATIENCE = 200  # draws in a row that give no trajectory, before the mix is given up on
+PATIENCE = 200  # draws in a row that give no row, before the mix is given up on
 
 _ADDRESS = re.compile(r"0x([0-9a-f]{40})(?![0-9a-f])")
+_log = logging.getLogger(__name__)
 
 
 def rows(mix: Mix, options: Options, seed: int = 0, *, solutions: bool = False) -> Iterator[dict[str, Any]]:
-    """Endless. With `solutions`, an instance that `demonstrate` cannot play is passed over."""
+    """Draw rows without end.
+
+    An instance that cannot be played, as on a fork that lacks its contract, is logged and left out. With `solutions`,
+    one that `demonstrate` cannot play is passed over too.
+    """
     misses = 0
     for index in itertools.count(seed << 32):
-        with Episode(*mix.draw(index), options=options) as episode:
-            row = {
-                "version": ROW_VERSION,
-                "task": episode.task.id,
-                "seed": episode.seed,
-                "prompt": opening_messages(episode.request, episode.rules),
-                "tools": chat_tools(tool_schemas(episode.tools)),
-            }
-            messages = demonstrate(episode) if solutions else None
-        misses = misses + 1 if solutions and messages is None else 0
+        reason = "No reference solution in this mix can be played with these tools and this step budget."
+        try:
+            with Episode(*mix.draw(index), options=options) as episode:
+                row = _row(episode, solutions)
+        except Unsupported as error:
+            _log.warning("Left out: %s", error)
+            row = None
+            reason = f"None of {PATIENCE} drawn instances could be played. The last: {error}"
+        if row is not None:
+            misses = 0
+            yield row
+            continue
+        misses += 1
         if misses >= PATIENCE:
-            raise UsageError("No reference solution in this mix can be played with these tools and this step budget.")
-        if not misses:
-            yield row | {"messages": messages} if solutions else row
+            raise UsageError(reason)
+
+
+def _row(episode: Episode, with_solution: bool) -> dict[str, Any] | None:
+    """Return the episode's row, or None if it should have a solution and there is none to show."""
+    row = {
+        "version": ROW_VERSION,
+        "task": episode.task.id,
+        "seed": episode.seed,
+        "prompt": opening_messages(episode.request, episode.rules),
+        "tools": chat_tools(tool_schemas(episode.tools)),
+    }
+    if not with_solution:
+        return row
+    messages = demonstrate(episode)
+    if messages is None:
+        return None
+    return row | {"messages": messages}
 
 
 def demonstrate(episode: Episode) -> list[Message] | None:

@@ -1,6 +1,7 @@
 """A task and a scorer for Inspect."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,10 +20,11 @@ from chaingym.env.options import Options
 from chaingym.env.registry import select
 from chaingym.env.seeds import TEST_SEEDS, draw_seeds, read_seed, secret_or_default
 from chaingym.env.tools.tool import Tool
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.results.record import Verdict
 
 _MESSAGES = {"system": ChatMessageSystem, "user": ChatMessageUser}
+_log = logging.getLogger(__name__)
 
 # By the sample's uuid, from its setup to its cleanup. An error stands for an episode that did not open.
 _live: dict[str, AsyncEpisode | InfrastructureError] = {}
@@ -35,17 +37,35 @@ def episodes(
     options: dict[str, Any] | None = None,
     secret: str | None = None,
 ) -> Task:
-    """A sample for each task and seed. `tasks` has ids and tracks, and `seeds` says how many to draw, or lists them."""
+    """Make a sample for each task and seed.
+
+    `tasks` has ids and tracks, and `seeds` says how many to draw, or lists them. An instance that cannot be played, as
+    on a fork that lacks its contract, gets no sample. The task's metadata has the reason under `left_out`.
+    """
     settled = Options.of(**options or {})
     names = tasks.split(",") if isinstance(tasks, str) else tasks
     samples = []
+    left_out: dict[str, str] = {}
     for chosen in select(name for name in names if name.strip()):
         for number, seed in _numbered(seeds, chosen.id, secret).items():
-            with Episode(chosen, seed, options=settled) as episode:
-                samples.append(_sample(episode, number))
+            try:
+                with Episode(chosen, seed, options=settled) as episode:
+                    samples.append(_sample(episode, number))
+            except Unsupported as error:
+                _log.warning("Left out: %s", error)
+                left_out[f"{chosen.id}-{number}"] = str(error)
+    if left_out and not samples:
+        raise UsageError(f"None of these tasks can be played. The first: {next(iter(left_out.values()))}")
     if not samples:
         raise UsageError("Name at least one task and one seed.")
-    return Task(samples, setup=open_episode(options), solver=tool_loop(), scorer=oracle(), cleanup=close_episode)
+    return Task(
+        samples,
+        setup=open_episode(options),
+        solver=tool_loop(),
+        scorer=oracle(),
+        cleanup=close_episode,
+        metadata={"left_out": left_out},
+    )
 
 
 def _numbered(seeds: int | Sequence[int], task: str, secret: str | None) -> dict[int, int]:
@@ -71,6 +91,8 @@ def open_episode(options: dict[str, Any] | None = None) -> Solver:
             playing = await AsyncEpisode.open(state.metadata["task"], state.metadata["seed"], **options or {})
         except InfrastructureError as error:
             _live[state.uuid], state.completed = error, True
+        except Unsupported as error:  # A dataset of the user's own may hold one.
+            _live[state.uuid], state.completed = InfrastructureError(f"Left out: {error}"), True
         else:
             _live[state.uuid] = playing
             state.tools = [_defined(tool, state).as_tool() for tool in playing.episode.tools.values()]

@@ -19,7 +19,7 @@ from chaingym.env.options import Options, explain
 from chaingym.env.sampling import Mix
 from chaingym.env.tools.tool import Tool
 from chaingym.env.toolset import tools_for
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.tasks.world import ethereum
 
 UNSCORED = "The environment failed, so the episode is over. It will not be scored."
@@ -71,6 +71,9 @@ class Environment:
             self._playing = AsyncEpisode(episode)
         except InfrastructureError as error:
             _log.warning("A rollout is unscored: %s", error)
+            return None
+        except Unsupported as error:  # TRL cannot drop a row, but it masks a rollout that has no reward.
+            _log.warning("Left out: %s", error)
             return None
         return _lacking(row, episode)
 

@@ -13,10 +13,12 @@ import pytest
 from flaky_node import FlakyNode, forget_forks
 from mcp import Client, StdioServerParameters
 
-from chaingym import Episode, InfrastructureError, Options
+from chaingym import Episode, InfrastructureError, Mix, Options, UsageError
 from chaingym.authoring.tokens import USDT
+from chaingym.baselines import demonstrations
 from chaingym.env.options import FORK_URL
 from chaingym.errors import Unsupported
+from chaingym.harness_adapters.trl import UNSCORED, dataset_rows, environment_factory
 from chaingym.networks.evm.abi import mapping_slot, word
 from chaingym.networks.evm.fork.upstream import RETRY_SECONDS
 from chaingym.networks.evm.network import evm
@@ -130,6 +132,30 @@ def test_a_run_with_nothing_left_has_no_score(node, tmp_path):
     assert "Left out: morpho-supply, seed 0" in result.stderr and "None of these tasks can be played" in result.stderr
 
 
+@pytest.mark.parametrize("flags", [[], ["--solutions"]])
+def test_a_dataset_names_what_it_left_out_and_has_all_its_rows(node, tmp_path, flags):
+    out = tmp_path / "rows.jsonl"
+    command = ["dataset", "morpho-supply", "send-eth", "--rows", 8, "--out", out, *flags]
+    result = chaingym(*command, env=os.environ | {FORK_URL: node.url})
+    assert result.returncode == 0 and "Left out: morpho-supply, seed" in result.stderr, result.stderr
+    assert [json.loads(line)["task"] for line in out.read_text().splitlines()] == ["send-eth"] * 8
+
+
+def test_a_mix_with_nothing_left_gives_no_rows(node, monkeypatch):
+    monkeypatch.setattr(demonstrations, "PATIENCE", 3)
+    with pytest.raises(UsageError, match=r"None of 3 drawn instances could be played.*fork lacks"):
+        dataset_rows(Mix(tasks="morpho-supply"), 1, fork_url=node.url)
+
+
+def test_trl_masks_a_row_that_names_it_and_plays_the_next(node, caplog):
+    environment = environment_factory(fork_url=node.url)()
+    assert environment.reset(task="morpho-supply", seed=1) is None
+    assert "Left out: morpho-supply, seed 1" in caplog.text
+    assert anyio.run(environment.submit) == UNSCORED and environment.get_reward() is None
+    assert environment.reset(task="send-eth", seed=1)
+    assert environment.get_reward() == 0
+
+
 def test_an_outage_leaves_nothing_out(node, monkeypatch):
     forget_forks()
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
@@ -138,3 +164,5 @@ def test_an_outage_leaves_nothing_out(node, monkeypatch):
     monkeypatch.setattr(node, "fault", "503")
     with pytest.raises(InfrastructureError, match="fork's node failed"):
         episode.grade()
+    with pytest.raises(InfrastructureError, match="fork's node failed"):
+        dataset_rows(Mix(tasks="safe-pay"), 1, fork_url=node.url)

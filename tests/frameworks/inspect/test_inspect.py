@@ -46,6 +46,7 @@ def evaluate(scripts, flags, broken=False):
         "mean": log.results.scores[0].metrics["mean"].value,
         "tools": model.requests[0]["tools"],
         "opening": model.requests[0]["messages"],
+        "left_out": log.eval.metadata["left_out"],
     }
 
 
@@ -126,6 +127,36 @@ def test_unscored_leaves_the_mean_and_a_limit_is_graded(tmp_path):
     assert limited["turns"] < 9 and limited["reward"] == 1
     assert math.isnan(unscored["reward"]) and unscored["turns"] == 1
     assert (unscored["verdict"]["outcome"], result["mean"]) == ("unscored", 1)
+
+
+def test_an_instance_that_cannot_be_played_is_left_out_and_named(tmp_path):
+    scripts = {Episode("send-eth", 7, bundle=True).request: [[SUBMIT]]}
+    flags = ["-T", "tasks=sign-permit,send-eth", "-T", "seeds=[7]", "-T", "options={bundle: true}"]
+    result = offline(tmp_path, evaluate, scripts, flags)
+    assert [sample["id"] for sample in result["samples"]] == ["send-eth-7"]
+    assert list(result["left_out"]) == ["sign-permit-7"] and "needs a signature" in result["left_out"]["sign-permit-7"]
+
+
+def evaluate_own_dataset():
+    import inspect_ai
+    from inspect_ai.dataset import Sample
+
+    from chaingym.harness_adapters.inspect import close_episode, open_episode, oracle, tool_loop
+
+    samples = [Sample("Go on.", metadata={"task": task, "seed": 7}) for task in ("sign-permit", "send-eth")]
+    setup = open_episode({"bundle": True})
+    task = inspect_ai.Task(samples, setup=setup, solver=tool_loop(), scorer=oracle(), cleanup=close_episode)
+    with ScriptedModel(by_prompt({"Go on.": [[SUBMIT]]})) as model:
+        os.environ |= {"SCRIPTED_API_KEY": "dummy", "SCRIPTED_BASE_URL": f"{model.url}/v1"}
+        (log,) = inspect_ai.eval(task, model="openai-api/scripted/model", display="plain")
+    assert log.status == "success", log.error
+    return [sample.scores["oracle"].metadata for sample in log.samples]
+
+
+def test_it_is_unscored_in_a_users_own_dataset(tmp_path):
+    left_out, played = offline(tmp_path, evaluate_own_dataset)
+    assert (left_out["outcome"], played["outcome"]) == ("unscored", "fail")
+    assert "needs a signature" in left_out["cause"]
 
 
 def test_another_solver_gets_the_tools_and_the_oracle(tmp_path):

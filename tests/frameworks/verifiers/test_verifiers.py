@@ -125,6 +125,17 @@ def test_unscored_is_an_error_with_no_reward(tmp_path):
     assert len(requests) == 1
 
 
+def test_an_instance_that_cannot_be_played_is_left_out_and_named(tmp_path):
+    tasks = "sign-permit,send-eth"
+    drawn = [Mix(tasks=tasks).draw(index) for index in range(9)]
+    playable = [Episode(task, seed, bundle=True) for task, seed in drawn if task.id == "send-eth"]
+    mix, options = json.dumps({"tasks": tasks}), json.dumps({"bundle": True})
+    flags = ["--env.taskset.mix", mix, "--env.taskset.options", options, "-n", str(len(playable)), "-r", "1"]
+    result = offline(tmp_path, evaluate, {episode.request: [[SUBMIT]] for episode in playable}, flags)
+    assert [reward(trace) for trace in result["traces"]] == [0] * len(playable)
+    assert "Left out: sign-permit" in (tmp_path / "output").read_text()
+
+
 def test_a_harness_with_a_shell_on_this_machine_is_refused(tmp_path):
     (trace,), requests = play(tmp_path, "send-eth", [[SUBMIT]], "--env.agent.harness.id", "bash")
     assert "hidden tests" in trace["errors"][-1]["message"]
