@@ -12,7 +12,7 @@ from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import DEPLOYABLE, NOTHING_ADDED
 from chaingym.tasks.code.evm.built import MAX_CREATION_BYTES, MAX_RUNTIME_BYTES
-from chaingym.tasks.code.evm.effects import Bytecode
+from chaingym.tasks.code.evm.effects import MAX_DEPTH, Bytecode
 from chaingym.tasks.code.folder import load_folder
 from chaingym.tasks.code.tracks import write
 
@@ -254,7 +254,9 @@ def test_every_prompt_states_the_rules():
         assert ("24,576" in prompt and "49,152" in prompt) == (task.language in ("solidity", "vyper")), task.id
 
 
-@pytest.mark.parametrize(("depth", "changes"), [(3, False), (2000, True)])
+@pytest.mark.parametrize(
+    ("depth", "changes"), [(3, False), (MAX_DEPTH + 1, False), (MAX_DEPTH + 2, True), (2000, True)]
+)
 def test_a_chain_of_libraries_too_deep_to_follow_counts_as_changing_state(depth, changes):
     libraries = {}
     for address in range(1, depth):

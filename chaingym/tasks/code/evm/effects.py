@@ -6,11 +6,11 @@ constants, and what the dispatcher computes from the selector. Every other value
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 MAX_STEPS = 3_000_000  # for one contract, after which its calls count as changing state
+MAX_DEPTH = 64  # of libraries that call each other, beyond which a call counts as changing state
 _WORD = 2**256
 
 STOP, LT, GT, ISZERO, AND, CALLDATALOAD, CALLDATASIZE, CODECOPY = 0x00, 0x10, 0x11, 0x15, 0x16, 0x35, 0x36, 0x39
@@ -77,6 +77,7 @@ class _Path:
     stack: list[_Value]
     changed: bool
     selector: int | None  # until the dispatcher has read it
+    depth: int  # how many library calls led here
     scratch: int | None = 0  # the first word of memory, where Vyper reads its jump table
 
 
@@ -95,18 +96,22 @@ class Bytecode:
                 self._destinations.add(pc)
             pc += 1 + (code[pc] - PUSH0 if PUSH0 < code[pc] <= PUSH32 else 0)
 
-    def can_change_state(self, selector: int | None, least_size: int = 4, payable: bool = False) -> bool:
+    def can_change_state(
+        self, selector: int | None, least_size: int = 4, payable: bool = False, depth: int = 0
+    ) -> bool:
         """Whether a call can write, log, create, call out or keep ether, and then succeed.
 
         Without a `selector`, the answer covers every function. A `least_size` of 0 stands for empty calldata.
+        `depth` is the number of library calls that led to this one.
         """
+        if depth > MAX_DEPTH:
+            return True
         call = selector, least_size, payable
         if call not in self._verdicts:
-            self._verdicts[call] = True  # which stands if libraries call each other in a circle, or too deep
+            self._verdicts[call] = True  # which stands if libraries call each other in a circle
             size = _AtLeast(least_size) if least_size else _Dispatched(0)
-            start = _Path(0, [], payable, selector)
-            with suppress(RecursionError):
-                self._verdicts[call] = self._search(start, None if selector is None else size)
+            start = _Path(0, [], payable, selector, depth)
+            self._verdicts[call] = self._search(start, None if selector is None else size)
         return self._verdicts[call]
 
     def _search(self, start: _Path, size: _Value) -> bool:
@@ -170,7 +175,7 @@ class Bytecode:
         elif opcode in _SHAPE and len(stack) >= _SHAPE[opcode][0]:
             pops, pushes = _SHAPE[opcode]
             operands = [stack.pop() for _ in range(pops)]
-            if opcode in _CHANGES_STATE and not (opcode == DELEGATECALL and self._only_reads(operands[1], stack)):
+            if opcode in _CHANGES_STATE and not (opcode == DELEGATECALL and self._only_reads(operands[1], path)):
                 path.changed = True
             if opcode in _WRITES_MEMORY:
                 path.scratch = self._copied(path.scratch, operands) if opcode == CODECOPY else None
@@ -180,12 +185,13 @@ class Bytecode:
             return False
         return True
 
-    def _only_reads(self, address: _Value, stack: list[_Value]) -> bool:
+    def _only_reads(self, address: _Value, path: _Path) -> bool:
         """Whether a DELEGATECALL is solc's call of a library function that changes nothing."""
-        if not isinstance(address, int) or address not in self._libraries or len(stack) < 2:
+        if not isinstance(address, int) or address not in self._libraries or len(path.stack) < 2:
             return False
-        selector = stack[-2]  # solc keeps it here, under the end of the calldata
-        return not self._libraries[address].can_change_state(selector if isinstance(selector, int) else None)
+        selector = path.stack[-2]  # solc keeps it here, under the end of the calldata
+        known = selector if isinstance(selector, int) else None
+        return not self._libraries[address].can_change_state(known, depth=path.depth + 1)
 
     def _copied(self, scratch: int | None, operands: list[_Value]) -> int | None:
         """The first word of memory after a CODECOPY."""
