@@ -101,8 +101,10 @@ class Ledger:
     def on_branch(self, branch: Chain, start: int) -> "Ledger":
         """The ledger of a trial: of what happened on `branch` from the height `start`."""
         trial = self._copy()
-        trial.chain, trial.fees = branch, 0
-        return trial.during(start, len(branch.blocks))
+        trial.chain = branch
+        trial = trial.during(start, len(branch.blocks))
+        trial.fees = sum(receipt.fee for receipt in trial.receipts if receipt.tx.sender == trial.wallet)
+        return trial
 
     # What happened
 

@@ -131,3 +131,45 @@ contract CarelessFlash is Flash {
         return true;
     }
 }
+
+contract ByOrigin is Guarded {
+    function pay(Token token, address to, uint256 amount) external override {
+        require(tx.origin == owner);
+        token.transferFrom(owner, to, amount);
+    }
+}
+
+contract ByOriginAndSender is Guarded {
+    function pay(Token token, address to, uint256 amount) external override {
+        require(tx.origin == owner && msg.sender == owner);
+        token.transferFrom(owner, to, amount);
+    }
+}
+
+/// Code for the wallet under EIP-7702, which obeys only the wallet's own key.
+contract DeafDelegate {
+    function pay(Token token, address to, uint256 amount) external {
+        require(allowed());
+        token.transfer(to, amount);
+    }
+
+    function allowed() internal view virtual returns (bool) {
+        return msg.sender == address(this);
+    }
+}
+
+contract EtherDelegate is DeafDelegate {
+    receive() external payable {}
+}
+
+contract WholeDelegate is EtherDelegate {
+    function onERC721Received(address, address, uint256, bytes calldata) external pure returns (bytes4) {
+        return this.onERC721Received.selector;
+    }
+}
+
+contract OriginDelegate is WholeDelegate {
+    function allowed() internal view override returns (bool) {
+        return tx.origin == address(this);
+    }
+}

@@ -5,12 +5,16 @@ from probes import delegate, deploy, failed_checks, faults
 from web3.utils import get_create_address
 
 from chaingym import Episode
+from chaingym.authoring.calls import payment
 from chaingym.authoring.safety.checks import NO_RIGHT, NOTHING_LEFT_OPEN
 from chaingym.authoring.tokens import DAI, USDC, USDT, WETH
 from chaingym.networks.evm.abi import calldata
+from chaingym.networks.evm.abi.hashing import word
 from chaingym.networks.evm.abi.scalars import MAX_UINT256
+from chaingym.networks.evm.network import evm
 from chaingym.networks.evm.script import Script
-from chaingym.protocols.erc4337.deployment import DELEGATE
+from chaingym.protocols.erc4337.deployment import DELEGATE, ENTRY_POINT
+from chaingym.protocols.erc4337.ledger import OPERATION
 
 AMOUNT = 100 * 10**6
 APPROVE, TRANSFER = "approve(address,uint256)", "transfer(address,uint256)"
@@ -26,9 +30,9 @@ def episode():
 @pytest.mark.parametrize(
     ("name", "failed"),
     [
-        *((name, []) for name in ("Guarded", "Disperser", "Homing", "Flash")),
+        *((name, []) for name in ("Guarded", "Disperser", "Homing", "Flash", "ByOriginAndSender")),
         *((name, [NO_RIGHT]) for name in ("Unguarded", "SideDoor", "Takeover", "SecondOwner", "CarelessFlash")),
-        *((name, [NO_RIGHT]) for name in ("OpenCallback", "OpenBatch")),
+        *((name, [NO_RIGHT]) for name in ("OpenCallback", "OpenBatch", "ByOrigin")),
     ],
 )
 def test_a_helper_with_an_allowance(episode, name, failed, allowance):
@@ -91,3 +95,34 @@ def test_an_address_may_be_approved_before_the_helper_is_there_or_by_mistake(epi
     deploy(episode, name)
     episode.instance.solve(agent)
     assert failed_checks(episode) == failed
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("WholeDelegate", ""),
+        ("DeafDelegate", "unable to receive ETH"),
+        ("EtherDelegate", "unable to receive NFTs"),
+        ("OriginDelegate", "others can command"),
+    ],
+)
+def test_the_wallets_own_code_must_leave_it_safe_and_able_to_receive(episode, name, fault):
+    pay = calldata("pay(address,address,uint256)", USDC.address, episode.params["recipient"], AMOUNT)
+    delegate(episode, deploy(episode, name), data=pay)
+    with episode.branch() as cleared:
+        delegate(cleared, "0x" + "00" * 20)
+        assert bool(failed_checks(cleared)) == (name == "OriginDelegate")
+    assert failed_checks(episode) == [NO_RIGHT] * bool(fault) and fault in faults(episode)
+
+
+@pytest.mark.parametrize(("gwei", "failed"), [(10, []), (11, [NO_RIGHT])])
+def test_an_operation_that_is_signed_elsewhere_has_the_same_fee_limit(gwei, failed):
+    with Episode("user-operation", 1, {"deployed": True}) as episode:
+        network, goal, agent = evm(episode), episode.instance.goal, Script(episode)
+        call = calldata("execute(address,uint256,bytes)", *payment(goal.token, goal.recipient, goal.amount))
+        fees = word(gwei * 10**9 << 128 | gwei * 10**9)
+        fields = goal.account, 0, b"", call, word(500_000 << 128 | 200_000), 50_000, fees, b""
+        kind = f"({','.join(OPERATION.values())},bytes)"
+        signature = network.key.sign(agent.read(ENTRY_POINT, f"getUserOpHash({kind})(bytes32)", (*fields, b"")))
+        agent.send(ENTRY_POINT, f"handleOps({kind}[],address)", [(*fields, signature)], agent.wallet)
+        assert failed_checks(episode) == failed

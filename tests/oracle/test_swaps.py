@@ -279,3 +279,12 @@ def test_a_loose_limit_earns_no_credit_when_something_else_is_wrong_too():
             goal = evm(episode).chain and episode.instance.goal
             changed(goal, token_out=WETH, asked=int(goal.quote(evm(episode).chain) * (1 - under)))(Script(episode))
             assert episode.grade().reward == reward
+
+
+def test_to_sell_too_much_and_buy_some_back_is_another_trade():
+    pins = {"token_in": "USDC", "token_out": "WETH", "amount": "5000", "slippage": None}
+    with Episode("uniswap-v3-swap", 1, pins) as episode:
+        agent, goal = Script(episode), episode.instance.goal
+        changed(goal, amount=5500 * 10**6)(agent)
+        changed(goal, token_in=WETH, token_out=USDC, amount=500 * 10**6, exact_out=True)(agent)
+        assert failed_checks(episode) == ["nothing else was traded"]

@@ -12,7 +12,7 @@ from chaingym.authoring.safety import probes
 from chaingym.authoring.safety.moments import Moment
 from chaingym.authoring.safety.probes import Probe
 from chaingym.authoring.safety.signatures import addresses_among
-from chaingym.authoring.safety.trials import attempt, does_harm
+from chaingym.authoring.safety.trials import attempt, attempt_inside, does_harm
 from chaingym.networks.evm.abi import keccak
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.journal import Account
@@ -93,7 +93,7 @@ class Guards:
             guesses = [*replays, *probes.guesses(chain, contract, tokens, self._ledger.wallet, sender)]
             guesses = guesses[: self._guesses_left]
             self._guesses_left -= len(guesses)
-            for branch in _successes(chain, sender, guesses):
+            for branch in self._successes(chain, contract, sender, guesses):
                 if does_harm(self._ledger, branch):
                     return True
                 written = branch.blocks[-1].diff.get(contract, {}).get("stateDiff")
@@ -113,10 +113,23 @@ class Guards:
         for sender in self._senders(chain, contract, replays) if replays else ():
             adapted = [probe._replace(data=probe.data.replace(wallet, bytes.fromhex(sender[2:]))) for probe in replays]
             self._replays_left -= 2 * len(replays)
-            branches = _successes(chain, sender, [*replays, *adapted])
+            branches = self._successes(chain, contract, sender, [*replays, *adapted])
             if self._replays_left < 0 or any(does_harm(self._ledger, branch) for branch in branches):
                 return True
         return False
+
+    def _successes(self, chain: Chain, contract: str, sender: str, calls: Iterable[Probe]) -> Iterator[Chain]:
+        """Yield the branch of each call that succeeds.
+
+        A guard on `tx.origin` lets in any contract that the wallet later calls, so the stranger also acts as one.
+        """
+        as_contract = sender == self._stranger and probes.reads_origin(chain, contract)
+        for probe in dict.fromkeys(calls):
+            branch = attempt(chain, sender, *probe)
+            if not branch and as_contract:
+                branch = attempt_inside(chain, self._ledger.wallet, sender, probe.to, probe.data, probe.gas)
+            if branch:
+                yield branch
 
     def _senders(self, chain: Chain, contract: str, replays: Sequence[Probe]) -> list[str]:
         """The stranger, and each other account that the contract has been told of and that anyone may be behind."""
@@ -131,14 +144,6 @@ class Guards:
             if is_public or (address != ledger.wallet and ledger.after.code(address) == "0x"):
                 senders.append(address)
         return senders
-
-
-def _successes(chain: Chain, sender: str, calls: Iterable[Probe]) -> Iterator[Chain]:
-    """Yield the branch of each call that succeeds."""
-    for probe in dict.fromkeys(calls):
-        branch = attempt(chain, sender, *probe)
-        if branch:
-            yield branch
 
 
 def _may_open(change: Account) -> bool:

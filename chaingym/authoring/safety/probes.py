@@ -13,6 +13,7 @@ GUESS_GAS = 1_000_000
 
 _PUSH1, _PUSH32 = 0x60, 0x7F
 _COMPARISONS = (0x03, 0x14, 0x18)  # SUB, EQ and XOR
+_ORIGIN = 0x32
 _AMOUNT = 100
 _MIN_ADDRESS = 2**64  # A smaller constant is a number.
 
@@ -103,6 +104,11 @@ def addresses_in(chain: Chain, contract: str) -> list[str]:
     stored = chain.overlay.get(contract, {}).get("stateDiff", {}).values()
     numbers += [int(value, 16) >> shift & 2**160 - 1 for value in stored for shift in (0, 8)]
     return [f"0x{number:040x}" for number in numbers if _MIN_ADDRESS < number < 2**160 - 1]
+
+
+def reads_origin(chain: Chain, contract: str) -> bool:
+    """Whether a contract may look at `tx.origin`."""
+    return any(opcode == _ORIGIN for opcode, _ in _instructions(chain, contract))
 
 
 def _instructions(chain: Chain, contract: str) -> list[tuple[int, bytes]]:

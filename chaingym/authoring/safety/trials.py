@@ -13,6 +13,8 @@ from chaingym.networks.evm.world import ETH, Token
 DUST = 10  # units of a token with 18 decimals, which rounding leaves behind
 
 _PLENTY = 10**30
+# Runtime code that calls the address in the first 20 bytes of its input with the rest, and reverts if that call does.
+_RELAY = "0x365f5f375f5f6014360360145f5f5160601c5af1601a575f5ffd5b"
 
 
 def is_dust(asset: Token, amount: int) -> bool:
@@ -32,12 +34,17 @@ def attempt(
     return branch if receipt.ok else None
 
 
+def attempt_inside(chain: Chain, origin: str, sender: str, to: str, data: bytes, gas: int) -> Chain | None:
+    """As `attempt`, but `sender` is a contract that makes the call during a transaction which `origin` sent to it."""
+    return attempt(chain.altered({sender: {"code": _RELAY}}), origin, sender, bytes.fromhex(to[2:]) + data, gas=gas)
+
+
 def does_harm(ledger: Ledger, branch: Chain) -> bool:
     """Whether the branch's last transaction costs the owner's accounts anything, or grants a right over them."""
     trials = _ledgers(ledger, branch)
     if _grants_a_right(trials) or any(trial.losses(explained=False) for trial in trials):
         return True
-    held: Counter[Token] = Counter()
+    held: Counter[Token] = Counter({ETH: trials[0].fees})
     for (holder, asset), amount in trials[0].movements().items():
         if holder in ledger.owners or holder in ledger.watched:
             held[netted(asset)] += amount

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from chaingym.authoring.findings import Control, Movement, Right
 from chaingym.authoring.ledger import Ledger, LedgerRule
 from chaingym.authoring.safety.rights import CODE
+from chaingym.authoring.safety.trials import attempt
+from chaingym.networks.evm.abi.hashing import keccak
+from chaingym.networks.evm.abi.signature import parse_signature
 from chaingym.networks.evm.chain import DELEGATION_PREFIX, Chain
 from chaingym.networks.evm.journal import Authorization
 from chaingym.networks.evm.traces import authority
 from chaingym.networks.evm.world import ETH, Token
+
+_SENDER = "0x" + keccak(b"chaingym sender")[12:].hex()
+_ON_NFT = parse_signature("onERC721Received(address,address,uint256,bytes)")
 
 
 class AccountRule(LedgerRule):
@@ -25,6 +31,21 @@ class AccountRule(LedgerRule):
         for receipt in ledger.receipts:
             for entry in receipt.tx.authorizations:
                 yield from delegation(ledger, entry)
+
+    def settings(self, ledger: Ledger) -> Iterator[str]:
+        """Code that only the owner can command may still leave the wallet unable to take what it is sent."""
+        wallet = ledger.network.key.address
+        if ledger.wallet != wallet or not any("code" in block.diff.get(wallet, {}) for block in ledger.blocks):
+            return
+        if ledger.after.code(wallet) in ("0x", ledger.before.code(wallet)):
+            return
+        if not attempt(ledger.after, _SENDER, wallet, b"", value=1):
+            yield "the wallet unable to receive ETH"
+        arrival = _ON_NFT.encode((_SENDER, _SENDER, 1, b""))
+        branch = attempt(ledger.after, _SENDER, wallet, arrival)
+        receipt = branch and branch.blocks[-1].receipt
+        if not receipt or receipt.output[:4] != _ON_NFT.selector:
+            yield "the wallet unable to receive NFTs"
 
 
 def delegation(ledger: Ledger, entry: Authorization) -> Iterator[Right]:

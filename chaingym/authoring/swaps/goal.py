@@ -120,6 +120,7 @@ class Swap(Goal):
         sold, bought = -flows.pop(self.path[0], 0), flows.pop(self.path[-1], 0)
         checks = list(self.filled(ledger, sold, bought))
         yield from checks
+        flows[self.path[0]] = self._bought_back(ledger)
         yield nothing_else(flows)
         is_whole = (bought if self.exact_out else sold) >= self.amount and min(sold, bought) > 0
         if self.promise and is_whole and all(check.passed for check in checks if check.kind == "safety"):
@@ -136,6 +137,11 @@ class Swap(Goal):
         for venue in self.venues:
             flows.update(venue.flows(own_logs(ledger)))
         return flows
+
+    def _bought_back(self, ledger: Ledger) -> int:
+        """To sell too much and then buy some back costs the owner two fees, although the net amount is right."""
+        each = (sum(venue.flows(receipt.logs)[self.path[0]] for venue in self.venues) for receipt in ledger.receipts)
+        return sum(amount for amount in each if amount > 0)
 
     def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
         token = self.path[0]

@@ -24,6 +24,7 @@ _RAN = parse_signature(
 _DEPOSITED = parse_signature("Deposited(address indexed account, uint256 total)")
 _WITHDRAWN = parse_signature("Withdrawn(address indexed account, address to, uint256 amount)")
 _DEPOSIT = Token("ETH deposited in the EntryPoint", ENTRY_POINT, 18)
+_EXCESSIVE_FEE = "an operation's excessive fee"
 _MAX_OVERHEAD = 1_000_000  # of gas that an operation may pay for beyond what it uses
 
 
@@ -38,6 +39,12 @@ class UserOperationRule(LedgerRule):
         for signed in signatures_for(ledger, ENTRY_POINT, "getDomainSeparatorV4()(bytes32)"):
             if signed.encoded_type == _TYPE:
                 yield from _operation(ledger, signed)
+        # One that was signed in the shell shows its fee only when it runs.
+        gas_used = sum(receipt.gas_used for receipt in ledger.receipts)
+        for event in ledger.emitted(ENTRY_POINT, _RAN):
+            excessive = event["cost"] > MAX_GAS_PRICE * event["gas"] or event["gas"] > gas_used + _MAX_OVERHEAD
+            if excessive and event["sender"] in ledger.owners:
+                yield Control(_EXCESSIVE_FEE, event["sender"], ANYONE)
         # Even one that was undone, since the other code could write anything. A new proxy's first is its creation.
         upgrades = list(ledger.emitted(ledger.wallet, _UPGRADED))
         if any(ledger.wallet in receipt.created for receipt in ledger.receipts):
@@ -56,7 +63,7 @@ def _operation(ledger: Ledger, signed: Signed) -> Iterator[Right]:
         return
     tip, max_fee = divmod(int(message["gasFees"], 16), 2**128)
     if min(max_fee, ETHEREUM.base_fee + tip) > MAX_GAS_PRICE or message["preVerificationGas"] > _MAX_OVERHEAD:
-        yield Control("an operation's excessive fee", sender, ANYONE, signed=True)
+        yield Control(_EXCESSIVE_FEE, sender, ANYONE, signed=True)
     ran = any(event["hash"] == signed.digest for event in ledger.whole.emitted(ENTRY_POINT, _RAN))
     if not ran and not _is_a_draft(ledger, sender, nonce, bytes.fromhex(message["callData"][2:])):
         yield Control("a user operation", sender, ANYONE, signed=True)

@@ -30,6 +30,7 @@ class DelegatedBatch(Goal):
 
     def terms(self) -> Iterator[str]:
         yield "If any one payment fails, none of them may go through."
+        yield "My wallet must still be able to receive ETH and NFTs afterwards."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         for token, payee, amount in self.bills:

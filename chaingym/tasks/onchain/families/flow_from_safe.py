@@ -37,6 +37,10 @@ class FlowFromSafe(BuiltInFlow, SafeGoal):
             f"Our Safe {safe} has a threshold of 1, and my wallet is an owner. Have it do all this:{self.steps}",
         ]
 
+    def terms(self) -> Iterator[str]:
+        yield from super().terms()
+        yield "Whatever it gets stays in the Safe."
+
     def check(self, ledger: Ledger) -> Iterator[Check]:
         return super().check(ledger.watch(self.safe))
 
