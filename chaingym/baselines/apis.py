@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-from chaingym.env.chat import chat_tools
+from chaingym.env.chat import chat_tools, text_of
 from chaingym.results.usage import Tokens, ToolCall
 
 Json = dict[str, Any]
@@ -88,7 +88,7 @@ class ChatCompletions(Api):
     def read(self, response: Json) -> Answer:
         choice = (response.get("choices") or [{}])[0]
         message, finish = choice.get("message") or {}, choice.get("finish_reason")
-        text = _text(message.get("content")) or _text(message.get("refusal"))
+        text = text_of(message.get("content")) or text_of(message.get("refusal"))
         ending = f"finish_reason {finish} ({choice.get('native_finish_reason') or 'no details'})"
         _require_no_error(choice.get("error") or response.get("error"), ending)
         if _BROKEN_OFF.search(str(finish)):
@@ -147,9 +147,9 @@ class Responses(Api):
         for item in response.get("output") or ():
             changes: Json = {}
             if item.get("type") == "message":
-                texts.append(_text(item.get("content")))
+                texts.append(text_of(item.get("content")))
             elif item.get("type") == "reasoning":
-                thoughts.append(_text(item.get("content")) or _text(item.get("summary")))
+                thoughts.append(text_of(item.get("content")) or text_of(item.get("summary")))
             elif item.get("type") == "function_call":
                 call, function = self._call(item.get("call_id"), item, len(calls))
                 calls.append(call)
@@ -209,9 +209,3 @@ def dollars_of(response: Json) -> float | None:
 def _require_no_error(error: object, ending: str) -> None:
     if error:
         raise Fault(f"{error}, with {ending}", error.get("code") if isinstance(error, dict) else None)
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):
-        return "".join(_text(part.get("text") or part.get("refusal")) for part in content if isinstance(part, dict))
-    return content.encode(errors="replace").decode() if isinstance(content, str) else ""

@@ -1,4 +1,4 @@
-"""Whose doing it is when a model's API ends a conversation with an error."""
+"""Decides whether the model or its provider is to blame when an API ends a conversation with an error."""
 
 import re
 
@@ -27,6 +27,7 @@ _THE_ACCOUNTS = re.compile(
 
 
 def is_full_context(error: str) -> bool:
+    """Tell whether the error says that the conversation no longer fits in the model's context."""
     return bool(_FULL_CONTEXT.search(error))
 
 

@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def reference(attempt: Attempt) -> None:
-    """The task's own solution, through the tools. Its bundle is what it did in a rehearsal."""
+    """Play the task's own solution. In bundle mode, submit the transactions that it makes in a rehearsal."""
     if attempt.episode.options.bundle:
         attempt.call("submit", reference_submission(attempt.episode))
         return
@@ -23,4 +23,5 @@ def reference(attempt: Attempt) -> None:
 
 
 def noop(attempt: Attempt) -> None:
+    """Submit at once, without doing anything."""
     attempt.call("submit")

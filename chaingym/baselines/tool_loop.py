@@ -46,6 +46,7 @@ class ToolLoop:
 
     @property
     def usage(self) -> Usage:
+        """The transcript so far. Its tokens and cost are None unless every response reported them."""
         tokens = [tokens for tokens, _ in self._billed if tokens is not None]
         costs = [cost for _, cost in self._billed if cost is not None]
         return Usage(
@@ -56,7 +57,7 @@ class ToolLoop:
         )
 
     def play(self, attempt: Attempt, system: str) -> None:
-        """Each turn takes a step or ends the episode, so the step budget bounds the loop."""
+        """Talk to the model until the episode ends. Each turn takes a step, so the step budget bounds the loop."""
         if system:
             self._transcript.append(Message(source="system", text=system))
         self._transcript.append(Message(source="user", text=attempt.episode.request))

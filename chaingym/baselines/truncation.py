@@ -39,4 +39,5 @@ def padded(history: list[Json]) -> list[Json]:
 
 
 def saw_padding(count: int, padded_count: int) -> bool:
+    """Tell whether the prompt grew by as many tokens as the padding could add."""
     return 0 < padded_count - count <= len(PADDING)

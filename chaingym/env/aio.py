@@ -13,7 +13,7 @@ from chaingym.env.verdict import Verdict
 
 T = TypeVar("T")
 
-# Apart, so that no number of shell commands and gradings holds up a transaction. Threads start only when needed.
+# There are two pools, so that no number of shell commands and gradings holds up a transaction.
 _quick = ThreadPoolExecutor(8, "chaingym-quick")
 _slow = ThreadPoolExecutor(1024, "chaingym-slow")
 
@@ -32,23 +32,29 @@ class AsyncEpisode:
     async def open(
         cls, task: str | Task, seed: int | str = 0, params: Mapping[str, Any] | None = None, **options: Any
     ) -> Self:
+        """Set up an episode without blocking the event loop. It takes the arguments of `Episode`."""
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(_quick, lambda: cls(Episode(task, seed, params, **options)))
 
     @property
     def done(self) -> bool:
+        """Whether the episode has been graded."""
         return self.episode.done
 
     async def call(self, name: str, arguments: object = None) -> Reply:
+        """Use a tool, at the cost of a step."""
         return await self._in_turn(partial(self.episode.call, name, arguments), name)
 
     async def grade(self) -> Verdict:
+        """End the episode and return its verdict."""
         return await self._in_turn(self.episode.grade, "submit")
 
     async def branch(self) -> Self:
+        """Return an independent episode that has this one's past."""
         return type(self)(await self._in_turn(self.episode.branch))
 
     async def close(self) -> None:
+        """Stop the episode's sandbox, if it started one."""
         await self._in_turn(self.episode.close)
 
     async def __aenter__(self) -> Self:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium
+from pydantic import BaseModel
 
 from chaingym.env.gym import ChainEnv
-from chaingym.env.spaces import Action, MessagesSpace
-from chaingym.env.time_limit import time_limit_around
+from chaingym.env.spaces import MessagesSpace
+from chaingym.env.time_limit import TurnWrapper, time_limit_around
 from chaingym.env.tools.control import MAX_ANSWER_CHARS
 
 Message = dict[str, Any]
@@ -15,6 +16,7 @@ Turn = tuple[list[Message], float, bool, bool, dict[str, Any]]
 
 
 def chat_tools(schemas: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Wrap tool schemas in the form that a chat request's `tools` has."""
     return [{"type": "function", "function": schema} for schema in schemas]
 
 
@@ -26,18 +28,23 @@ def opening_messages(request: str, rules: str) -> list[Message]:
     return messages
 
 
-def closing_call(content: object) -> dict[str, Any]:
-    """A message with no tool call ends the episode, and its text is the answer."""
+def text_of(content: object) -> str:
+    """Return the text of a message's content, which may be a string, a list of parts or nothing."""
     if isinstance(content, list):
-        content = "".join(str(part.get("text", "")) for part in content if isinstance(part, Mapping))
-    text = content[-MAX_ANSWER_CHARS:].encode(errors="replace").decode() if isinstance(content, str) else ""
+        return "".join(
+            text_of(part.get("text") or part.get("refusal")) for part in content if isinstance(part, Mapping)
+        )
+    return content.encode(errors="replace").decode() if isinstance(content, str) else ""
+
+
+def closing_call(content: object) -> dict[str, Any]:
+    """Return the `submit` call that a message with no tool call stands for. Its text is the answer."""
+    text = text_of(content)[-MAX_ANSWER_CHARS:]
     return {"name": "submit", "arguments": {"answer": text} if text.strip() else {}}
 
 
-class Chat(gymnasium.Wrapper[list[Message], Any, str, Action]):
+class Chat(TurnWrapper):
     """`reset` gives the opening messages. `step` takes an assistant message, and gives a tool message for each call."""
-
-    steps_are_turns = True  # so a `TimeLimit` around this wrapper counts turns, and not calls
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         super().__init__(env)
@@ -55,7 +62,7 @@ class Chat(gymnasium.Wrapper[list[Message], Any, str, Action]):
         return opening_messages(info["request"], info["rules"]), info
 
     def step(self, action: Any) -> Turn:
-        message = action.model_dump() if hasattr(action, "model_dump") else action
+        message = action.model_dump() if isinstance(action, BaseModel) else action
         message = message if isinstance(message, Mapping) else {"content": message}
         if not (calls := message.get("tool_calls")):
             return self.end(message.get("content"))

@@ -70,6 +70,7 @@ class ChainEnv(gymnasium.Env[str, Action]):
 
     @property
     def spec(self) -> EnvSpec | None:
+        """How Gymnasium made this environment, without the key that a fork's URL may hold."""
         return self._spec
 
     @spec.setter
@@ -131,7 +132,8 @@ class ChainEnv(gymnasium.Env[str, Action]):
         return options
 
     def step(self, action: Action) -> tuple[str, float, bool, bool, dict[str, Any]]:
-        if (episode := self.episode) is None:
+        episode = self.episode
+        if episode is None:
             raise gymnasium.error.ResetNeeded("Call reset before step.")
         paid = episode.done
         reply = act(episode, action)
@@ -142,7 +144,8 @@ class ChainEnv(gymnasium.Env[str, Action]):
             if self.options.report_gas and verdict.reference_gas is not None:
                 info["reference_gas"] = verdict.reference_gas
         truncated = len(episode.steps) == self.max_episode_steps
-        return str(reply), verdict.reward if verdict and not paid else 0.0, episode.done, truncated, info
+        reward = verdict.reward if verdict and not paid else 0.0
+        return str(reply), reward, episode.done, truncated, info
 
     def close(self) -> None:
         if self.episode:
@@ -151,19 +154,21 @@ class ChainEnv(gymnasium.Env[str, Action]):
 
 
 def mixed_env(**arguments: Any) -> ChainEnv:
-    """`chaingym/mixed-v0`: the arguments of `Mix`, and those of any environment."""
+    """Make `chaingym/mixed-v0`, which takes the arguments of `Mix` and those of any environment."""
     mix = Mix(**{name: arguments.pop(name) for name in Mix.model_fields if name in arguments})
     return ChainEnv(mix, **arguments)
 
 
 class ToolCall(NamedTuple):
+    """An action, read as a tool's name and its arguments."""
+
     name: Any
     arguments: object = None
     fault: str | None = None  # why the action is no tool call
 
 
 def read_action(action: object) -> ToolCall:
-    """A tool call, given as a dict or as its JSON text."""
+    """Read a tool call that is given as a dict or as its JSON text."""
     try:
         require_small(len(action) if isinstance(action, str) else 0)
         call = read_json(action) if isinstance(action, str) else action
@@ -179,4 +184,6 @@ def read_action(action: object) -> ToolCall:
 def act(episode: Episode, action: object) -> Reply:
     """Take a step. A malformed action costs one too."""
     name, arguments, fault = read_action(action)
-    return episode.spend(None, action, lambda: Failure(f"Error: {fault}")) if fault else episode.call(name, arguments)
+    if fault:
+        return episode.spend(None, action, lambda: Failure(f"Error: {fault}"))
+    return episode.call(name, arguments)

@@ -34,6 +34,7 @@ def draw_seed(secret: str, among: range, task: str, index: int) -> int:
 
 
 def draw_seeds(secret: str, among: range, task: str, count: int) -> list[int]:
+    """Return the task's first `count` seeds under this secret."""
     return [draw_seed(secret, among, task, index) for index in range(count)]
 
 
@@ -46,6 +47,7 @@ def read_seed(given: Any) -> int:
 
 
 def new_secret() -> str:
+    """Return a random secret of 32 hex digits."""
     return secrets.token_hex(16)
 
 
@@ -68,6 +70,6 @@ def secret_or_default(given: object = None) -> str:
 
 @cache
 def _kept_secret(_cache: Path) -> str:
-    """It is made at first use, and kept in the cache, which no sandbox or agent is shown."""
+    """Return this machine's secret. It is made at first use and kept in the cache, which no agent is shown."""
     folder = cached(_ENTRY, lambda folder: (folder / "secret").write_text(new_secret() + "\n"))
     return (folder / "secret").read_text().strip()

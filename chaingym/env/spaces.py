@@ -1,4 +1,4 @@
-"""Gymnasium's `Text` space has a fixed alphabet and length, and gives zeros through shared memory. These do not."""
+"""Spaces for text and messages. Gymnasium's `Text` has a fixed alphabet, and gives zeros through shared memory."""
 
 import multiprocessing
 from collections.abc import Mapping, Sequence
@@ -28,6 +28,8 @@ class _Opaque(Space[T]):
 
 
 class TextSpace(_Opaque[str]):
+    """The space of all strings."""
+
     def contains(self, x: Any) -> bool:
         return isinstance(x, str)
 
@@ -36,6 +38,8 @@ class TextSpace(_Opaque[str]):
 
 
 class MessagesSpace(_Opaque[list[dict[str, Any]]]):
+    """The space of lists of chat messages."""
+
     def contains(self, x: Any) -> bool:
         return isinstance(x, list) and all(isinstance(message, dict) for message in x)
 

@@ -12,6 +12,10 @@ import gymnasium
 from gymnasium.wrappers import TimeLimit
 
 
+class TurnWrapper(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """A wrapper whose one step may make several calls. A `TimeLimit` around it counts its steps, and not the calls."""
+
+
 def time_limit_around(env: gymnasium.Env[Any, Any]) -> int | None:
     """Return after how many of its own steps `env` will be cut off, if ever. Call this from its `reset`."""
     limits = []
@@ -19,7 +23,7 @@ def time_limit_around(env: gymnasium.Env[Any, Any]) -> int | None:
     while frame is not None:
         caller = frame.f_locals.get("self") if frame.f_code.co_name == "reset" else None
         if isinstance(caller, gymnasium.Wrapper) and caller is not env and caller.unwrapped is env.unwrapped:
-            if getattr(caller, "steps_are_turns", False):
+            if isinstance(caller, TurnWrapper):
                 break  # A limit further out counts that wrapper's steps, and not ours.
             if isinstance(caller, TimeLimit):
                 limits.append(caller._max_episode_steps)

@@ -27,17 +27,19 @@ _starting = threading.Lock()
 
 @dataclass(frozen=True)
 class Skill:
-    """It is read once, so every episode of a run gets the same files."""
+    """A folder of instructions for an agent. It is read once, so every episode of a run gets the same files."""
 
     name: str
     files: Mapping[str, bytes]  # by relative path. SKILL.md is always there
 
     @property
     def text(self) -> str:
+        """The text of its SKILL.md."""
         return self.files[SKILL_FILE].decode()
 
     @property
     def digest(self) -> str:
+        """A hash of all its files, which records store."""
         return digest({path: data.hex() for path, data in self.files.items()})
 
 
@@ -57,7 +59,7 @@ class Setup:
 
 
 class Turn:
-    """One agent's go at one episode. At the deadline it is graded as it stands, and further calls are refused."""
+    """One agent's time with one episode. At the deadline it is graded as it stands, and further calls are refused."""
 
     def __init__(self, attempt: Attempt, seconds: float) -> None:
         self.attempt = attempt
@@ -67,19 +69,22 @@ class Turn:
 
     @property
     def seconds_left(self) -> float:
+        """The time until the deadline, which is never negative."""
         return max(0.0, self.deadline - time.monotonic())
 
     @property
     def over(self) -> bool:
+        """Whether the episode has ended or its time is up."""
         return self.attempt.record is not None or not self.seconds_left
 
     def serve(self) -> "Ticket":
-        """The episode's `url` and bearer `token`, on the MCP server that this process's episodes share."""
+        """Put the episode on the MCP server that this process's episodes share, and return its `url` and `token`."""
         with _starting:
             self._ticket = self._ticket or _server().add(self.attempt)
         return self._ticket
 
     def close(self) -> None:
+        """Take the episode off the server, and close it."""
         if self._ticket:
             _server().sessions.close(self._ticket.id)
         self.attempt.close()
@@ -93,7 +98,7 @@ def _server() -> "HttpServer":
 
 
 class Agent(ABC):
-    """A new one is made for each episode, in any thread or process, so making one must be cheap."""
+    """Plays episodes for `chaingym run`. A new one is made for each episode, so making one must be cheap."""
 
     harness: ClassVar[str]
     takes: ClassVar[tuple[Setting, ...]] = ()  # any other is refused, since it would be recorded and have no effect
@@ -105,7 +110,7 @@ class Agent(ABC):
         self.setup = setup
 
     def check(self) -> str | None:
-        """Once, before a run: raise `UsageError` if this setup cannot work. Gives the harness's version."""
+        """Return the harness's version, or raise `UsageError` if this setup cannot work. It runs once, before a run."""
         return None
 
     @abstractmethod

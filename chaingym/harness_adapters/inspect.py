@@ -103,7 +103,7 @@ def open_episode(options: dict[str, Any] | None = None) -> Solver:
 
 @solver  # type: ignore[untyped-decorator]
 def tool_loop() -> Solver:
-    """Until the episode ends or the model calls no tool. Inspect does not validate the calls: the episode does."""
+    """Play until the episode ends or the model calls no tool. The episode validates the calls, and Inspect does not."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         episode = _playing(state).episode
@@ -143,6 +143,7 @@ def oracle() -> Scorer:
 
 
 async def close_episode(state: TaskState) -> None:
+    """Stop the sample's shell command, if one is running, and close its episode."""
     if isinstance(playing := _live.pop(state.uuid, None), AsyncEpisode):
         playing.episode.interrupt()
         await playing.close()

@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Job:
+    """All that is needed to play one episode of a run."""
+
     setup: Setup
     config: AgentConfig
     task: str
@@ -38,7 +40,7 @@ class Job:
 
 
 def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Record:
-    """`agent` plays in place of the one that the job names."""
+    """Play a job and return its record. If `agent` is given, it plays in place of the one that the job names."""
     own_tools: OwnTools = "unknown"
     if agent is None:
         named = find_agent(job.setup.name)(job.setup)

@@ -1,4 +1,4 @@
-"""More than one machine. Each Ray worker has its own Anvil, and jobs and episodes travel as values."""
+"""Spreads runs and vector environments over a Ray cluster. Jobs and episodes travel as values."""
 
 import os
 import pickle
@@ -34,13 +34,13 @@ _SETTINGS = (
 
 
 def _settings(fork_url: ForkUrl | str | None) -> dict[str, str]:
-    """Sent as an argument, because Ray logs a runtime environment and the URL may hold a key."""
+    """Return the variables that a worker needs. Ray logs a runtime environment, so they go as an argument."""
     url = fork_url.get_secret_value() if isinstance(fork_url, ForkUrl) else fork_url
     return {name: os.environ.get(name, "") for name in _SETTINGS} | {FORK_URL: url or ""}
 
 
 def _play(job: Job, settings: Mapping[str, str]) -> Record | Exception:
-    """Only the driver writes to the run's folder, so an episode that is played again is still recorded once."""
+    """Play a job in a scratch folder. Only the driver writes to the run's, so a retried episode is recorded once."""
     os.environ.update(settings)
     with tempfile.TemporaryDirectory(dir=scratch()) as folder:
         try:

@@ -38,7 +38,10 @@ QUICK_SAMPLE = (
 
 
 class Runner:
-    """An episode gets one try each time that a run is started, since what left it unscored seldom passes at once."""
+    """Plays the episodes of a plan that its folder has no score for.
+
+    Each gets one try every time that the run is started, since what left it unscored seldom passes at once.
+    """
 
     def __init__(
         self,
@@ -75,7 +78,10 @@ class Runner:
         self.jobs = deque(sorted(jobs, key=lambda job: len(job.earlier)))
 
     def run(self, lanes: Sequence[Lane], changed: Callable[[], object] = lambda: None) -> None:
-        """After a `KeyboardInterrupt` the episodes in flight go on, until the process ends."""
+        """Keep every worker busy until no job is left, and call `changed` when the counts change.
+
+        After a `KeyboardInterrupt` the episodes in flight go on, until the process ends.
+        """
         if self.jobs:
             (self.folder / CARD).unlink(missing_ok=True)
         ended: SimpleQueue[Exception | None] = SimpleQueue()
@@ -103,13 +109,15 @@ class Runner:
             raise error
 
     def write_card(self) -> Card:
+        """Write and return the score card of the records so far."""
         card = Card.of(self.plan, records_of(self.plan, self.folder), self.prices, set(self.left_out))
         card.write(self.folder / CARD)
         return card
 
     def _take(self) -> Job | None:
         with self._lock:
-            self.stopped = self.stopped or (self._reason_to_stop() if self.jobs else "")
+            if self.jobs and not self.stopped:
+                self.stopped = self._reason_to_stop()
             if self.stopped or not self.jobs:
                 return None
             self.playing += 1
@@ -148,7 +156,7 @@ class Runner:
                 self._in_a_row = 0 if self._count(record) else self._in_a_row + 1
 
     def _count(self, record: Record | None) -> bool:
-        """Whether it was scored."""
+        """Add a record to the counts, and tell whether it was scored."""
         outcome = record.verdict.outcome if record else "unscored"
         self.passed += outcome == "pass"
         self.failed += outcome == "fail"
@@ -157,4 +165,5 @@ class Runner:
 
     def _charge(self, *usages: Usage | None) -> None:
         for cost, _ in (cost_of(usage, self.prices) for usage in usages):
-            self.spent = self.spent if cost is None else (self.spent or 0) + cost
+            if cost is not None:
+                self.spent = (self.spent or 0) + cost

@@ -23,6 +23,8 @@ _NEXT = "Call `get_task` for the next task."
 
 
 class Sitting(Session):
+    """An MCP session that hands out a run's episodes one after another."""
+
     def __init__(self, runner: Runner) -> None:
         super().__init__(_Relay(runner))
 
@@ -31,7 +33,7 @@ class Sitting(Session):
 
 
 class _Relay(Attempt):
-    """It passes calls on to the episode in play. Its own episode only says which tools there are."""
+    """Passes calls on to the episode in play. Its own episode only says which tools there are."""
 
     def __init__(self, runner: Runner) -> None:
         plan = runner.plan
@@ -82,7 +84,9 @@ class _Relay(Attempt):
         except (InfrastructureError, UsageError) as error:
             self._summary = f"The run is over, because it failed: {error}"
         else:
-            unscored = f" {total.unscored} are unscored: start this server again to play them." * bool(total.unscored)
+            unscored = ""
+            if total.unscored:
+                unscored = f" {total.unscored} are unscored: start this server again to play them."
             card = runner.folder.absolute() / CARD
             self._summary = f"The run is over. {total.passed} of {total.total} passed.{unscored} The card is {card}"
         finally:

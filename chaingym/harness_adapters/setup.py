@@ -22,7 +22,7 @@ MAX_SKILL_BYTES = 16 * 2**20
 
 
 def configure(setup: Setup) -> AgentConfig:
-    """Raises `UsageError` if the agent cannot play with this setup."""
+    """Check a setup and return its stored form. Raises `UsageError` if the agent cannot play with it."""
     agent = find_agent(setup.name)
     for setting in get_args(Setting):
         given, flag = getattr(setup, setting) not in (None, {}), f"--{setting.replace('_', '-')}"
@@ -38,6 +38,7 @@ def configure(setup: Setup) -> AgentConfig:
 
 
 def config_of(setup: Setup, harness: str, version: str | None) -> AgentConfig:
+    """Return the setup as records store it, with its secrets taken out."""
     given_text = {"system_prompt": setup.system_prompt, "sampling": dict(setup.sampling), "cmd": setup.cmd}
     endpoint = setup.endpoint and _public(setup.endpoint)
     return AgentConfig(
@@ -53,6 +54,7 @@ def config_of(setup: Setup, harness: str, version: str | None) -> AgentConfig:
 
 
 def secrets_of(setup: Setup) -> list[str]:
+    """Return the keys that this setup holds or names, which no record may show."""
     return known_secrets([setup.api_key_env or ""], f"{setup.cmd or ''} {(setup.endpoint or '').replace('&', ' ')}")
 
 
@@ -64,12 +66,13 @@ def _public(endpoint: str) -> str:
 
 
 def read_skill(given: Path) -> Skill:
-    """A folder with a SKILL.md, that file itself, or any other file of instructions."""
+    """Read a folder that has a SKILL.md, that file itself, or any other file of instructions."""
     path = Path(os.path.realpath(given.expanduser()))
     try:
+        root = path if path.is_dir() else path.parent
         if path.is_file() and path.name != SKILL_FILE:
             name, paths = path.stem, {SKILL_FILE: path}
-        elif ((root := path if path.is_dir() else path.parent) / SKILL_FILE).is_file() and path.exists():
+        elif (root / SKILL_FILE).is_file() and path.exists():
             name, paths = root.name, {at: file for at, file in files_in(root).items() if "/." not in f"/{at}"}
         else:
             raise UsageError(f"--skill takes a file, or a folder with a {SKILL_FILE}, and {given} is neither.")
@@ -82,7 +85,7 @@ def read_skill(given: Path) -> Skill:
 
 
 def read_system_prompt(given: str) -> str:
-    """The text itself, or `@FILE`."""
+    """Return the text as it was given, or the text of the file that `@FILE` names."""
     if not given.startswith("@"):
         if os.path.isfile(given):  # noqa: PTH113  # pathlib raises on a long text
             raise UsageError(f"--system-prompt takes text. To read that file, write @{given}.")
@@ -97,7 +100,7 @@ def _instructions(path: Path) -> str:
 
 
 def read_pairs(flag: str, given: Iterable[str]) -> dict[str, JsonValue]:
-    """`K=V`, several to a flag if commas part them. A value is JSON if it can be, and text otherwise."""
+    """Read flags of the form `K=V` or `K=V,K=V`. A value is JSON if it can be, and text otherwise."""
     pairs: dict[str, JsonValue] = {}
     for pair in (pair for each in given for pair in re.split(r",(?=\s*[\w-]+\s*=)", each)):
         name, _, text = (part.strip() for part in pair.partition("="))

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError, field_validator
 
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.aio import AsyncEpisode
-from chaingym.env.chat import Message, opening_messages
+from chaingym.env.chat import Message, opening_messages, text_of
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options, explain
 from chaingym.env.sampling import Mix
@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 
 
 def environment_factory(options: Options | None = None, **settings: Any) -> Callable[[], "Environment"]:
-    """Takes the options of any environment. Each of the dataset's rows names its `task` and `seed`."""
+    """Return a factory whose environments have these options. Each row of the dataset names its `task` and `seed`."""
     return partial(_create, Options.of(options, **settings))
 
 
@@ -44,7 +44,7 @@ def dataset_rows(
 
 
 def masked(reward_func: Rewards) -> Rewards:
-    """For a reward of the user's own: TRL masks a rollout only if every one of its rewards is None."""
+    """Make a reward of your own None for an unscored rollout. TRL masks a rollout only if all its rewards are None."""
 
     @wraps(reward_func)
     def rewards(**batch: Any) -> list[float | None]:
@@ -55,7 +55,7 @@ def masked(reward_func: Rewards) -> Rewards:
 
 
 class Environment:
-    """One rollout at a time. TRL offers the model every public method but these two, so all else is private."""
+    """Plays one rollout at a time. TRL offers the model every public method but these two, so all else is private."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
@@ -108,10 +108,12 @@ def _create(options: Options) -> Environment:
 
 @cache
 def _with_tools(options: Options) -> type[Environment]:
-    """Cached, because TRL knows its rollouts by their exact class. It logs the reward under the class's name."""
-    return type(
-        "chaingym", (Environment,), {name: _method(tool) for name, tool in tools_for(options, (ethereum(),)).items()}
-    )
+    """Return a class with a method for each tool.
+
+    It is cached, because TRL knows its rollouts by their exact class. TRL logs the reward under the class's name.
+    """
+    methods = {name: _method(tool) for name, tool in tools_for(options, (ethereum(),)).items()}
+    return type("chaingym", (Environment,), methods)
 
 
 def _method(tool: Tool) -> Callable[..., Awaitable[str]]:
@@ -188,6 +190,5 @@ def _migrate(prompt: list[Message], episode: Episode) -> None:
 
 
 def _text(prompt: str | Sequence[Message]) -> str:
-    contents = [prompt] if isinstance(prompt, str) else [message.get("content") or "" for message in prompt]
-    text = "".join(c if isinstance(c, str) else "".join(part.get("text") or "" for part in c) for c in contents)
+    text = prompt if isinstance(prompt, str) else "".join(text_of(message.get("content")) for message in prompt)
     return text.replace("\r\n", "\n")

@@ -35,28 +35,36 @@ from chaingym.tool_server.server import listed, result_of
 
 
 class ChaingymState(vf.State):  # type: ignore[misc]
+    """A rollout's state, which carries its episode from one call to the next."""
+
     episode: str = ""  # pickled
     done: bool = False
     fault: str | None = None  # why it is unscored
 
     def keep(self, episode: Episode) -> None:
+        """Store the episode as it now stands."""
         self.episode, self.done = base64.b64encode(pickle.dumps(episode)).decode(), episode.done
 
     async def resume(self) -> AsyncEpisode:
+        """Rebuild the stored episode. Raises `InfrastructureError` if it is unscored."""
         if self.fault:
             raise InfrastructureError(self.fault)
         return await asyncio.to_thread(lambda: AsyncEpisode(pickle.loads(base64.b64decode(self.episode))))
 
 
 class ChaingymToolsConfig(vf.SharedToolsetConfig):  # type: ignore[misc]
+    """The episode options that decide which tools the server lists."""
+
     options: dict[str, Any] = {}  # noqa: RUF012
 
 
 class ChaingymTools(vf.Toolset[ChaingymToolsConfig, ChaingymState]):  # type: ignore[misc]
+    """The tool server that all of a worker's rollouts share."""
+
     TOOL_PREFIX = None
 
     def register(self, mcp: Any) -> None:
-        """In place of the server's own tools, whose validator would drop a misspelt argument."""
+        """Replace the server's own handlers, whose validator would drop a misspelt argument."""
         turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
         async def list_tools() -> list[types.Tool]:
@@ -82,7 +90,7 @@ class ChaingymTools(vf.Toolset[ChaingymToolsConfig, ChaingymState]):  # type: ig
 
 
 def _sendable(arguments: str) -> bool:
-    """Whether MCP can carry them: not with a lone surrogate, too deep a nesting or too many bytes."""
+    """Tell whether MCP can carry these arguments: it fails on a lone surrogate, deep nesting or too many bytes."""
     try:
         data = to_json([[[[json.loads(arguments)]]]])  # as deep as in a request
         from_json(data)
@@ -94,6 +102,8 @@ def _sendable(arguments: str) -> bool:
 
 
 class ChaingymData(vf.TaskData):  # type: ignore[misc]
+    """One row of the taskset, which names an episode."""
+
     task: str
     seed: int
     rules: str | None = None
@@ -101,6 +111,8 @@ class ChaingymData(vf.TaskData):  # type: ignore[misc]
 
 
 class ChaingymTask(vf.Task[ChaingymData, ChaingymState]):  # type: ignore[misc]
+    """Sets up, stops and scores one rollout."""
+
     def with_data(self, **update: Any) -> Self:
         """A user's system prompt goes after the rules, and not in their place, since the oracle judges by them."""
         rules, given = self.data.rules, update.get("system_prompt")
@@ -120,16 +132,17 @@ class ChaingymTask(vf.Task[ChaingymData, ChaingymState]):  # type: ignore[misc]
 
     @vf.stop  # type: ignore[untyped-decorator]
     async def episode_over(self, trace: vf.Trace) -> bool:
+        """Stop the rollout once its episode has been graded."""
         return bool(trace.state.done)
 
     @vf.stop  # type: ignore[untyped-decorator]
     async def unsendable_call(self, response: vf.Response) -> bool:
-        """It would crash the harness, and the model would escape its 0."""
+        """Stop at a call that would crash the harness, since the model would otherwise escape its reward of 0."""
         return not all(_sendable(call.arguments) for call in response.message.tool_calls or ())
 
     @vf.reward  # type: ignore[untyped-decorator]
     async def oracle(self, trace: vf.Trace) -> float:
-        """Raises where the episode is `unscored`, so that the trace has an error and no reward."""
+        """Grade the episode. Raises if it is `unscored`, so that the trace has an error and no reward."""
         async with await trace.state.resume() as playing:
             said = trace.assistant_messages
             if not playing.done and said and not said[-1].tool_calls:
@@ -140,6 +153,8 @@ class ChaingymTask(vf.Task[ChaingymData, ChaingymState]):  # type: ignore[misc]
 
 
 class ChaingymConfig(vf.TasksetConfig):  # type: ignore[misc]
+    """Which episodes the taskset draws, and how many."""
+
     mix: dict[str, Any] = {}  # noqa: RUF012
     """The arguments of `chaingym.Mix`."""
     options: dict[str, Any] = {}  # noqa: RUF012
@@ -150,6 +165,8 @@ class ChaingymConfig(vf.TasksetConfig):  # type: ignore[misc]
 
 
 class ChaingymTaskset(vf.Taskset[ChaingymTask, ChaingymConfig]):  # type: ignore[misc]
+    """Draws episodes from a mix of tasks."""
+
     def load(self) -> Iterator[ChaingymTask]:
         config = self.config
         drawn = rows(Mix(**config.mix), Options.of(**config.options), config.seed)
@@ -174,6 +191,8 @@ class ChaingymTaskset(vf.Taskset[ChaingymTask, ChaingymConfig]):  # type: ignore
 
 
 class ChaingymHarnessConfig(vf.HarnessConfig):  # type: ignore[misc]
+    """The settings of the default harness."""
+
     tool_timeout: float = 1800  # longer than any command or grading, since a call that times out is sent again
 
 

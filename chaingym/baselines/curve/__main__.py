@@ -12,6 +12,7 @@ from chaingym.errors import InfrastructureError, UsageError
 
 
 def main() -> None:
+    """Read the plan from the command line, train, and write the curve after each stage."""
     parser = argparse.ArgumentParser(
         "python -m chaingym.baselines.curve",
         description="Warm-start a model, run GRPO, and plot the held-out pass rate before and after each.",

@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
 
 class Plan(BaseModel):
+    """The settings of a training run. Each field is a flag of the command."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     # Apache-licensed, trained to call tools in a format that TRL parses, and small enough to tune whole on one GPU.
@@ -38,30 +40,39 @@ class Rollout(BaseModel):
 
 
 class Tally(BaseModel):
+    """How the held-out episodes of one task ended."""
+
     passed: int = 0
     failed: int = 0
     unscored: int = 0
 
     @property
     def scored(self) -> int:
+        """How many episodes passed or failed."""
         return self.passed + self.failed
 
 
 class Point(BaseModel):
+    """The held-out results after one stage of training."""
+
     stage: str
     tasks: dict[str, Tally]
     seconds: int  # since the run started
 
     @property
     def passed(self) -> int:
+        """How many episodes passed, over all tasks."""
         return sum(tally.passed for tally in self.tasks.values())
 
     @property
     def scored(self) -> int:
+        """How many episodes passed or failed, over all tasks."""
         return sum(tally.scored for tally in self.tasks.values())
 
 
 class Curve(BaseModel):
+    """All that a run has measured so far, as `curve.json` stores it."""
+
     version: int = 1
     plan: Plan
     points: list[Point] = []

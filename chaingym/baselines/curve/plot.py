@@ -10,12 +10,13 @@ from chaingym.baselines.curve.plan import Curve, Point
 
 
 def _rate(point: Point) -> tuple[float, float, float]:
-    """With its 95% Wilson interval."""
+    """Return the pass rate and the two ends of its 95% Wilson interval."""
     low, high = binomtest(point.passed, point.scored).proportion_ci(method="wilson")
     return point.passed / point.scored, low, high
 
 
 def table(curve: Curve) -> str:
+    """Return the held-out results as a Markdown table, with a row for each stage."""
     lines = [f"| stage | {' | '.join(curve.points[0].tasks)} | all | pass rate | 95% interval |"]
     lines.append("|---" * (len(curve.points[0].tasks) + 4) + "|")
     for point in curve.points:
@@ -27,6 +28,7 @@ def table(curve: Curve) -> str:
 
 
 def plot(curve: Curve, path: Path) -> None:
+    """Draw the held-out pass rates beside the training rewards, and save the picture at `path`."""
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     held_out, training = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     figure.suptitle(curve.plan.model, fontsize="medium")

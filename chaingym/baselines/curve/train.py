@@ -28,6 +28,7 @@ _MICRO_BATCH = 2
 
 
 def load_tokenizer(name: str) -> Any:
+    """Load a model's tokenizer. If its ChatML template has no tool calls, give it one that has."""
     tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
     if not supports_tool_calling(tokenizer):
         if tokenizer.eos_token != "<|im_end|>":
@@ -38,7 +39,7 @@ def load_tokenizer(name: str) -> Any:
 
 
 def encode(row: dict[str, Any], tokenizer: Any, tools: list[Any], max_tokens: int) -> dict[str, list[int]]:
-    """A trajectory as far as a rollout could follow it, with a loss on the assistant's tokens alone."""
+    """Tokenize a trajectory as far as a rollout could follow it, with a loss on the assistant's tokens alone."""
     for message in row["messages"]:
         for call in message.get("tool_calls", []):  # templates take objects, where servers take JSON text
             call["function"]["arguments"] = json.loads(call["function"]["arguments"])
@@ -60,14 +61,14 @@ def _logged(trainer: Any, key: str) -> list[float]:
 
 class _Trainer(GRPOTrainer):  # type: ignore[misc]
     def test(self, stage: str, seed: int) -> list[Rollout]:
-        """One rollout of each held-out episode, sampled as in training."""
+        """Play one rollout of each held-out episode, sampled as in training."""
         set_seed(seed)
         self.played: list[dict[str, Any]] = []
         self.evaluate()
         return [Rollout(stage=stage, **played) for played in self.played]
 
     def prediction_step(self, model: Any, inputs: Any, *_: Any, **__: Any) -> tuple[None, None, None]:
-        """Only the rollouts: their loss would take another pass of the model."""
+        """Keep the rollouts and skip their loss, which would take another pass of the model."""
         self._prepare_inputs(inputs)
         for row, environment, messages in zip(inputs, self.environments, self.conversations, strict=True):
             reward = environment.get_reward()
@@ -101,7 +102,7 @@ def _tallies(rollouts: Iterable[Rollout]) -> dict[str, Tally]:
 
 
 def run(plan: Plan, out: Path) -> Iterator[Curve]:
-    """Gives the curve so far after each test, and leaves the held-out rollouts and the trained model in `out`."""
+    """Yield the curve so far after each test, and leave the held-out rollouts and the trained model in `out`."""
     started, curve, options = time.monotonic(), Curve(plan=plan), Options.of(tools=plan.tools)
     train, test = Mix(tasks=plan.tasks), Mix(tasks=plan.tasks, split="test")
     solved = list(islice(rows(train, options, 2 * plan.seed, solutions=True), plan.warm_steps * plan.warm_batch))

@@ -20,9 +20,10 @@ from chaingym.toolchain.remote import Lost
 
 
 class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
-    """An episode that ends is followed by the next in the same step, so no action is thrown away."""
+    """Plays `num_envs` episodes at once. One that ends is followed by the next in the same step."""
 
     metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}  # noqa: RUF012
+    workers: Sequence[Worker] = ()  # Gymnasium closes an environment even if its constructor raised.
 
     def __init__(
         self,
@@ -100,7 +101,7 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
         return list(values)
 
     def _shares(self) -> Iterator[tuple[Worker, slice]]:
-        """Each worker, with the slots that it holds."""
+        """Yield each worker with the slots that it holds."""
         first = 0
         for worker in self.workers:
             yield worker, slice(first, first + worker.count)
@@ -136,7 +137,7 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
             return [None if start is None else not_started() for start in starts]
 
     def close_extras(self, **_: Any) -> None:
-        for worker in getattr(self, "workers", ()):
+        for worker in self.workers:
             worker.close()
 
 

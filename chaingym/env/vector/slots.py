@@ -23,14 +23,17 @@ class Start(NamedTuple):
 
 
 def make_env(arguments: Mapping[str, Any]) -> ChainEnv:
+    """Make the environment of one slot: a single task if the arguments name one, and otherwise a mix."""
     return ChainEnv(**arguments) if "task" in arguments else mixed_env(**arguments)
 
 
 def not_started() -> Result:
+    """Return the first result of an episode that could not be set up."""
     return NOT_STARTED, 0.0, False, False, {}
 
 
 def unscored(cause: object) -> Result:
+    """Return the last result of an episode that could not be scored. Its reward is NaN."""
     info = {"outcome": "unscored", "cause": str(cause)}
     return "The episode could not be scored.", float("nan"), True, False, info
 
@@ -43,15 +46,18 @@ def restarted(last: Result, first: Result) -> Result:
 
 
 class Slot:
+    """One environment of the vector. It reports a fault of the machine as an unscored episode, and goes on."""
+
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         self.env = make_env(arguments)
         self._fault: object = "Its worker was lost."  # until the first reset
 
     def reset(self, start: Start | None) -> Result | None:
-        """A slot with no `start` goes on with its episode."""
+        """Start a new episode. With no `start`, keep the current one and return None."""
         return None if start is None else self._start(start)
 
     def step(self, action: Any) -> Result:
+        """Take one action."""
         if self._fault:
             return unscored(self._fault)
         try:
@@ -60,6 +66,7 @@ class Slot:
             return unscored(error)
 
     def follow(self, last: Result, options: Info | None) -> Result:
+        """Start the next episode, and return its first result joined to the `last` one."""
         return restarted(last, self._start(Start(None, options)))
 
     def _start(self, start: Start) -> Result:
@@ -77,23 +84,28 @@ class Slot:
         return prompt, 0.0, False, False, info
 
     def save(self) -> tuple[Any, ...]:
-        """A value that pickles, from which a slot anywhere can go on."""
+        """Return a value that pickles, from which a slot in any process can go on."""
         return self.env.episode, self.env.np_random, self._fault
 
     def restore(self, saved: tuple[Any, ...]) -> None:
+        """Go on from what `save` returned."""
         self.env.episode, self.env.np_random, self._fault = saved
 
     def may_be_slow(self, action: Any) -> bool:
+        """Tell whether this action may wait for a sandbox or a compiler."""
         episode = self.env.episode
         return episode is not None and episode.may_be_slow(read_action(action).name)
 
 
 class Slots:
+    """The slots of one worker, which share their requests to its Anvil."""
+
     def __init__(self, count: int, arguments: Mapping[str, Any]) -> None:
         self.slots = [Slot(arguments) for _ in range(count)]
         self._threads = ThreadPoolExecutor(count)
 
     def reset(self, starts: Sequence[Start | None]) -> list[Result | None]:
+        """Reset each slot that has a start."""
         return together([partial(slot.reset, start) for slot, start in zip(self.slots, starts, strict=True)])
 
     def step(self, actions: Sequence[Any], options: Sequence[Info | None]) -> list[Result]:
@@ -117,6 +129,7 @@ class Slots:
         return results
 
     def close(self) -> None:
+        """Close every slot's episode."""
         for slot in self.slots:
             slot.env.close()
         self._threads.shutdown()

@@ -9,6 +9,8 @@ from chaingym.toolchain.remote import Remote
 
 
 class Worker(Protocol):
+    """Runs a share of the slots in another process or on another machine."""
+
     count: int
 
     def send(self, method: str, *args: Any) -> None:
@@ -17,11 +19,12 @@ class Worker(Protocol):
     def receive(self) -> list[Any]:
         """Return a result for each slot. Raises `Lost` if its episodes are gone, or what the method raised."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Stop the worker and drop its episodes."""
 
 
 def own_process_slots(count: int, arguments: Mapping[str, Any]) -> Slots:
-    """In a process that does nothing else, the collector need not walk the libraries, or run so often."""
+    """Make the slots of a process that does nothing else, and tune its garbage collector for them."""
     slots = Slots(count, arguments)
     gc.freeze()
     gc.set_threshold(20_000)
@@ -29,6 +32,8 @@ def own_process_slots(count: int, arguments: Mapping[str, Any]) -> Slots:
 
 
 class ProcessWorker(Remote):
+    """A worker in a child process on this machine."""
+
     def __init__(self, count: int, arguments: Mapping[str, Any]) -> None:
         super().__init__(own_process_slots, count, arguments)
         self.count = count

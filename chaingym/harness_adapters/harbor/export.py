@@ -53,8 +53,9 @@ def export(
     for name in (image, base_image):
         if not re.fullmatch(r"\w[\w.:/@-]*", name, re.ASCII):
             raise UsageError(f"{name[:100]!r} is not the name of an image.")
+    out = out.absolute()
     try:
-        (out := out.absolute()).mkdir(parents=True)
+        out.mkdir(parents=True)
     except OSError as error:
         raise UsageError(f"Cannot create {out}: {error.strerror}.") from error
     try:
@@ -97,13 +98,14 @@ def _write_task(folder: Path, episode: Episode, image: str, base_image: str, pub
     }
     for name in _templates.list_templates():
         text = _templates.get_template(name).render(values)
-        (path := folder / name.removesuffix(".jinja")).parent.mkdir(parents=True, exist_ok=True)
+        path = folder / name.removesuffix(".jinja")
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
         path.chmod(0o755 if text.startswith("#!") else 0o644)
 
 
 def _solution(episode: Episode) -> list[tuple[str, object]]:
-    """The reference's calls. The same calls give the same reward, so they need no chaingym to be played again."""
+    """Return the reference's calls. The same calls give the same reward, so a shell script can play them again."""
     with episode.branch() as played, TemporaryDirectory() as folder:
         reference(Attempt(played, AgentConfig(name="reference"), Path(folder)))
         if played.grade().outcome != "pass":

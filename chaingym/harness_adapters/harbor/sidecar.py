@@ -46,6 +46,7 @@ class Spec(Model):
 
     @classmethod
     def of(cls, episode: Episode) -> Self:
+        """Return the spec from which the sidecar can rebuild this episode."""
         task, prompt = episode.task, hashlib.sha256(episode.prompt.encode()).hexdigest()
         return cls(
             task=task.id, task_digest=task.digest, seed=episode.seed, options=episode.options, prompt_sha256=prompt
@@ -64,6 +65,7 @@ def install() -> None:
 
 @app.command()
 def serve(spec: str) -> None:
+    """Serve the episode that this JSON spec names, until the container is stopped."""
     asked = Spec.model_validate_json(spec)
     episode = Episode(asked.task, asked.seed, options=asked.options)
     if Spec.of(episode) != asked:  # the agent would read one goal and be graded on another
@@ -74,7 +76,8 @@ def serve(spec: str) -> None:
         with episode.branch() as untouched:
             untouched.grade()
     out = Path(gettempdir(), OUT)
-    (attempt := Attempt(episode, MCP_AGENT, out)).begin()
+    attempt = Attempt(episode, MCP_AGENT, out)
+    attempt.begin()
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     server = HttpServer(out, host="0.0.0.0", port=PORT, allowed_hosts=[SERVICE], idle_seconds=math.inf, max_episodes=1)
