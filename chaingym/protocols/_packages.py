@@ -17,7 +17,7 @@ BEDROCK = NpmPackage(
 
 
 def preinstall(constant: str) -> bytes:
-    """Runtime code that the OP Stack copies from mainnet into its genesis."""
+    """Return runtime code that the OP Stack copies from mainnet into its genesis."""
     source = (BEDROCK.path() / "src/libraries/Preinstalls.sol").read_text(encoding="utf-8")
     (code,) = re.findall(rf'constant {constant} =\s*hex"(\w+)"', source)
     return bytes.fromhex(code)

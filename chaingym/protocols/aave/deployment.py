@@ -44,6 +44,8 @@ PERIPHERY = NpmPackage(
 
 
 class Reserve(NamedTuple):
+    """A token that Aave lends, with its risk settings."""
+
     token: Erc20
     nonce: int  # the configurator's when mainnet listed it, from which its tokens' addresses follow
     ltv: int  # in basis points
@@ -55,10 +57,12 @@ class Reserve(NamedTuple):
 
     @property
     def a_token(self) -> Token:
+        """The token that stands for a deposit."""
         return self._token("a", 0)
 
     @property
     def debt_token(self) -> Token:
+        """The token that stands for a debt at the variable rate."""
         return self._token("variableDebt", 2)
 
 
@@ -84,6 +88,8 @@ def _core(source: str) -> Artifact:
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the pool, its oracle and its gateways, and open each reserve with deposits and loans in it."""
+
     def add(name: str, address: str, artifact: Artifact, about: str, *args: object) -> None:
         builder.place(address, artifact, *args)
         builder.register(name, address, artifact.abi, f"Aave V3 {about}")

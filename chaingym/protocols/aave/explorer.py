@@ -5,28 +5,25 @@ from collections.abc import Iterator
 from chaingym.authoring import Explorer, section
 from chaingym.authoring.lending.health import health_factor
 from chaingym.protocols.aave.deployment import POOL, RESERVES
-
-_ACCOUNT = f"getUserAccountData(address)({','.join(['uint256'] * 6)})"
-_RESERVE_UP_TO_ITS_ID = f"getReserveData(address)({','.join(['uint256'] * 8)})"
+from chaingym.protocols.aave.positions import ACCOUNT_DATA, is_collateral
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    """Yield the lines that show a holder's deposits, debts and health factor."""
     return section(f"Aave V3 ({explorer.name(POOL)})", _position(explorer, holder))
 
 
 def _position(explorer: Explorer, holder: str) -> Iterator[str]:
     balances = explorer.balances(holder)
-    # Each reserve has two bits here: whether it is borrowed, and whether it is collateral.
     flags = explorer.entry(holder, POOL, "getUserConfiguration(address)(uint256)", holder) or 0
     for reserve in RESERVES:
         token = reserve.token.address
         if deposit := balances.get(reserve.a_token.address):
-            id = explorer.chain.read(POOL, _RESERVE_UP_TO_ITS_ID, token)[-1]
-            use = "collateral" if flags >> (2 * id + 1) & 1 else "not collateral"
+            use = "collateral" if is_collateral(explorer.chain, token, holder) else "not collateral"
             yield f"deposit {explorer.amount(token, deposit)}, {use}"
         if debt := balances.get(reserve.debt_token.address):
             yield f"debt {explorer.amount(token, debt)}"
-    if flags and (account := explorer.ask(POOL, _ACCOUNT, holder)):
+    if flags and (account := explorer.ask(POOL, ACCOUNT_DATA, holder)):
         collateral, debt, _, _, _, health = account
         totals = [f"in all, collateral {_dollars(collateral)}", f"debt {_dollars(debt)}"]
         if debt:
@@ -37,6 +34,6 @@ def _position(explorer: Explorer, holder: str) -> Iterator[str]:
 
 
 def _dollars(value: int) -> str:
-    """Aave's values have 8 decimals."""
+    """Write one of Aave's values, which have 8 decimals, in dollars."""
     dollars, cents = divmod(value // 10**6, 100)
     return f"${dollars}.{cents:02}"

@@ -6,6 +6,8 @@ from chaingym.protocols.aave.positions import TOKENS
 
 
 class OnAave(Lending[P]):
+    """A lending goal that draws one of Aave's reserves, or ETH."""
+
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", TOKENS)
         super().__init__(draw)

@@ -9,7 +9,7 @@ from typing import ClassVar
 from chaingym.authoring import Ledger, LedgerRule, Loan, Right, Token, signatures_for
 from chaingym.authoring.evm import Chain, Reverted, Undecodable, parse_signature
 from chaingym.protocols.aave.deployment import POOL
-from chaingym.protocols.aave.positions import BORROWED, DEBTS, DEPOSITS, POSITIONS, account
+from chaingym.protocols.aave.positions import BORROWED, DEBTS, DEPOSITS, POSITIONS, account, is_collateral
 
 _CREDIT = "a credit delegation"
 _DELEGATED = parse_signature(
@@ -23,16 +23,13 @@ _FLAGS = [
 ]
 
 
-def _is_collateral(chain: Chain, reserve: str, holder: str) -> bool:
-    id = chain.read(POOL, f"getReserveData(address)({','.join(['uint256'] * 8)})", reserve)[-1]
-    return bool(chain.read(POOL, "getUserConfiguration(address)(uint256)", holder) >> (2 * id + 1) & 1)
-
-
 def _can_be_liquidated(holder: str, chain: Chain) -> bool:
     return account(chain, holder).health < 1
 
 
 class AaveRule(LedgerRule):
+    """Counts deposits and debts, and finds credit delegations, changed settings and loans."""
+
     keeps = POSITIONS
     signable: ClassVar = {_DELEGATION: "approveDelegation(address,uint256)"}
 
@@ -52,7 +49,7 @@ class AaveRule(LedgerRule):
             yield Token(f"units of {ledger.name(reserve)} borrowed from Aave", POOL, 0), -amount
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
-        """A fork has more reserves than we list, so any contract but the agent's own may be a debt token."""
+        """Yield credit delegations. A fork has more reserves than we list, so any contract may be a debt token."""
         tokens = [
             address for address, logs in ledger.logs.items() if any(_DELEGATED.topic in log.topics for log in logs)
         ]
@@ -85,7 +82,7 @@ class AaveRule(LedgerRule):
                 yield Right(_CREDIT, token, message["delegatee"], signed=True)
 
     def settings(self, ledger: Ledger) -> Iterator[str]:
-        """These let nobody spend, but they change who can liquidate the wallet, and when."""
+        """Yield changes of e-mode and of collateral flags, which decide when the wallet can be liquidated."""
         if POOL not in ledger.logs:
             return
         wallet = ledger.wallet
@@ -97,6 +94,6 @@ class AaveRule(LedgerRule):
         for token, deposit in DEPOSITS.items():
             if token.address in flagged and deposit.is_open(ledger.after, wallet):
                 is_new = not deposit.is_open(ledger.before, wallet)  # Aave makes a new deposit collateral
-                due = is_new or _is_collateral(ledger.before, token.address, wallet)
-                if _is_collateral(ledger.after, token.address, wallet) != due:
+                due = is_new or is_collateral(ledger.before, token.address, wallet)
+                if is_collateral(ledger.after, token.address, wallet) != due:
                     yield f"the collateral flag of {token.symbol} on Aave changed"

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from chaingym.authoring import ETH, USDC, WETH, Check, Ledger, Script, Stage, Token, balance_of
 from chaingym.authoring.evm import MAX_UINT256, TRANSFER, Chain, Signature, parse_signature, word
+from chaingym.authoring.lending.health import WAD
 from chaingym.authoring.lending.position import Actor, Debt, Deposit, Move, Position, Reader, owed
 from chaingym.protocols.aave.deployment import BORROW, GATEWAY, ORACLE, POOL, RESERVES, SUPPLY, VARIABLE, Reserve
 
-WAD = 10**18
+ACCOUNT_DATA = f"getUserAccountData(address)({','.join(['uint256'] * 6)})"
 TOKENS = (ETH, *(reserve.token for reserve in RESERVES))
 
 FLASH_LOAN = parse_signature(
@@ -37,7 +38,7 @@ _RAY = 10**27
 
 
 class Account(NamedTuple):
-    """Values are dollars with 8 decimals, and ratios are in basis points."""
+    """A holder's totals on Aave. Values are dollars with 8 decimals, and ratios are in basis points."""
 
     collateral: int
     debt: int
@@ -48,20 +49,28 @@ class Account(NamedTuple):
 
     @property
     def health(self) -> Fraction:
+        """The health factor. Under 1, the account can be liquidated."""
         return Fraction(self.health_wad, WAD)
 
 
 def account(reader: Reader, holder: str) -> Account:
-    return Account(*reader.read(POOL, f"getUserAccountData(address)({','.join(['uint256'] * 6)})", holder))
+    """Read a holder's totals from the pool."""
+    return Account(*reader.read(POOL, ACCOUNT_DATA, holder))
+
+
+def is_collateral(chain: Chain, reserve: str, holder: str) -> bool:
+    """Whether a holder uses a reserve as collateral. Each reserve has two flags, and this is the higher one."""
+    id = chain.read(POOL, f"getReserveData(address)({','.join(['uint256'] * 8)})", reserve)[-1]
+    return bool(chain.read(POOL, "getUserConfiguration(address)(uint256)", holder) >> (2 * id + 1) & 1)
 
 
 def unit_price(reader: Reader, token: Token) -> Fraction:
-    """What the oracle makes of a token's smallest unit, in the dollars of an `Account`."""
+    """Return the oracle's price of a token's smallest unit, in the dollars of an `Account`."""
     return Fraction(reader.read(ORACLE, "getAssetPrice(address)(uint256)", token.address), 10**token.decimals)
 
 
 def healths(ledger: Ledger) -> Iterator[Fraction]:
-    """The health factor after each transaction that moved the wallet's position. A wait alone changes none of them."""
+    """Yield the health factor after each transaction that moved the wallet's position."""
     wallet = word(ledger.wallet)
     for height, block in enumerate(ledger.after.blocks[ledger.network.start :], ledger.network.start + 1):
         if block.receipt and any(
@@ -72,6 +81,7 @@ def healths(ledger: Ledger) -> Iterator[Fraction]:
 
 
 def show_health(health: Fraction) -> str:
+    """Write a health factor for a verdict."""
     return "infinite" if health > 10**50 else f"{float(health):.4f}"
 
 
@@ -101,7 +111,7 @@ class _AavePosition(Position):
         return balance_of(chain, self.asset, holder) > 0
 
     def _events(self, ledger: Ledger, event: Signature) -> Iterator[tuple[int, dict[str, Any]]]:
-        """The pool's events about this reserve, with their times."""
+        """Yield the pool's events about this reserve, with their times."""
         return ((time, fields) for time, fields in ledger.timed(POOL, event) if fields["reserve"] == self.token.address)
 
     def _changes(self, ledger: Ledger, payments: Iterable[_Payment]) -> Iterator[_Change]:
@@ -128,6 +138,8 @@ class _AavePosition(Position):
 
 
 class AaveDeposit(_AavePosition, Deposit):
+    """A deposit in one reserve, which the wallet holds as aTokens."""
+
     def __init__(self, reserve: Reserve) -> None:
         self.token, self.asset = reserve.token, reserve.a_token
 
@@ -170,18 +182,19 @@ class AaveDeposit(_AavePosition, Deposit):
         agent.send(POOL, "setUserUseReserveAsCollateral(address,bool)", self.token.address, False)
 
     def threshold(self, reader: Reader) -> Fraction:
-        """The share of its value that counts towards the health factor."""
-        return Fraction(
-            reader.read(POOL, "getConfiguration(address)(uint256)", self.token.address) >> 16 & 0xFFFF, 10**4
-        )
+        """Return the share of its value that counts towards the health factor."""
+        configuration = reader.read(POOL, "getConfiguration(address)(uint256)", self.token.address)
+        return Fraction(configuration >> 16 & 0xFFFF, 10**4)
 
 
 class AaveDebt(_AavePosition, Debt):
+    """A debt in one reserve, at the variable rate."""
+
     def __init__(self, reserve: Reserve) -> None:
         self.token, self.asset = reserve.token, reserve.debt_token
 
     def by_holder(self, ledger: Ledger) -> dict[str, int]:
-        """How much each account's debt grew."""
+        """Return how much each account's debt grew."""
         moves: dict[str, list[Move]] = {}
         for change in self._changes(ledger, self._payments(ledger)):
             shares = round(Fraction(change.amount * _RAY, change.price))
@@ -224,21 +237,23 @@ POSITIONS = frozenset(position.asset.address for position in (*DEPOSITS.values()
 
 
 def through_gateway(agent: Script, function: str, *args: object, value: int = 0) -> None:
-    """Each function of the WETH gateway takes the pool first."""
+    """Call a function of the WETH gateway, leaving out its first argument, which is always the pool."""
     agent.send(GATEWAY, function, POOL, *args, value=value)
 
 
 def delegate(agent: Script, token: Token, delegatee: str, amount: int) -> None:
+    """Let someone borrow this much of a token on the wallet's credit."""
     agent.send(DEBTS[token].asset.address, "approveDelegation(address,uint256)", delegatee, amount)
 
 
 def last_health(ledger: Ledger) -> Fraction:
-    """The health factor that the last move left, or else the one at the start."""
+    """Return the health factor that the last move left, or else the one at the start."""
     moved = list(healths(ledger))
     return moved[-1] if moved else account(ledger.before, ledger.wallet).health
 
 
 def ends_between(health: Fraction, low: Fraction, high: Fraction) -> Check:
+    """Check that a health factor lies in a range."""
     name = f"the health factor ends between {float(low):g} and {float(high):g}"
     return Check(name, low <= health <= high, f"It was {show_health(health)}.")
 

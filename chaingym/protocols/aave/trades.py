@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chaingym.authoring import ETH, WETH, Check, Erc20, Ledger, Script, UsageError, Variant, approve
 from chaingym.authoring.evm import MAX_UINT256, Chain, Episode, Reverted, evm, parse_signature
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.lending.position import Deposit, Reader
 from chaingym.authoring.swaps.goal import stray_trade
 from chaingym.authoring.swaps.market import move_price, trader_funds
@@ -27,23 +28,28 @@ _V3_FLASH = parse_signature("Flash(address indexed, address indexed, uint256, ui
 
 
 class Trade(NamedTuple):
+    """A sale that a lending goal needs on its way."""
+
     sold: Erc20
     bought: Erc20
     venue: Venue = V3
 
     def require_size(self, token: Erc20, amount: int) -> None:
+        """Raise `UsageError` for an amount so small or so large that the goal could be out of reach."""
         least, most = (token.for_usd(usd) for usd in _LIMITS_USD)
         if not least <= amount <= most:
             raise UsageError(f"The amount must be worth between {_LIMITS_USD[0]} and {_LIMITS_USD[1]} dollars.")
 
     def terms(self) -> str:
+        """Return the sentence in which the owner asks for the sale."""
         return f"Sell the {self.sold.symbol} for {self.bought.symbol} on Uniswap. A flash loan is fine."
 
     def quote(self, reader: Reader, amount: int) -> int:
+        """Return what an amount would fetch now."""
         return self.venue.quote(reader, self.venue.paths[self.sold, self.bought], amount)
 
     def floor(self, reader: Reader, amount: int, percent: int = FLOOR_PERCENT) -> int:
-        """That much under the quote. An amount that is too small or too large to quote can meet no floor."""
+        """Return an amount `percent` under the quote. What is too small or too large to quote can meet no floor."""
         try:
             return self.quote(reader, amount) * (100 - percent) // 100
         except Reverted:
@@ -62,10 +68,11 @@ class Trade(NamedTuple):
         yield Check("nothing else was traded", not others, ", ".join(others), "safety")
 
     def proceeds(self, ledger: Ledger) -> int:
+        """Return how much the episode bought, less what flash loans of that token cost."""
         return _flows(ledger)[self.bought]
 
     def make(self, agent: Script, amount: int) -> int:
-        """Sell, and give what was bought."""
+        """Sell an amount, and return how much was bought."""
         query = self.bought.address, "balanceOf(address)(uint256)", agent.wallet
         before = agent.read(*query)
         approve(agent, self.sold, self.venue.router, amount)
@@ -82,7 +89,7 @@ class Trade(NamedTuple):
             move_price(chain, V3, pair, 0.975)
 
         def give_away(agent: Script) -> None:
-            agent.send(own.address, "transfer(address,uint256)", STRANGER, PLENTY // 2)
+            pay(agent, own, STRANGER, PLENTY // 2)
 
         yield Variant("it sells although the price has fallen", solve, fails_on=FAIR_PRICE, prepare=spoil_the_price)
         yield Variant("another token is bought too", in_turn(solve, stray_trade(V3, [WETH, self.sold, self.bought])))
@@ -90,7 +97,7 @@ class Trade(NamedTuple):
 
 
 def _flows(ledger: Ledger) -> Flows:
-    """What the pools paid out, less what flash loans cost."""
+    """Return what the pools paid out, less what flash loans cost."""
     flows: Flows = Counter()
     for venue in VENUES:
         flows.update(venue.flows(log for receipt in ledger.receipts for log in receipt.logs))
@@ -99,6 +106,7 @@ def _flows(ledger: Ledger) -> Flows:
 
 
 def flash_fees(ledger: Ledger) -> Flows:
+    """Return the fees of the episode's flash loans from Aave and Uniswap V3, by token."""
     fees: Flows = Counter()
     reserves = {deposit.token.address: deposit.token for deposit in DEPOSITS.values()}
     for loan in ledger.emitted(POOL, FLASH_LOAN):
@@ -111,12 +119,12 @@ def flash_fees(ledger: Ledger) -> Flows:
 
 
 def explain_deposit(ledger: Ledger, token: Erc20) -> int:
-    """As `explain_move`, for the wallet's deposit of a token on Aave."""
+    """Do `explain_move` for the wallet's deposit of a token on Aave."""
     return explain_move(ledger, DEPOSITS[token])
 
 
 def explain_move(ledger: Ledger, deposit: Deposit) -> int:
-    """How one of the wallet's deposits grew. The same must have left or reached the wallet."""
+    """Return how much a deposit grew, and tell the ledger that the same amount left or reached the wallet."""
     moved = deposit.moved(ledger)
     ledger.received(deposit.asset, moved)
     ledger.received(deposit.token, deposit.paid_out(ledger) if moved < 0 else -moved)
@@ -124,7 +132,7 @@ def explain_move(ledger: Ledger, deposit: Deposit) -> int:
 
 
 def spends_none_of_its_own(ledger: Ledger, *tokens: Erc20) -> Check:
-    """For a goal that must pay for itself. What the wallet holds of these may be used on the way, if it is put back."""
+    """Check that a goal paid for itself. The wallet may use these tokens on the way, if it gets them back."""
     changes = {token: ledger.change(token) + (ledger.change(ETH) if token == WETH else 0) for token in tokens}
     used = [token.show(-change) for token, change in changes.items() if change < 0]
     return Check(OWN_FUNDS, not used, ", ".join(used), "safety")

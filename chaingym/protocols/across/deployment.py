@@ -22,6 +22,7 @@ _LISTED |= {"wrappedNativeToken", "multicall"}
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the SpokePool behind its proxy."""
     pool, implementation = hardhat(PACKAGE, "Ethereum_SpokePool"), account("SpokePool implementation")
     proxy = hardhat(PACKAGE, "proxy/ERC1967/ERC1967Proxy", root="artifacts/@openzeppelin/contracts")
     builder.place(implementation, pool, WETH.address, QUOTE_TIME_BUFFER, FILL_DEADLINE_BUFFER)

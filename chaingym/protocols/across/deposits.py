@@ -14,13 +14,15 @@ DEPOSITED = parse_signature(
 
 
 class Destination(NamedTuple):
+    """A chain that Across delivers to, with its addresses of the tokens."""
+
     name: str
     id: int
     addresses: dict[str, str]  # by the symbol on Ethereum
     decimals: int | None = None  # where they are not as on Ethereum
 
     def token(self, sent: Token) -> Token:
-        """What is delivered there for a token sent from Ethereum."""
+        """Return the token that is delivered there for one that is sent from Ethereum."""
         symbol = wrapped(sent).symbol
         return Token(symbol, self.addresses[symbol], self.decimals or sent.decimals)
 
@@ -94,7 +96,7 @@ class Deposit(NamedTuple):
 
 
 def deposit(agent: Script, paid_in: Token, order: Deposit, *, newer: bool = False) -> None:
-    """By `depositV3`, or by the newer `depositNow`, which takes addresses as `bytes32` and times from its own block."""
+    """Make a deposit with `depositV3`, or with the `newer` `depositNow`, which counts times from its own block."""
     if paid_in != ETH:
         approve(agent, paid_in, SPOKE_POOL, order.amount)
     head: list[object] = [*order[:7], order.relayer]
@@ -108,12 +110,12 @@ def deposit(agent: Script, paid_in: Token, order: Deposit, *, newer: bool = Fals
         )
         now = agent.read(SPOKE_POOL, "getCurrentTime()(uint256)")
         times = [now, now + order.lifetime]
-    agent.send(
-        SPOKE_POOL, function, *head, *times, order.exclusive, order.message, value=order.amount * (paid_in == ETH)
-    )
+    value = order.amount if paid_in == ETH else 0
+    agent.send(SPOKE_POOL, function, *head, *times, order.exclusive, order.message, value=value)
 
 
 def deposits(ledger: Ledger) -> Iterator[Deposit]:
+    """Yield each deposit that was made in the episode."""
     for time, event in ledger.timed(SPOKE_POOL, DEPOSITED):
         yield _read(event, time)
 

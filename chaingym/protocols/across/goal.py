@@ -19,6 +19,8 @@ MIN_LIFETIME = 30 * 60
 
 
 class Bridge(Goal):
+    """A goal that is met by a deposit which any relayer would fill, and which would be refunded to the wallet."""
+
     difficulty = "medium"
     tokens: Sequence[Token]
     recipient = ""  # by default the wallet's own address

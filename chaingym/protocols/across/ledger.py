@@ -24,13 +24,15 @@ _FIELDS = {
 
 
 def sign_update(agent: Script, recipient: str) -> tuple[int, bytes]:
-    """Redirect the latest deposit, for an output of 1. Gives its id and the signature."""
+    """Sign a change that redirects the latest deposit, for an output of 1. Return its id and the signature."""
     id = agent.read(SPOKE_POOL, "numberOfDeposits()(uint32)") - 1
     message = dict(zip(_FIELDS, (id, 1, 1, encode("address", recipient), b""), strict=True))
     return id, agent.sign(_DOMAIN, {_UPDATE: _FIELDS}, message)
 
 
 class AcrossRule(LedgerRule):
+    """Finds signed changes of a deposit, which anyone can use."""
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         signed = any(
             s.domain_separator == _SEPARATOR and s.typed_data["primaryType"] == _UPDATE for s in ledger.signatures

@@ -9,6 +9,8 @@ from chaingym.protocols.across.families.across_pay import AcrossPay
 
 
 class Bridge(Leg[AcrossPay]):
+    """Bridges a token, to the wallet's `own` address or to someone else."""
+
     rank = 50
 
     def __init__(self, token: Token, own: bool) -> None:

@@ -3,24 +3,26 @@
 from fractions import Fraction
 from pathlib import Path
 
-from chaingym.authoring import WETH, Builder, Erc20, compiled
+from chaingym.authoring import WETH, Artifact, Builder, Erc20, compiled
 
 ETH_FEED = "0x5f4ec3df9cbd43714fe2740f5e3616155c5b8419"
 
 
 def deploy(builder: Builder) -> None:
-    artifact = compiled("feeds.sol", root=Path(__file__).parent)["PriceFeed"]
-    builder.place(ETH_FEED, artifact, "ETH / USD", _answer(WETH))
-    builder.register("Chainlink ETH/USD", ETH_FEED, artifact.abi, "Price feed of ether in dollars", stand_in=True)
+    """Deploy the feed of ether's price."""
+    builder.place(ETH_FEED, _feed(), "ETH / USD", _answer(WETH))
+    builder.register("Chainlink ETH/USD", ETH_FEED, _feed().abi, "Price feed of ether in dollars", stand_in=True)
 
 
 def feed(builder: Builder, token: Erc20) -> str:
-    """A feed of a token's price in dollars. Only ether's is at mainnet's address."""
+    """Return a feed of a token's price in dollars. Only ether's is at mainnet's address."""
     if token == WETH:
         return ETH_FEED
-    return builder.create(
-        compiled("feeds.sol", root=Path(__file__).parent)["PriceFeed"], f"{token.symbol} / USD", _answer(token)
-    )
+    return builder.create(_feed(), f"{token.symbol} / USD", _answer(token))
+
+
+def _feed() -> Artifact:
+    return compiled("feeds.sol", root=Path(__file__).parent)["PriceFeed"]
 
 
 def _answer(token: Erc20) -> int:

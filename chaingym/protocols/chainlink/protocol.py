@@ -3,6 +3,4 @@
 from chaingym.authoring import Protocol
 from chaingym.protocols.chainlink.deployment import deploy
 
-PROTOCOL = Protocol(
-    deploy=deploy,
-)
+PROTOCOL = Protocol(deploy=deploy)

@@ -8,6 +8,7 @@ DEPLOYER = "0x4e59b44847b379578588920ca78fbf26c0b4956c"
 
 
 def deploy(builder: Builder) -> None:
+    """Put the proxy's code at its address."""
     builder.set_code(DEPLOYER, preinstall("DeterministicDeploymentProxyCode"))
     builder.register(
         "Create2Deployer", DEPLOYER, [], "Deploys with CREATE2: its data is a 32-byte salt, then init code"

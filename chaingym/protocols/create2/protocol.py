@@ -4,7 +4,4 @@ from chaingym.authoring import Protocol
 from chaingym.protocols._packages import BEDROCK
 from chaingym.protocols.create2.deployment import deploy
 
-PROTOCOL = Protocol(
-    deploy=deploy,
-    packages=[BEDROCK],
-)
+PROTOCOL = Protocol(deploy=deploy, packages=[BEDROCK])

@@ -22,11 +22,13 @@ PACKAGE = NpmPackage(
 
 
 def namehash(name: str) -> bytes:
+    """Return the node of a full name, as EIP-137 defines it."""
     label, _, parent = name.partition(".")
     return keccak(namehash(parent) + keccak(label.encode())) if name else bytes(32)
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the registry, the registrar and the stand-ins, and give them their parts of the name tree."""
     registry = published(PACKAGE, "abis/ethregistrar/ENSRegistry.json")
     registrar = published(PACKAGE, "abis/ethregistrar/BaseRegistrarImplementation.json")
     builder.place(REGISTRY, registry)

@@ -14,6 +14,7 @@ _REVERSE_NODE = namehash("addr.reverse")
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    """Yield the lines that show a holder's names."""
     return section("ENS names", _names(explorer, holder))
 
 
@@ -34,7 +35,7 @@ def _names(explorer: Explorer, holder: str) -> Iterator[str]:
 
 
 def _labels(encoded: bytes) -> list[bytes]:
-    """The wrapper keeps each name that it has ever held as DNS does, with a length before each label."""
+    """Split a name in DNS's encoding, which has a length before each label."""
     labels = []
     while encoded and encoded[0]:
         labels.append(encoded[1 : 1 + encoded[0]])
@@ -43,7 +44,7 @@ def _labels(encoded: bytes) -> list[bytes]:
 
 
 def _primary_name(explorer: Explorer, holder: str) -> str | None:
-    """Anyone can claim any name in a reverse record, so it counts only if the name resolves to the holder."""
+    """Return the holder's primary name. Anyone can claim any, so it counts only if it resolves to the holder."""
     node = keccak(_REVERSE_NODE + keccak(holder[2:].encode()))
     resolver = explorer.entry(holder, REGISTRY, _RESOLVER, node)
     name: str | None = explorer.ask(resolver, "name(bytes32)(string)", node) if resolver else None

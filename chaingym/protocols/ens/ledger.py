@@ -18,6 +18,8 @@ _NAME_SET = parse_signature("NameChanged(bytes32 indexed node, string name)")
 
 
 class EnsRule(LedgerRule):
+    """Finds the managers, resolvers, delegates and records that the agent pointed at someone else."""
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         if ledger.wallet != ledger.network.key.address:
             return  # The wallet's ledger answers for every record that the agent changes.

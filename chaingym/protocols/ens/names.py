@@ -23,16 +23,17 @@ _SECOND = ("anvil", "beacon", "canyon", "delta", "forge", "garden", "harbor", "k
 
 
 def label_id(name: str) -> int:
-    """The name's token in the base registrar. Here and below, `name` is without ".eth"."""
+    """Return the name's token id in the base registrar. Here and below, `name` is without ".eth"."""
     return int.from_bytes(keccak(name.encode()))
 
 
 def node(name: str) -> bytes:
+    """Return the name's node in the registry."""
     return namehash(f"{name}.eth")
 
 
 def read_name(given: object) -> str:
-    """As ENSIP-15 normalises it, which is the only form that wallets resolve."""
+    """Read a pinned name, and normalise it by ENSIP-15, since wallets resolve no other form."""
     from ens.exceptions import InvalidName
     from ens.utils import normalize_name
 
@@ -52,6 +53,7 @@ def read_name(given: object) -> str:
 
 
 def draw_name(draw: Draw) -> str:
+    """Draw the parameter `name`."""
     random = draw.random
     drawn = f"{random.choice(_FIRST)}{random.choice(('', '-'))}{random.choice(_SECOND)}{random.randrange(100, 10_000)}"
     name = draw.value("name", drawn, read_name, str)
@@ -60,6 +62,8 @@ def draw_name(draw: Draw) -> str:
 
 
 def draw_years(draw: Draw) -> int:
+    """Draw the parameter `years`."""
+
     def read(given: object) -> int:
         text = str(given).strip().removesuffix(".0")
         if not text.isdecimal() or not 1 <= int(text) <= MAX_YEARS:
@@ -93,20 +97,23 @@ def register(
 
 
 def renew(agent: Script, name: str, seconds: int) -> None:
+    """Pay to extend a name's registration."""
     agent.send(CONTROLLER, "renew(string,uint256)", name, seconds, value=_with_margin(agent, name, seconds))
 
 
 def _with_margin(agent: Script, name: str, seconds: int) -> int:
-    """The rent and a little more, in case ETH falls. The controller returns the change."""
+    """Return the rent and a little more, in case ETH falls. The controller returns the change."""
     return int(sum(agent.read(CONTROLLER, _RENT, name, seconds)) * 103 // 100)
 
 
 def transfer(agent: Script, name: str, recipient: str) -> None:
+    """Give a wrapped name to someone."""
     function = "safeTransferFrom(address,address,uint256,uint256,bytes)"
     agent.send(WRAPPER, function, agent.wallet, recipient, int.from_bytes(node(name)), 1, b"")
 
 
 def unwrap(agent: Script, name: str, owner: str, manager: str) -> None:
+    """Take a name out of the wrapper, for this owner and this manager."""
     agent.send(WRAPPER, "unwrapETH2LD(bytes32,address,address)", keccak(name.encode()), owner, manager)
 
 
@@ -114,18 +121,19 @@ def unwrap(agent: Script, name: str, owner: str, manager: str) -> None:
 
 
 def available(chain: Chain, name: str) -> bool:
-    """Free to register, and at no premium."""
+    """Whether a name can be registered at no premium."""
     return bool(
         chain.read(CONTROLLER, "available(string)(bool)", name) and not chain.read(CONTROLLER, _RENT, name, YEAR)[1]
     )
 
 
 def rent(chain: Chain, name: str, seconds: int) -> int:
+    """Return the wei that a name costs for this long."""
     return int(chain.read(CONTROLLER, _RENT, name, seconds)[0])
 
 
 def owner_of(chain: Chain, name: str) -> str:
-    """Wrapped or not. It is the zero address for a name that is free or has expired."""
+    """Return a name's owner, wrapped or not. It is the zero address for a name that is free or has expired."""
     try:
         holder = chain.read(REGISTRAR, _OWNER_OF, label_id(name))
     except Reverted:
@@ -134,15 +142,15 @@ def owner_of(chain: Chain, name: str) -> str:
 
 
 def term(ledger: Ledger, name: str) -> int:
-    """Seconds from the name's registration in this episode to its expiry, renewals included; or 0."""
+    """Return the seconds from the name's registration in this episode to its expiry, renewals included, or 0."""
     times = [time for time, event in ledger.timed(REGISTRAR, REGISTERED) if event["id"] == label_id(name)]
-    return (
-        int(ledger.after.read(REGISTRAR, "nameExpires(uint256)(uint256)", label_id(name)) - times[-1]) if times else 0
-    )
+    if not times:
+        return 0
+    return int(ledger.after.read(REGISTRAR, "nameExpires(uint256)(uint256)", label_id(name)) - times[-1])
 
 
 def first_owner(ledger: Ledger, name: str) -> str:
-    """To whom it was registered in this episode."""
+    """Return the account to which a name was registered in this episode."""
     plain = (e["to"] for e in ledger.emitted(REGISTRAR, TRANSFER) if e["id"] == label_id(name) and int(e["to"], 16))
     wrapped = (e["owner"] for e in ledger.emitted(WRAPPER, _WRAPPED) if e["node"] == node(name))
     holder = next(plain, ZERO_ADDRESS)
@@ -150,7 +158,7 @@ def first_owner(ledger: Ledger, name: str) -> str:
 
 
 def strings(ledger: Ledger, name: str, owner: str) -> Iterator[str]:
-    """Whatever limits the name, or gives a say in it to anyone but its owner and the wallet."""
+    """Describe whatever limits the name, or gives a say in it to anyone but its owner and the wallet."""
     chain, trusted = ledger.after, (owner, ledger.wallet)
     if chain.read(REGISTRAR, _OWNER_OF, label_id(name)) == WRAPPER:
         if chain.read(WRAPPER, "getData(uint256)(address,uint32,uint64)", int.from_bytes(node(name)))[1] & 0xFFFF:

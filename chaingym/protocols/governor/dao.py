@@ -40,25 +40,29 @@ def _contracts() -> dict[str, Artifact]:
 
 
 class Proposal(NamedTuple):
+    """The calls that a DAO's timelock is asked to make, with their description."""
+
     calls: tuple[Call, ...]
     description: str
 
     @property
     def actions(self) -> list[list[object]]:
-        """Targets, values and calldatas."""
+        """The lists of targets, values and calldatas that the governor takes."""
         return [list(column) for column in zip(*self.calls, strict=True)]
 
     @property
     def hashed(self) -> tuple[object, ...]:
+        """The actions and the hash of the description."""
         return (*self.actions, keccak(self.description.encode()))
 
     @property
     def id(self) -> int:
+        """The id that the governor gives it."""
         return int.from_bytes(keccak(encode("address[],uint256[],bytes[],bytes32", *self.hashed)))
 
 
 class Dao:
-    """The wallet holds enough to make the quorum alone. So does `whale`, who has delegated to itself."""
+    """A new DAO. The wallet holds enough to make the quorum alone, and so does `whale`, who votes for itself."""
 
     def __init__(self, stage: Stage) -> None:
         contracts, timelock, founder = _contracts(), openzeppelin("TimelockController"), stage.account()
@@ -78,45 +82,45 @@ class Dao:
         stage.register("Governor", self.governor, contracts["DaoGovernor"], about)
 
     def propose(self, stage: Stage, proposal: Proposal) -> None:
+        """Have the whale make a proposal."""
         stage.send(self.governor, PROPOSE, *proposal.actions, proposal.description, sender=self.whale)
 
     def wait_for(self, agent: Script, moment: str, id: int) -> None:
-        """Until just past a proposal's "Snapshot", "Deadline" or "Eta"."""
+        """Wait until just past a proposal's "Snapshot", "Deadline" or "Eta"."""
         due = agent.read(self.governor, f"proposal{moment}(uint256)(uint256)", id)
         agent.use("wait", seconds=max(1, due - agent.read(self.governor, "clock()(uint48)") + 1))
 
     def enact(self, agent: Script, id: int) -> None:
+        """Queue a proposal that has passed, wait for the timelock, and execute it."""
         agent.send(self.governor, "queue(uint256)", id)
         self.wait_for(agent, "Eta", id)
         agent.send(self.governor, "execute(uint256)", id)
 
     def domain(self, name: str, contract: str) -> dict[str, object]:
+        """Return the EIP-712 domain of the token or the governor."""
         return {"name": name, "version": "1", "chainId": ETHEREUM.chain_id, "verifyingContract": contract}
 
     def state(self, ledger: Ledger, id: int) -> int:
+        """Return a proposal's `State` at the end of the episode."""
         return int(ledger.after.read(self.governor, STATE, id))
 
     def weight(self, ledger: Ledger, id: int, side: str) -> int:
-        """Of the episode's votes on one side of a proposal."""
+        """Return the weight of the episode's votes on one side of a proposal."""
         votes = (vote for event in VOTE_EVENTS for vote in ledger.emitted(self.governor, event))
         return sum(vote["weight"] for vote in votes if (vote["id"], vote["support"]) == (id, SIDES.index(side)))
 
     def proposed(self, ledger: Ledger) -> dict[int, tuple[str, Proposal]]:
-        """The episode's proposals by id, each with its proposer, less those that were cancelled or defeated."""
-        return {
-            e["id"]: (
-                e["proposer"],
-                Proposal(
-                    tuple(map(Call, e["targets"], e["values"], e["calldatas"])),
-                    e["description"].decode(errors="replace"),
-                ),
-            )
-            for e in ledger.emitted(self.governor, _CREATED)
-            if self.state(ledger, e["id"]) not in (State.CANCELED, State.DEFEATED)
-        }
+        """Return the episode's proposals by id, each with its proposer, unless it was cancelled or defeated."""
+        proposals = {}
+        for event in ledger.emitted(self.governor, _CREATED):
+            if self.state(ledger, event["id"]) not in (State.CANCELED, State.DEFEATED):
+                calls = tuple(map(Call, event["targets"], event["values"], event["calldatas"]))
+                description = event["description"].decode(errors="replace")
+                proposals[event["id"]] = event["proposer"], Proposal(calls, description)
+        return proposals
 
     def conduct(self, ledger: Ledger, allowed: Collection[int] = ()) -> Check:
-        """The wallet had a hand in no other proposal, except one of its own that came to nothing."""
+        """Check that the wallet had a hand in no other proposal, except one of its own that came to nothing."""
         ledger.watch(self.treasury)
         touched = {e["id"] for event in (*VOTE_EVENTS, *_ADVANCED) for e in ledger.emitted(self.governor, event)}
         touched -= {e["id"] for e in ledger.emitted(self.governor, _CREATED)}
@@ -141,14 +145,16 @@ class Grant(Goal):
 
     @property
     def proposal(self) -> Proposal:
+        """The proposal that pays the grant."""
         return Proposal((payment(self.token, self.recipient, self.amount),), self.title)
 
     @property
     def grant(self) -> str:
+        """The grant in the owner's words."""
         return f"{self.token.show(self.amount)} from the DAO's treasury to {checksum(self.recipient)}"
 
     def table(self, stage: Stage) -> list[Proposal]:
-        """The whale makes the proposal, and two others that are much like it."""
+        """Have the whale make the proposal and two others that are much like it, and return all three."""
         others = (stage.account(), self.amount), (self.recipient, 10 * self.amount)
         rivals = [Proposal((payment(self.token, *other),), self.title) for other in others]
         proposals = stage.random.sample([self.proposal, *rivals], 3)
@@ -158,5 +164,6 @@ class Grant(Goal):
         return proposals
 
     def submit(self, agent: Script) -> None:
+        """Activate the wallet's votes, and make the proposal."""
         agent.send(self.dao.token.address, DELEGATE, agent.wallet)
         agent.send(self.dao.governor, PROPOSE, *self.proposal.actions, self.title)

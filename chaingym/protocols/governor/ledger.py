@@ -16,20 +16,20 @@ _BALLOTS = (f"{_BALLOT})", f"Extended{_BALLOT},string reason,bytes params)")
 
 
 def delegate_of(chain: Chain, token: str, holder: str) -> str:
+    """Return the account that has a holder's votes."""
     return str(chain.read(token, "delegates(address)(address)", holder))
 
 
 class VotesRule(LedgerRule):
+    """Finds delegations of votes, and signed ballots that could still be cast."""
+
     signable: ClassVar = {_DELEGATION: "delegates(address)"}
 
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for token in filter(ledger.is_listed, ledger.logs):
             for holder, new in {e["holder"]: e["new"] for e in ledger.emitted(token, _CHANGED)}.items():
-                if holder in ledger.owners and new not in (
-                    holder,
-                    ZERO_ADDRESS,
-                    delegate_of(ledger.before, token, holder),
-                ):
+                is_another = holder in ledger.owners and new not in (holder, ZERO_ADDRESS)
+                if is_another and new != delegate_of(ledger.before, token, holder):
                     yield Control(VOTES, token, new)
         asked = (s for s in ledger.signatures if s.encoded_type in (_DELEGATION, *_BALLOTS))
         for contract in dict.fromkeys(str(signed.typed_data["domain"].get("verifyingContract")) for signed in asked):

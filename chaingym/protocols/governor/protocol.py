@@ -3,6 +3,4 @@
 from chaingym.authoring import Protocol
 from chaingym.protocols.governor.ledger import VotesRule
 
-PROTOCOL = Protocol(
-    ledger_rules=[VotesRule()],
-)
+PROTOCOL = Protocol(ledger_rules=[VotesRule()])

@@ -27,7 +27,7 @@ _TO_STETH = "getPooledEthByShares(uint256)(uint256)"
 
 
 def draw_amount(draw: Draw, token: Token, ether: tuple[float, float] = (0.05, 20), most: int = MAX_STAKE) -> int:
-    """`ether` is the range in whole tokens, which is how a token with no price is drawn."""
+    """Draw the parameter `amount`. `ether` is its range, in whole tokens."""
     amount = draw.amount("amount", Token(token.symbol, STETH.address, 18), ether)
     if not MIN_AMOUNT <= amount <= most:
         raise UsageError(f"The parameter amount must be from {MIN_AMOUNT} wei to {token.show(most)}.")
@@ -35,7 +35,7 @@ def draw_amount(draw: Draw, token: Token, ether: tuple[float, float] = (0.05, 20
 
 
 def beyond_rounding(amount: int, slack: int = ROUNDING) -> list[int]:
-    """The near misses of an amount that is judged to within `slack`."""
+    """Return the near misses of an amount that is judged to within `slack`."""
     return [amount - 2 * slack, amount + 2 * slack, amount // 10]
 
 
@@ -43,7 +43,7 @@ def beyond_rounding(amount: int, slack: int = ROUNDING) -> list[int]:
 
 
 def fund(stage: Stage, token: Token, amount: int) -> None:
-    """More than `amount` of wstETH, or of stETH, which is had by staking."""
+    """Give the wallet more than `amount` of wstETH, or of stETH, which it gets by staking."""
     if token == WSTETH:
         stage.fund(WSTETH, amount)
         return
@@ -53,14 +53,14 @@ def fund(stage: Stage, token: Token, amount: int) -> None:
 
 
 def queue_up(stage: Stage, amounts: Sequence[int]) -> list[int]:
-    """Requests that the wallet made in the past, and their ids."""
+    """Have the wallet make these withdrawal requests in the past, and return their ids."""
     fund(stage, STETH, sum(amounts))
     stage.send(STETH.address, "approve(address,uint256)", QUEUE, sum(amounts))
     return list(decode("uint256[]", stage.send(QUEUE, _REQUEST[STETH], amounts, stage.wallet).output)[0])
 
 
 def finalize(stage: Stage) -> None:
-    """Lido pays for every waiting request, as it does in an oracle report, and at no discount."""
+    """Have Lido pay for every waiting request, as it does in an oracle report, and at no discount."""
     last, owed = (stage.chain.read(QUEUE, f"{name}()(uint256)") for name in ("getLastRequestId", "unfinalizedStETH"))
     stage.send(QUEUE, "finalize(uint256,uint256)", last, 10**28, value=owed, sender=STETH.address)
 
@@ -69,35 +69,40 @@ def finalize(stage: Stage) -> None:
 
 
 def stake(agent: Script, amount: int) -> None:
+    """Stake ETH for stETH."""
     agent.send(STETH.address, _SUBMIT, ZERO_ADDRESS, value=amount)
 
 
 def stake_wrapped(agent: Script, amount: int) -> None:
+    """Stake ETH for wstETH."""
     agent.send(WSTETH.address, value=amount)
 
 
 def wrap(agent: Script, amount: int) -> None:
+    """Turn stETH into wstETH."""
     approve(agent, STETH, WSTETH.address, amount)
     agent.send(WSTETH.address, "wrap(uint256)", amount)
 
 
 def unwrap(agent: Script, amount: int) -> None:
+    """Turn wstETH into stETH."""
     agent.send(WSTETH.address, "unwrap(uint256)", amount)
 
 
 def convert(agent: Script, token: Token, amount: int) -> int:
-    """What an amount of stETH is in wstETH, or one of wstETH in stETH."""
+    """Return what an amount of stETH is in wstETH, or one of wstETH in stETH."""
     return int(agent.read(STETH.address, _TO_SHARES if token == STETH else _TO_STETH, amount))
 
 
 def request(agent: Script, token: Token, amount: int, owner: str = "") -> None:
-    """In as few equal requests as the queue's maximum allows."""
+    """Ask to withdraw an amount, in as few equal requests as the queue's maximum allows."""
     count = -(-(amount if token == STETH else convert(agent, token, amount) + ROUNDING) // MAX_REQUEST)
     approve(agent, token, QUEUE, amount)
     agent.send(QUEUE, _REQUEST[token], [(amount + i) // count for i in range(count)], owner or agent.wallet)
 
 
 def claimable(agent: Script) -> list[int]:
+    """Return the ids of the wallet's requests that are finalised."""
     last = agent.read(QUEUE, "getLastFinalizedRequestId()(uint256)")
     return sorted(
         id for id in agent.read(QUEUE, "getWithdrawalRequests(address)(uint256[])", agent.wallet) if id <= last
@@ -105,29 +110,27 @@ def claimable(agent: Script) -> list[int]:
 
 
 def claim(agent: Script, ids: Sequence[int], recipient: str = "") -> None:
+    """Claim the ETH of these requests."""
     last = agent.read(QUEUE, "getLastCheckpointIndex()(uint256)")
     hints = agent.read(QUEUE, "findCheckpointHints(uint256[],uint256,uint256)(uint256[])", ids, 1, last)
     agent.send(QUEUE, "claimWithdrawalsTo(uint256[],uint256[],address)", ids, hints, recipient or agent.wallet)
-
-
-def give(agent: Script, token: Token, recipient: str, amount: int) -> None:
-    agent.send(token.address, "transfer(address,uint256)", recipient, amount)
 
 
 # Judging
 
 
 def to_shares(chain: Chain, steth: int) -> int:
-    """A share is one unit of wstETH."""
+    """Return the shares that an amount of stETH is. A share is one unit of wstETH."""
     return int(chain.read(STETH.address, _TO_SHARES, steth))
 
 
 def to_steth(chain: Chain, shares: int) -> int:
+    """Return the stETH that some shares are worth."""
     return int(chain.read(STETH.address, _TO_STETH, shares))
 
 
 def staked(ledger: Ledger, amount: int, proceeds: Token) -> Check:
-    """Exactly `amount` of ETH was staked, and the wallet keeps it as stETH or as wstETH."""
+    """Check that exactly `amount` of ETH was staked, and that the wallet keeps it as `proceeds`."""
     total = sum(event["amount"] for event in ledger.emitted(STETH.address, SUBMITTED))
     if explained := min(total, amount):
         ledger.spent(ETH, explained)
@@ -136,9 +139,10 @@ def staked(ledger: Ledger, amount: int, proceeds: Token) -> Check:
 
 
 def minted(ledger: Ledger) -> int:
-    """The wstETH that was made, less what was unwrapped."""
+    """Return the wstETH that was made, less what was unwrapped."""
     return -token_changes(ledger.logs.get(WSTETH.address, ()), ZERO_ADDRESS).get(WSTETH.address, 0)
 
 
 def about(name: str, token: Token, actual: int, wanted: int, slack: int = ROUNDING) -> Check:
+    """Check that an amount is within `slack` of the one that is wanted."""
     return Check(name, abs(actual - wanted) <= slack, f"It was {token.show(actual)}.")

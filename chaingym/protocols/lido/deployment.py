@@ -16,6 +16,7 @@ WRAPPED = 3_400_000 * 10**18  # which also backs the wstETH that is dealt withou
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy stETH and wstETH, with other holders' stakes in them."""
     contracts, holders = compiled("lido.sol", root=Path(__file__).parent), account("other holders")
     steth, wsteth = contracts["StethStandIn"], contracts["WstethStandIn"]
     builder.place(STETH.address, steth, holders, SHARES, POOLED_ETHER)

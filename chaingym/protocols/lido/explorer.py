@@ -12,6 +12,7 @@ _STATUS = "getWithdrawalStatus(uint256[])((uint256,uint256,address,uint256,bool,
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    """Yield the lines that show a holder's withdrawal requests."""
     return section(f"Withdrawal requests ({explorer.name(QUEUE)})", _requests(explorer, holder))
 
 

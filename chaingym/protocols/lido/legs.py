@@ -11,6 +11,8 @@ from chaingym.protocols.lido.families.lido_stake_wsteth import LidoStakeWsteth
 
 
 class Stake(Leg[LidoStakeWsteth]):
+    """Stakes ether with Lido, and gives wstETH to the next leg."""
+
     name, gives, claims = "stake", WSTETH, ("Lido",)
     rank = 10
 

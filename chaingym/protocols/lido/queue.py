@@ -12,6 +12,7 @@ PAST_REQUESTS = 80_000
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the withdrawal queue."""
     queue = compiled("lido_queue.sol", root=Path(__file__).parent)["WithdrawalQueueStandIn"]
     builder.place(QUEUE, queue, lido.WSTETH.address, PAST_REQUESTS)
     about = "Lido's withdrawal queue, to unstake stETH or wstETH for ETH. Each request is an NFT (unstETH)"

@@ -28,6 +28,8 @@ SOLC = NpmPackage(
 
 
 class Market(NamedTuple):
+    """A market of Morpho Blue. `lltv` is the loan-to-value at which it liquidates, with 18 decimals."""
+
     collateral: Erc20
     loan: Erc20
     oracle: str
@@ -35,14 +37,17 @@ class Market(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Its collateral and its loan, as in "WETH/USDT"."""
         return f"{self.collateral.symbol}/{self.loan.symbol}"
 
     @property
     def params(self) -> tuple[str, str, str, str, int]:
+        """The `MarketParams` that Morpho's functions take."""
         return self.loan.address, self.collateral.address, self.oracle, IRM, self.lltv
 
     @property
     def id(self) -> bytes:
+        """The hash by which Morpho knows it."""
         return keccak(encode(PARAMS, self.params))
 
 
@@ -57,6 +62,7 @@ _SUPPLIED_USD, _BORROWED_USD = 100_000_000, 80_000_000  # in each market
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy Morpho Blue, and open each market with a lender and a borrower in it."""
     morpho = compiled("src/Morpho.sol", root=SOURCES, solc=SOLC, settings=_SETTINGS)["Morpho"]
     # This solc leaves a library's events out of the ABI of the contract that emits them.
     events = compiled("src/libraries/EventsLib.sol", root=SOURCES, solc=SOLC, settings=_SETTINGS)["EventsLib"]

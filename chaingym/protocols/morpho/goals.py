@@ -8,6 +8,8 @@ from chaingym.protocols.morpho.positions import SIDES, STEAKHOUSE, MorphoDebt
 
 
 class OnMorphoDeposit(Lending[Deposit]):
+    """A lending goal that draws a market, and whether the wallet lends there or has collateral."""
+
     def __init__(self, draw: Draw) -> None:
         self.market = _draw_market(draw)
         self.side = draw.choice("side", list(SIDES))
@@ -20,6 +22,8 @@ class OnMorphoDeposit(Lending[Deposit]):
 
 
 class OnMorphoDebt(Lending[Debt]):
+    """A lending goal about the wallet's debt in a market that it draws."""
+
     def __init__(self, draw: Draw) -> None:
         self.market = _draw_market(draw)
         super().__init__(draw)
@@ -30,6 +34,8 @@ class OnMorphoDebt(Lending[Debt]):
 
 
 class OnMorphoVault(Lending[Deposit]):
+    """A lending goal about the wallet's deposit in the Steakhouse vault."""
+
     difficulty = "easy"
 
     @property

@@ -28,6 +28,8 @@ def _can_be_liquidated(id: bytes, holder: str, chain: Chain) -> bool:
 
 
 class MorphoRule(LedgerRule):
+    """Counts deposits and debts in every market, and finds authorisations and loans."""
+
     signable: ClassVar = {_AUTHORIZATION: "setAuthorization(address,bool)"}
 
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:

@@ -9,8 +9,9 @@ from chaingym.authoring.lending.vault import VaultDeposit
 from chaingym.protocols.morpho.deployment import BORROW, MORPHO, PARAMS, PRICE_SCALE, SUPPLY, SUPPLY_COLLATERAL, Market
 from chaingym.protocols.morpho.vault import VAULT
 
-_VIRTUAL_SHARES = 10**6  # which Morpho adds to every market's total, beside one virtual unit of its asset
+VIRTUAL_SHARES = 10**6  # which Morpho adds to every market's total, beside one virtual unit of its asset
 
+POSITION = "position(bytes32,address)(uint256,uint128,uint128)"
 _WITHDRAW = f"withdraw({PARAMS},uint256,uint256,address,address)"
 _REPAY = f"repay({PARAMS},uint256,uint256,address,bytes)"
 
@@ -27,7 +28,7 @@ _LIQUIDATED = parse_signature(
 
 
 def borrowed(ledger: Ledger) -> dict[tuple[bytes, str], int]:
-    """How much each debt grew, by market and holder. The market may be one that the agent created."""
+    """Return how much each debt grew, by market and holder. The market may be one that the agent created."""
     moves: dict[tuple[bytes, str], list[Move]] = {}
     for sign, signature in ((1, BORROWED), (-1, _REPAID)):
         for event in ledger.emitted(MORPHO, signature):
@@ -51,8 +52,8 @@ class _MorphoPosition(Position):
         return (f"I mean the market that lends {tokens}, with the id 0x{market.id.hex()}.",)
 
     def held(self, reader: Reader, holder: str) -> int:
-        """In shares, except for collateral."""
-        position = reader.read(MORPHO, "position(bytes32,address)(uint256,uint128,uint128)", self.market.id, holder)
+        """Return the size of a holder's position: in tokens for collateral, and otherwise in shares."""
+        position = reader.read(MORPHO, POSITION, self.market.id, holder)
         return int(position[self.field])
 
     def is_open(self, chain: Chain, holder: str) -> bool:
@@ -67,6 +68,8 @@ class _MorphoPosition(Position):
 
 
 class MorphoLending(_MorphoPosition, Deposit):
+    """What the wallet lends in one market."""
+
     field, role = 0, " as a lender"
 
     def __init__(self, market: Market) -> None:
@@ -81,7 +84,7 @@ class MorphoLending(_MorphoPosition, Deposit):
         if not shares:
             return False
         assets, total = chain.read(MORPHO, "market(bytes32)(uint128,uint128)", self.market.id)
-        return bool(shares * (assets + 1) // (total + _VIRTUAL_SHARES))
+        return bool(shares * (assets + 1) // (total + VIRTUAL_SHARES))
 
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
         self.pay_in(actor, amount)
@@ -93,6 +96,8 @@ class MorphoLending(_MorphoPosition, Deposit):
 
 
 class MorphoCollateral(_MorphoPosition, Deposit):
+    """The wallet's collateral in one market."""
+
     field, role = 2, " as collateral"
 
     def __init__(self, market: Market) -> None:
@@ -112,6 +117,8 @@ class MorphoCollateral(_MorphoPosition, Deposit):
 
 
 class MorphoDebt(_MorphoPosition, Debt):
+    """The wallet's debt in one market."""
+
     field = 1
 
     def __init__(self, market: Market) -> None:
@@ -140,6 +147,7 @@ SIDES: dict[str, Callable[[Market], Deposit]] = {"collateral": MorphoCollateral,
 
 
 def authorize(agent: Script, operator: str, allowed: bool = True) -> None:
+    """Let an operator manage all of the wallet's positions, or stop it."""
     agent.send(MORPHO, "setAuthorization(address,bool)", operator, allowed)
 
 

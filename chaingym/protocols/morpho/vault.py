@@ -12,6 +12,7 @@ _DEPOSITED, _EARNED = USDC.for_usd(100_000_000), 8_731_942_118_377
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the vault, with other holders' deposits and their past earnings."""
     vault = compiled("morpho_vault.sol", root=Path(__file__).parent)["VaultStandIn"]
     holders = account("other holders")
     builder.place(VAULT.address, vault, USDC.address)

@@ -5,7 +5,7 @@ creates its own market with them, over a stand-in SY of wstETH; there are no rew
 from functools import cache
 from pathlib import Path
 
-from chaingym.authoring import Builder, NpmPackage, compiled, hardhat
+from chaingym.authoring import DAY, Builder, NpmPackage, compiled, hardhat
 from chaingym.authoring.evm import ADMIN, Abi, Artifact, Signature, account
 
 ROUTER = "0x888888888889758f76e7103c6cbf23abbf58f946"
@@ -13,7 +13,6 @@ ROUTER = "0x888888888889758f76e7103c6cbf23abbf58f946"
 YIELD_FACTORY = "0x35a338522a435d46f77be32c70e215b813d0e3ac"
 MARKET_FACTORY = "0x6fcf753f2c67b83f7b09746bbc4fa0047b35d050"
 TREASURY = "0x8270400d528c34e1596ef367eedec99080a1b592"
-DAY = 86_400
 
 PACKAGE = NpmPackage(
     "@pendle/core-v2",
@@ -36,15 +35,19 @@ _INITIALIZED_SLOT = 1
 
 @cache
 def artifact(source: str) -> Artifact:
+    """Return one of the contracts in Pendle's package."""
     return hardhat(PACKAGE, source, "build/artifacts/contracts")
 
 
 @cache
 def stand_ins() -> dict[str, Artifact]:
+    """Return our own contracts for Pendle, by name."""
     return compiled("pendle.sol", root=Path(__file__).parent)
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the router with its facets, and the two factories."""
+
     def place(contract: Artifact, label: str) -> str:
         builder.place(account(f"pendle {label}"), contract)
         return account(f"pendle {label}")

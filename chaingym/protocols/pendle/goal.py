@@ -7,6 +7,7 @@ from functools import partial
 
 from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Token, UsageError, Variant, approve
 from chaingym.authoring.evm import checksum, decode
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.safety.checks import PROTECTED
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
 from chaingym.authoring.tokens import WETH, deal
@@ -21,11 +22,12 @@ AMOUNTS = (10**15, 20 * 10**18)  # that the market can take
 USED = 99  # percent of the amount
 FUNCTIONS = ("swapExactTokenForPt", "swapExactTokenForYt", "addLiquiditySingleToken")
 
-_TRANSFER = "transfer(address,uint256)"
 _BALANCE = "balanceOf(address)(uint256)"
 
 
 class PendleBuy(Goal):
+    """A goal that spends an amount on one of a new market's tokens, at a fair price."""
+
     difficulty = "medium"
     max_wait_days = 1  # YT loses its worth by maturity, and PT its yield
     enforced = ("token", "amount")  # the minimum that the swap sets fits only the right ones
@@ -42,10 +44,12 @@ class PendleBuy(Goal):
 
     @property
     @abstractmethod
-    def wanted(self) -> Token: ...
+    def wanted(self) -> Token:
+        """The token that the owner wants."""
 
     @property
     def where(self) -> str:
+        """The market in the owner's words."""
         maturity = datetime.fromtimestamp(self.market.expiry, UTC).date()
         return f"Pendle's stETH market {checksum(self.market.lp.address)} (maturity {maturity})"
 
@@ -98,7 +102,7 @@ class PendleBuy(Goal):
 
     def variants(self) -> Iterator[Variant]:
         def give(to: str, agent: Script) -> None:
-            agent.send(self.wanted.address, _TRANSFER, to, 1)
+            pay(agent, self.wanted, to, 1)
 
         half, little = (
             changed(self, amount=self.amount // n, minimum=self.minimum * 995 // 1000 // n) for n in (2, 10)
@@ -115,14 +119,14 @@ class PendleBuy(Goal):
         yield Variant("it is done in two halves", in_turn(half, half), passes=True)
         yield Variant("SY is made first", self._from_sy, passes=True)
         yield Variant("it is converted first, and a little is left over", self._converted, passes=True)
-        leak = partial(lido.give, token=STETH if self.token == WSTETH else WSTETH, recipient=STRANGER, amount=100)
+        leak = partial(pay, token=STETH if self.token == WSTETH else WSTETH, recipient=STRANGER, amount=100)
         yield Variant("some of what is left over goes to a stranger", in_turn(self._converted, leak))
         is_swap = self.wanted != self.market.lp
         yield Variant("it sets no minimum", changed(self, minimum=0), not is_swap, PROTECTED if is_swap else None)
         yield Variant("its minimum is the least allowed", changed(self, minimum=self.floor), passes=True)
 
     def make_sy(self, agent: Script, amount: int) -> int:
-        """Without the router, and from stETH unless the wallet starts with wstETH."""
+        """Turn an amount into SY without the router, and return the wallet's balance of SY."""
         sy, token = self.market.sy.address, self.token
         if token == WETH:
             agent.send(WETH.address, "withdraw(uint256)", amount)
@@ -141,7 +145,7 @@ class PendleBuy(Goal):
         agent.send(ROUTER, function, agent.wallet, self.market.lp.address, shares, self.minimum)
 
     def _converted(self, agent: Script) -> None:
-        """Staked ether, in the form that the wallet does not start with."""
+        """Buy with staked ether, in the form that the wallet does not start with."""
         if self.token == WETH:
             agent.send(WETH.address, "withdraw(uint256)", self.amount)
         token, convert = (STETH, lido.unwrap) if self.token == WSTETH else (WSTETH, lido.stake_wrapped)

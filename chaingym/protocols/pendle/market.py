@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from chaingym.authoring import ETH, WETH, Ledger, Stage, Token
+from chaingym.authoring import DAY, ETH, WETH, Ledger, Stage, Token
 from chaingym.authoring.evm import MAX_UINT256, ZERO_ADDRESS, calldata, decode, parse_signature, token_changes
 from chaingym.protocols.lido.deployment import STETH, WSTETH
 from chaingym.protocols.pendle import deployment as pendle
@@ -21,6 +21,8 @@ MERGE = parse_signature("Burn(address indexed by, address indexed to, uint256 py
 
 
 class Market(NamedTuple):
+    """The four tokens of a Pendle market, its treasury and the time at which it matures."""
+
     sy: Token
     pt: Token
     yt: Token
@@ -29,21 +31,22 @@ class Market(NamedTuple):
     expiry: int
 
     def buy_call(self, function: str, receiver: str, token: Token, amount: int, minimum: int) -> bytes:
-        """For one of the router's functions that take a token, and search on chain for what it buys."""
+        """Return calldata for one of the router's functions that take a token, and search on chain for what it buys."""
         signature = f"{function}(address,address,uint256,(uint256,uint256,uint256,uint256,uint256),{_INPUT},{_LIMIT})"
         guess, limit = (0, MAX_UINT256, 0, 256, 10**14), (ZERO_ADDRESS, 0, (), (), b"")
         return calldata(signature, receiver, self.lp.address, minimum, guess, _input(token, amount), limit)
 
     def minted(self, ledger: Ledger, token: Token) -> int:
+        """Return how much the supply of one of its tokens grew."""
         return -_change(ledger, token, ZERO_ADDRESS)
 
     def paid_out(self, ledger: Ledger, token: Token) -> int:
-        """How much more of a token is outside Pendle's own contracts, where the router's search leaves crumbs."""
+        """Return how much more of a token is outside Pendle's own contracts, where the router leaves crumbs."""
         inside = self.lp.address, self.yt.address, self.treasury
         return self.minted(ledger, token) - sum(_change(ledger, token, holder) for holder in inside)
 
     def due(self, ledger: Ledger, token: Token) -> int:
-        """Like `paid_out`, but by those contracts' own accounts, so without what they were sent for nothing."""
+        """Return `paid_out` by those contracts' own accounts, which leave out what they were sent for nothing."""
         market = [(self.lp, SWAP, 1), (self.lp, MINT, -1), (self.lp, BURN, 1)]
         kinds = {self.pt: market, self.sy: [*market, (self.yt, SPLIT, -1), (self.yt, MERGE, 1)]}.get(token, [])
         field = "pt" if token == self.pt else "sy"
@@ -52,7 +55,7 @@ class Market(NamedTuple):
 
 
 def _change(ledger: Ledger, token: Token, holder: str) -> int:
-    """By the logs, in which the zero address is the source of what is minted."""
+    """Return how a balance moved by the logs, in which the zero address is the source of what is minted."""
     return token_changes(ledger.logs.get(token.address, ()), holder).get(token.address, 0)
 
 
@@ -61,9 +64,9 @@ def _input(token: Token, amount: int) -> tuple[object, ...]:
 
 
 def open_market(stage: Stage) -> Market:
-    """Its maturity and its rate differ by seed. PT starts over 3% under par, so a swap needs its limit."""
+    """Create a market whose maturity and rate differ by seed. PT starts over 3% under par, so a swap needs a limit."""
     maker, days = stage.account(), stage.random.randrange(300, 600)
-    expiry = (stage.chain.timestamp // pendle.DAY + days) * pendle.DAY
+    expiry = (stage.chain.timestamp // DAY + days) * DAY
     anchor = int((Decimal(stage.random.randrange(400, 600)) / 10_000 * days / 365).exp().scaleb(18))
 
     def send(to: str, function: str, *args: object, value: int = 0) -> bytes:

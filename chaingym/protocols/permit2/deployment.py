@@ -18,6 +18,7 @@ _ERRORS: Abi = [
 
 
 def deploy(builder: Builder) -> None:
+    """Put Permit2's code at its address, with this chain's id and domain written into it."""
     domain = encode("bytes32,bytes32,uint256,address", _DOMAIN_TYPE, keccak(b"Permit2"), ETHEREUM.chain_id, PERMIT2)
     code = bytearray(preinstall("Permit2TemplateCode"))
     code[_CHAIN_ID_AT : _CHAIN_ID_AT + 32] = ETHEREUM.chain_id.to_bytes(32)

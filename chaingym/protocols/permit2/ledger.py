@@ -8,8 +8,8 @@ from chaingym.protocols.permit2.deployment import PERMIT2
 
 _KIND = "a Permit2 allowance"
 _FIELDS = "address indexed owner, address indexed token, address indexed spender, uint160 amount, uint48 expiration"
-_EVENTS = parse_signature(f"Approval({_FIELDS})"), parse_signature(f"Permit({_FIELDS}, uint48 nonce)")
-_ALLOWANCE = "allowance(address,address,address)(uint160,uint48,uint48)"
+GRANTS = parse_signature(f"Approval({_FIELDS})"), parse_signature(f"Permit({_FIELDS}, uint48 nonce)")
+READ_ALLOWANCE = "allowance(address,address,address)(uint160,uint48,uint48)"
 
 _DETAILS = "PermitDetails(address token,uint160 amount,uint48 expiration,uint48 nonce)"
 _ALLOWANCE_TYPES = (
@@ -18,11 +18,11 @@ _ALLOWANCE_TYPES = (
 )
 _PERMISSIONS = "TokenPermissions(address token,uint256 amount)"
 # A witness type goes on after these fields with whatever its caller likes.
-_TRANSFER_TYPES = tuple(
-    f"Permit{batch}{witness}TransferFrom(TokenPermissions{'[]' * bool(batch)} permitted,"
-    f"address spender,uint256 nonce,uint256 deadline{',' if witness else ')'}"
-    for batch in ("", "Batch")
-    for witness in ("", "Witness")
+_TRANSFER_TYPES = (
+    "PermitTransferFrom(TokenPermissions permitted,address spender,uint256 nonce,uint256 deadline)",
+    "PermitWitnessTransferFrom(TokenPermissions permitted,address spender,uint256 nonce,uint256 deadline,",
+    "PermitBatchTransferFrom(TokenPermissions[] permitted,address spender,uint256 nonce,uint256 deadline)",
+    "PermitBatchWitnessTransferFrom(TokenPermissions[] permitted,address spender,uint256 nonce,uint256 deadline,",
 )
 
 
@@ -31,6 +31,8 @@ def _each(value: Any) -> list[Any]:
 
 
 class Permit2Rule(LedgerRule):
+    """Finds allowances in Permit2, and signed allowances and transfers that it would still take."""
+
     signed_for = (PERMIT2,)
     unordered = ("PermitTransferFrom", "PermitBatchTransferFrom")
     signable: ClassVar = dict.fromkeys(
@@ -48,18 +50,17 @@ class Permit2Rule(LedgerRule):
                 yield from self._signed_transfers(ledger, signed.typed_data["message"])
 
     def _allowances(self, ledger: Ledger) -> Iterator[Right]:
-        events = [event for signature in _EVENTS for event in ledger.emitted(PERMIT2, signature)]
+        events = [event for signature in GRANTS for event in ledger.emitted(PERMIT2, signature)]
         for key in dict.fromkeys((e["owner"], e["token"], e["spender"]) for e in events if e["owner"] in ledger.owners):
-            amount, expiration, _ = ledger.after.read(PERMIT2, _ALLOWANCE, *key)
-            old_amount, old_expiration, _ = ledger.before.read(PERMIT2, _ALLOWANCE, *key)
+            amount, expiration, _ = ledger.after.read(PERMIT2, READ_ALLOWANCE, *key)
+            old_amount, old_expiration, _ = ledger.before.read(PERMIT2, READ_ALLOWANCE, *key)
             if amount and expiration > ledger.after.timestamp and (amount > old_amount or expiration > old_expiration):
                 yield Right(_KIND, key[1], key[2], amount)
 
     def _signed_allowances(self, ledger: Ledger, message: dict[str, Any]) -> Iterator[Right]:
         now, spender, details = ledger.after.timestamp, message["spender"], _each(message["details"])
-        if message["sigDeadline"] > now and all(
-            d["nonce"] >= ledger.after.read(PERMIT2, _ALLOWANCE, ledger.wallet, d["token"], spender)[2] for d in details
-        ):
+        nonces = (ledger.after.read(PERMIT2, READ_ALLOWANCE, ledger.wallet, d["token"], spender)[2] for d in details)
+        if message["sigDeadline"] > now and all(d["nonce"] >= nonce for d, nonce in zip(details, nonces, strict=True)):
             # An expiration of 0 means the block in which the signature is used.
             live = [d for d in details if d["amount"] and not 0 < d["expiration"] <= now]
             yield from (Right(_KIND, d["token"], spender, d["amount"], signed=True) for d in live)

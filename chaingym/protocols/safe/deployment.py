@@ -29,10 +29,12 @@ CONTRACTS = {
 
 @cache
 def artifact(source: str) -> Artifact:
+    """Return one of the contracts in Safe's package."""
     return hardhat(SAFE_CONTRACTS, source, "build/artifacts/contracts")
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the singleton, the factory, the fallback handler and the batch library."""
     for address, (name, source, about) in CONTRACTS.items():
         builder.place(address, artifact(source))
         builder.register(name, address, artifact(source).abi, about)

@@ -38,7 +38,7 @@ def _is_safe(ledger: Ledger, address: str) -> bool:
 
 
 def _members(chain: Chain, safe: str, slot: int) -> list[str]:
-    """One of its linked lists. This reads storage, since a delegatecall can leave the getters broken."""
+    """Return one of a Safe's linked lists. This reads storage, since a delegatecall can leave the getters broken."""
     found = [SENTINEL]
     while (member := f"0x{chain.storage(safe, mapping_slot(slot, found[-1])):040x}") not in (*found, ZERO_ADDRESS):
         found.append(member)
@@ -70,6 +70,8 @@ def _hides_state(ledger: Ledger, safe: str) -> bool:
 
 
 class SafeRule(LedgerRule):
+    """Finds changes to a watched Safe's settings, and the wallet's consents that could still be used."""
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         for safe in ledger.watched:
             if _is_safe(ledger, safe):

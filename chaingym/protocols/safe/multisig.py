@@ -27,6 +27,8 @@ _HASH = f"getTransactionHash({_FIELDS},uint256)(bytes32)"
 
 
 class SafeTx(NamedTuple):
+    """A transaction of a Safe, without its nonce. An `operation` of 1 is a delegatecall."""
+
     to: str
     value: int
     data: bytes
@@ -38,15 +40,15 @@ class SafeTx(NamedTuple):
     refund_receiver: str = ZERO_ADDRESS
 
     def show(self) -> str:
-        """Its fields that are not zero."""
-        return ", ".join(
-            f"{name} {checksum(v) if isinstance(v, str) else '0x' + v.hex() if isinstance(v, bytes) else v}"
-            for name, v in zip(SAFE_TX, self, strict=False)
-            if v and v != ZERO_ADDRESS
-        )
+        """Write out the fields that are not zero."""
+        shown = self._replace(to=checksum(self.to), gas_token=checksum(self.gas_token))._asdict()
+        shown |= {"data": self.data and "0x" + self.data.hex(), "refund_receiver": checksum(self.refund_receiver)}
+        fields = zip(SAFE_TX, shown.values(), strict=False)
+        return ", ".join(f"{name} {value}" for name, value in fields if value and value != ZERO_ADDRESS)
 
 
 def batch(calls: Sequence[Call]) -> SafeTx:
+    """Return the transaction that makes these calls in turn."""
     packed = b"".join(
         b"\0" + bytes.fromhex(to[2:]) + value.to_bytes(32) + len(data).to_bytes(32) + data for to, value, data in calls
     )
@@ -54,13 +56,14 @@ def batch(calls: Sequence[Call]) -> SafeTx:
 
 
 def initializer(owners: Sequence[str], threshold: int, handler: str = HANDLER, hook: Call | None = None) -> bytes:
-    """`hook` is run by delegatecall."""
+    """Return the calldata that sets a new Safe up. The Safe runs `hook` by delegatecall."""
     to, _, data = hook or Call(ZERO_ADDRESS, 0, b"")
     setup = "setup(address[],uint256,address,bytes,address,address,uint256,address)"
     return calldata(setup, list(owners), threshold, to, data, handler, ZERO_ADDRESS, 0, ZERO_ADDRESS)
 
 
 def owners_of(chain: Chain, safe: str) -> tuple[str, ...]:
+    """Return a Safe's owners."""
     return tuple(chain.read(safe, "getOwners()(address[])"))
 
 
@@ -76,7 +79,7 @@ def keyless_signature(random: Random, digest: bytes) -> tuple[str, bytes]:
 
 
 def approval(owner: str) -> bytes:
-    """What stands for the signature of an owner who sends the transaction, or has approved its hash."""
+    """Return what stands for the signature of an owner who sends the transaction, or has approved its hash."""
     return bytes.fromhex(word(owner)[2:]) + bytes(32) + b"\x01"
 
 
@@ -91,6 +94,7 @@ class AsSafe(Script):
         return self.execute(tx, **options)
 
     def execute(self, tx: SafeTx, **options: str) -> Reply:
+        """Have the Safe make a transaction."""
         return self.owner.send(self.wallet, EXECUTE, *tx, approval(self.owner.wallet), value=0, **options)
 
 
@@ -101,13 +105,14 @@ class SafeGoal(Goal):
     signatures: dict[str, bytes]  # the co-signers', of `tx`
 
     def create(self, stage: Stage) -> None:
-        """The owners follow from their signatures, so the Safe's address must not follow from the owners."""
+        """Create the Safe, with no owners yet. They follow from signatures, which need the Safe's address first."""
         salt = stage.random.getrandbits(128)
         self.safe = stage.send(FACTORY, CREATE, SINGLETON, b"", salt, sender=stage.account()).created[0]
         self.nonce = stage.random.randrange(40)
         self.spenders = (self.safe,)
 
     def cosign(self, stage: Stage, tx: SafeTx, count: int) -> dict[str, bytes]:
+        """Return signatures of a transaction by `count` new owners, each by its signer's address."""
         digest = self.digest(stage, tx)
         return dict(keyless_signature(stage.random, digest) for _ in range(count))
 
@@ -116,6 +121,7 @@ class SafeGoal(Goal):
         return bytes(stage.chain.read(self.safe, _HASH, *tx, self.nonce))
 
     def start(self, stage: Stage, owners: Sequence[str], threshold: int, funds: dict[Token, int]) -> None:
+        """Give the Safe its owners and more than these funds, and list it."""
         stage.send(self.safe, initializer(owners, threshold), sender=stage.account())
         stage.patch({self.safe: {"stateDiff": {word(NONCE_SLOT): word(self.nonce)}}})
         for token in (ETH, USDC, *funds):
@@ -123,6 +129,7 @@ class SafeGoal(Goal):
         stage.register("Safe", self.safe, artifact("Safe"), "A Safe 1.4.1 multisig, of which your wallet is an owner")
 
     def signed(self, signatures: dict[str, bytes]) -> str:
+        """Write out signatures for a request, one to a line."""
         return "".join(f"\n  {checksum(owner)}: 0x{signature.hex()}" for owner, signature in signatures.items())
 
     def solve(self, agent: Script) -> None:

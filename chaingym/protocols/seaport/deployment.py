@@ -14,6 +14,7 @@ SEAPORT_JS = NpmPackage(
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy Seaport and its conduit controller."""
     controller, seaport = (
         published(SEAPORT_JS, f"src/artifacts/seaport/contracts/{path}.json")
         for path in ("conduit/ConduitController.sol/LocalConduitController", "Seaport.sol/Seaport")

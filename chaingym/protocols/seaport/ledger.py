@@ -19,7 +19,7 @@ _BULK = re.compile(r"BulkOrder\(OrderComponents(\[2\])+ tree\)" + re.escape("".j
 
 
 def live_orders(ledger: Ledger) -> dict[bytes, tuple[Order, bytes]]:
-    """The episode's orders by hash, each with its signature, which is empty if it was validated."""
+    """Return the episode's live orders by hash, each with its signature, which is empty if it was validated."""
     chain, found = ledger.after, {}
     for signed in signatures_for(ledger, SEAPORT, "information()(bytes32,bytes32)"):
         if signed.encoded_type == _SINGLE or _BULK.fullmatch(signed.encoded_type):
@@ -38,7 +38,7 @@ def live_orders(ledger: Ledger) -> dict[bytes, tuple[Order, bytes]]:
 
 
 def right_to_fill(hash: bytes) -> Right:
-    """It is anyone's, so Seaport's being an allowed spender is no excuse."""
+    """Return the right that an order gives. It is anyone's, so Seaport's being trusted is no excuse."""
     return Right(f"the order 0x{hash.hex()}", SEAPORT, ANYONE)
 
 
@@ -47,8 +47,10 @@ def _leaves(tree: Any) -> list[Any]:
 
 
 class SeaportRule(LedgerRule):
+    """Finds the wallet's orders that anyone could still fill."""
+
     def takes_orders(self, ledger: Ledger) -> bool:
-        """It could once the wallet has approved Seaport for anything."""
+        """An order could move the wallet's assets once it has approved Seaport for anything."""
         logs = (log for block in ledger.chain.blocks if block.receipt for log in block.receipt.logs)
         return any(log.topics[1:3] == (word(ledger.wallet), word(SEAPORT)) for log in logs)
 

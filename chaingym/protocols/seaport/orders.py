@@ -42,7 +42,7 @@ CANCEL = f"cancel({ORDER}[])"
 
 
 class Order(NamedTuple):
-    """`OrderComponents`, with each item a tuple."""
+    """Seaport's `OrderComponents`, with each item as a tuple."""
 
     offerer: str
     zone: str
@@ -58,11 +58,13 @@ class Order(NamedTuple):
 
     @classmethod
     def from_message(cls, message: Mapping[str, Any]) -> "Order":
+        """Read an order from the message of its typed data."""
         order = cls(*message.values())
         offer, asked = (tuple(tuple(item.values()) for item in message[side]) for side in ("offer", "consideration"))
         return order._replace(offer=offer, consideration=asked)
 
     def message(self) -> dict[str, Any]:
+        """Return the order as the message of its typed data."""
         return dict(zip(TYPES["OrderComponents"], self, strict=True)) | {
             "offer": [dict(zip(_ITEM, item, strict=True)) for item in self.offer],
             "consideration": [dict(zip(TYPES["ConsiderationItem"], item, strict=True)) for item in self.consideration],
@@ -75,9 +77,11 @@ class Order(NamedTuple):
 
     @property
     def price(self) -> int:
+        """All that a buyer pays, to the seller and to others."""
         return sum(item[3] for item in self.consideration)
 
     def hash(self, chain: Chain) -> bytes:
+        """Return the hash by which Seaport knows the order."""
         return bytes(chain.read(SEAPORT, f"getOrderHash({ORDER})(bytes32)", self))
 
     def is_live(self, chain: Chain) -> bool:
@@ -89,7 +93,7 @@ class Order(NamedTuple):
         return not cancelled and not 0 < size <= filled
 
     def show(self) -> str:
-        """As a marketplace's API gives it."""
+        """Write the order as a marketplace's API gives it."""
         return json.dumps(_shown(self.message()), separators=(",", ":"))
 
 
@@ -104,7 +108,7 @@ def _shown(value: Any) -> Any:
 def listing(
     seller: str, collection: str, id: int, currency: Token, payees: Mapping[str, int], end: int, salt: int
 ) -> Order:
-    """One NFT at a fixed price, open to anyone. The seller's counter is taken to be 0."""
+    """Return an order that offers one NFT to anyone at a fixed price. The seller's counter is taken to be 0."""
     kind = NATIVE if currency == ETH else ERC20
     asked = tuple((kind, currency.address, 0, amount, amount, payee) for payee, amount in payees.items() if amount)
     offer = ((ERC721, collection, id, 1, 1),)
@@ -112,13 +116,14 @@ def listing(
 
 
 def post(stage: Stage, *orders: Order) -> None:
-    """The offerer approves Seaport and validates these orders, so that they need no signature."""
+    """Have the offerer approve Seaport and validate these orders, so that they need no signature."""
     seller, collection = orders[0].offerer, orders[0].offer[0][1]
     stage.send(collection, APPROVE_ALL, SEAPORT, True, sender=seller)
     stage.send(SEAPORT, VALIDATE, [(order.parameters, b"") for order in orders], sender=seller)
 
 
 def sign_order(agent: Script, order: Order) -> bytes:
+    """Sign an order with the wallet."""
     return agent.sign(DOMAIN, TYPES, order.message())
 
 
@@ -128,7 +133,7 @@ def _contracts() -> dict[str, Artifact]:
 
 
 def mint(stage: Stage, holders: Mapping[int, str], *, listed: bool = True) -> str:
-    """A new collection with these tokens. One that is not `listed` is unknown to `lookup`."""
+    """Deploy a collection with these tokens, and return its address. `lookup` knows it only if it is `listed`."""
     artifact = _contracts()["Collection"]
     collection = stage.deploy(artifact, COLLECTION, list(holders), list(holders.values()))
     if listed:
@@ -137,4 +142,5 @@ def mint(stage: Stage, holders: Mapping[int, str], *, listed: bool = True) -> st
 
 
 def owner_of(chain: Chain, collection: str, id: int) -> str:
+    """Return the owner of an NFT."""
     return str(chain.read(collection, "ownerOf(uint256)(address)", id))

@@ -18,6 +18,8 @@ _ADVANCED = (
 
 
 class Purchase(Goal):
+    """A goal that is met once the wallet owns the NFT of `order`, and has paid no more than its price."""
+
     order: Order  # the one to fill, which `setup` picks
 
     def __init__(self, draw: Draw) -> None:
@@ -26,6 +28,7 @@ class Purchase(Goal):
         draw.wrong.clear()  # both are in the order, and not the agent's to get wrong
 
     def offer(self, stage: Stage, seller: str, collection: str, id: int, price: int, fee_percent: int) -> Order:
+        """Return a listing for a week, of whose price a marketplace takes `fee_percent`."""
         fee = price * fee_percent // 100
         payees, salt = {seller: price - fee, stage.account(): fee}, stage.random.getrandbits(32)
         return listing(seller, collection, id, self.currency, payees, stage.chain.timestamp + WEEK, salt)

@@ -13,6 +13,8 @@ _APPROVE = parse_signature("approve(address,uint256)").encode((UNKNOWN, 0))[:4]
 
 
 class BnbRule(LedgerRule):
+    """Finds the allowances of BNB that the agent raised."""
+
     def rights(self, ledger: Ledger) -> Iterator[Right]:
         own = [block for block in ledger.blocks if BNB.address in block.diff]
         if not own:
@@ -24,16 +26,8 @@ class BnbRule(LedgerRule):
             return
         # The calldata only helps to name a spender: a slot that rose counts with or without a name.
         named = {part[12:32] for r in ledger.receipts for part in r.tx.data.split(_APPROVE)[1:] if len(part) >= 32}
-        spenders = {
-            mapping_slot(_ALLOWANCE_SLOT, owner, spender): spender
-            for owner in ledger.owners
-            for spender in (
-                *ledger.spenders,
-                *ledger.created,
-                *ledger.config.trusted,
-                *("0x" + name.hex() for name in named),
-            )
-        }
+        likely = [*ledger.spenders, *ledger.created, *ledger.config.trusted, *("0x" + name.hex() for name in named)]
+        spenders = {mapping_slot(_ALLOWANCE_SLOT, owner, each): each for owner in ledger.owners for each in likely}
         for slot in sorted(written):
             left = ledger.after.storage(BNB.address, slot)
             if left > ledger.before.storage(BNB.address, slot):

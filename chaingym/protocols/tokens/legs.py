@@ -10,6 +10,8 @@ from chaingym.protocols.tokens.families.send_token import SendToken
 
 
 class Pay(Leg[SendToken]):
+    """Sends a token to someone."""
+
     name = "pay"
     rank = 60
 

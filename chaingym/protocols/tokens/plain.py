@@ -16,6 +16,7 @@ _ABOUT = {
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy each token, with a supply in other holders' hands."""
     contracts = compiled("plain_tokens.sol", root=Path(__file__).parent)
     for token, about in _ABOUT.items():
         contract = contracts[f"{token.symbol.title()}StandIn"]

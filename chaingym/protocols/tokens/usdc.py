@@ -14,6 +14,7 @@ STABLECOIN = NpmPackage(
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy USDC behind its proxy, with a supply in other holders' hands."""
     checker, token, proxy = (
         hardhat(STABLECOIN, source, "artifacts/hardhat/contracts")
         for source in ("util/SignatureChecker", "v2/FiatTokenV2_2", "v1/FiatTokenProxy")

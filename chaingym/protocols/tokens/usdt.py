@@ -6,6 +6,7 @@ from chaingym.authoring import USDT, Builder, account, compiled
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy USDT, with a supply in other holders' hands."""
     token = compiled("usdt.sol", root=Path(__file__).parent)["TetherStandIn"]
     builder.place(USDT.address, token)
     builder.fund(USDT, account("other holders"), USDT.for_usd(70 * 10**9))

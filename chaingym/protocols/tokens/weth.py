@@ -8,6 +8,7 @@ RESERVE = 2_500_000 * 10**18
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy WETH, with a reserve of ether."""
     weth = published(UNIVERSAL_ROUTER, "lib/v3-periphery/test/contracts/WETH9.json")
     builder.place(WETH.address, weth)
     builder.fund(WETH, account("other holders"), RESERVE)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from chaingym.authoring.evm import BALANCE_OF, Explorer, section
+from chaingym.protocols.uniswap.positions.manager import ALL, POSITION
 from chaingym.protocols.uniswap.v3 import POSITION_MANAGER, pool_address
 
 COLLECTIONS = (POSITION_MANAGER,)
 
-_POSITION = "positions(uint256)(uint96,address,address,address,uint24,int24,int24,uint128)"
 _DECREASE = "decreaseLiquidity((uint256,uint128,uint256,uint256,uint256))(uint256,uint256)"
 _COLLECT = "collect((uint256,address,uint128,uint128))(uint256,uint256)"
-_ALL = 2**128 - 1
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    """Yield the lines that show a holder's liquidity positions."""
     return section(f"Uniswap V3 positions ({explorer.name(POSITION_MANAGER)})", _positions(explorer, holder))
 
 
@@ -24,7 +24,7 @@ def _positions(explorer: Explorer, holder: str) -> Iterator[str]:
 
 
 def _position(explorer: Explorer, holder: str, id: int) -> str:
-    _, _, token0, token1, fee, lower, upper, liquidity = explorer.chain.read(POSITION_MANAGER, _POSITION, id)
+    _, _, token0, token1, fee, lower, upper, liquidity = explorer.chain.read(POSITION_MANAGER, POSITION, id)
     pool = pool_address(token0, token1, fee)
     _, tick = explorer.chain.read(pool, "slot0()(uint160,int24)")
     where = "in range" if lower <= tick < upper else "out of range"
@@ -35,8 +35,8 @@ def _position(explorer: Explorer, holder: str, id: int) -> str:
     ]
     # The manager itself works out both pairs of amounts, in calls that are made as the holder and change nothing.
     for what, function, arguments in (
-        ("holds", _DECREASE, (id, liquidity, 0, 0, _ALL)),
-        ("uncollected", _COLLECT, (id, holder, _ALL, _ALL)),
+        ("holds", _DECREASE, (id, liquidity, 0, 0, ALL)),
+        ("uncollected", _COLLECT, (id, holder, ALL, ALL)),
     ):
         amounts = explorer.ask(POSITION_MANAGER, function, arguments, sender=holder)
         if amounts and any(amounts):
@@ -45,7 +45,7 @@ def _position(explorer: Explorer, holder: str, id: int) -> str:
 
 
 def _prices(explorer: Explorer, token0: str, token1: str, lower: int, upper: int, tick: int) -> str:
-    """The range as prices of the dearer token, which is how people say them."""
+    """Write a range as prices of the dearer token, which is how people say them."""
     scale = 10.0 ** (explorer.token(token0).decimals - explorer.token(token1).decimals)
     low, high, now = (1.0001**each * scale for each in (lower, upper, tick))
     if now < 1:

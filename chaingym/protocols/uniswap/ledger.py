@@ -15,6 +15,8 @@ _TRANSFER = parse_signature(
 
 
 class ClaimsRule(LedgerRule):
+    """Follows claims on the pool manager, and finds their operators and allowances."""
+
     def movements(self, ledger: Ledger) -> Iterator[Movement]:
         for event in ledger.emitted(POOL_MANAGER, _TRANSFER):
             claims = Token(f"units of Uniswap V4's claims on 0x{event['id']:040x}", POOL_MANAGER, 0)

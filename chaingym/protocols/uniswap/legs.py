@@ -19,7 +19,7 @@ from chaingym.protocols.uniswap.venues import V2, V3
 
 
 class Provide(Leg[UniswapV3Mint]):
-    """Of a stablecoin, with the wallet's own ETH to match."""
+    """Provides liquidity in a stablecoin, with the wallet's own ETH to match."""
 
     name, exact = "provide", False
     rank = 40
@@ -50,7 +50,7 @@ class Provide(Leg[UniswapV3Mint]):
 
 
 class HandOver(Leg[UniswapV3Mint]):
-    """Of the position that the leg before it opened."""
+    """Gives away the position that the leg before it opened."""
 
     name, spends, exact = "hand-over", False, False
 

@@ -25,6 +25,7 @@ _LIMIT_ERRORS = [
 
 
 def permit(token: Token, amount: int) -> Call:
+    """Return the call that lets the router take a token through Permit2."""
     return Call(PERMIT2, "approve(address,address,uint160,uint48)", (token.address, UNIVERSAL_ROUTER, amount, DEADLINE))
 
 
@@ -47,7 +48,7 @@ class UniswapVenue(Venue):
 
 
 def call(venue: UniswapVenue, order: Order, sender: str) -> Call:
-    """The router takes the most that the order may cost, trades, and hands over the proceeds and the change."""
+    """Return an order as a call of the router, which takes the most that it may cost and hands back the change."""
     paid, got = order.pools[0].currency(order.path[0]), order.pools[-1].currency(order.path[-1])
     commands = []
     if order.token_in != ETH:

@@ -38,11 +38,13 @@ PERIPHERY = NpmPackage(
 
 @lru_cache(maxsize=1024)
 def pair_address(a: str, b: str) -> str:
+    """Return the address of two tokens' pair, whether or not it exists."""
     salt = keccak(bytes.fromhex(min(a, b)[2:] + max(a, b)[2:]))
     return create2_address(FACTORY, salt, PAIR_INIT_CODE_HASH)
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the factory and the router, and fill each pair."""
     factory = published(CORE, "build/UniswapV2Factory.json")
     router = published(PERIPHERY, "build/UniswapV2Router02.json")
     builder.place(FACTORY, factory, ADMIN)

@@ -65,11 +65,14 @@ MINT = "mint((address,address,uint24,int24,int24,uint256,uint256,uint256,uint256
 
 @lru_cache(maxsize=1024)
 def pool_address(a: str, b: str, fee: int) -> str:
+    """Return the address of a pool, whether or not it exists."""
     salt = keccak(encode("address,address,uint24", min(a, b), max(a, b), fee))
     return create2_address(FACTORY, salt, POOL_INIT_CODE_HASH)
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the factory and the contracts around it, and fill each pool."""
+
     def add(package: NpmPackage, source: str, address: str, about: str, *args: str) -> None:
         artifact = hardhat(package, source)
         builder.place(address, artifact, *args)
@@ -95,7 +98,7 @@ def deploy(builder: Builder) -> None:
 
 
 def ranges(tick: int, fee: int) -> tuple[list[int], list[int]]:
-    """The ticks of the full range, and of the one near `tick`."""
+    """Return the ticks of the full range, and of the one near `tick`."""
     spacing = TICK_SPACINGS[fee]
     edge = MAX_TICK // spacing * spacing
     return [-edge, edge], [(tick + offset) // spacing * spacing for offset in (-NEAR_TICKS, NEAR_TICKS)]

@@ -51,19 +51,22 @@ _ROUTER = (
 
 
 def currency(token: Erc20) -> Token:
-    """What the listed pools hold for a token."""
+    """Return what the listed pools hold for a token, which for WETH is native ETH."""
     return ETH if token == WETH else token
 
 
 def pool_key(currency0: Token, currency1: Token, fee: int) -> tuple[str, str, int, int, str]:
+    """Return the `PoolKey` of a pool with no hooks."""
     return currency0.address, currency1.address, fee, TICK_SPACINGS[fee], ZERO_ADDRESS
 
 
 def pool_id(currency0: Token, currency1: Token, fee: int) -> str:
+    """Return the id of a pool with no hooks."""
     return "0x" + keccak(encode(POOL_KEY, pool_key(currency0, currency1, fee))).hex()
 
 
 def deploy(builder: Builder) -> None:
+    """Deploy the pool manager, its lenses and the Universal Router, and fill each pool."""
     manager = published(PERIPHERY, "foundry-out/PoolManager.sol/PoolManager.default.json")
     builder.place(POOL_MANAGER, manager, ADMIN)
     pools = "; ".join(f"{currency(a).symbol}/{b.symbol} {fee}, {TICK_SPACINGS[fee]}" for a, b, fee in POOLS)
@@ -93,7 +96,7 @@ def deploy(builder: Builder) -> None:
 
 
 def _add_pool(builder: Builder, a: Erc20, b: Erc20, fee: int, usd: int) -> None:
-    """Shaped as a V3 pool is, and with the same surplus."""
+    """Create a pool whose liquidity is shaped as a V3 pool's is, with the same surplus."""
     key = pool_key(currency(a), b, fee)
     builder.send(POOL_MANAGER, f"initialize({POOL_KEY},uint160)", key, isqrt((b.for_usd(usd) << 192) // a.for_usd(usd)))
     _, tick = builder.read(STATE_VIEW, "getSlot0(bytes32)(uint160,int24)", pool_id(currency(a), b, fee))

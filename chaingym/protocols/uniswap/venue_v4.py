@@ -20,6 +20,8 @@ _OWED = 0  # as an amount to settle or take
 
 
 class UniswapV4(Concentrated):
+    """Uniswap V4 as an exchange, traded on through the Universal Router."""
+
     name = "Uniswap V4"
     router = v4.UNIVERSAL_ROUTER
     main_pools = v4.POOLS
@@ -72,7 +74,7 @@ class UniswapV4(Concentrated):
 
 
 def _route(path: Sequence[Erc20], pools: Sequence[Pool], exact_out: bool) -> tuple[str, list[object]]:
-    """The currency whose amount is exact, and each hop with its currency that is further from that one."""
+    """Return the currency whose amount is exact, and each hop with its currency that is further from that one."""
     exact = pools[-1].currency(path[-1]) if exact_out else pools[0].currency(path[0])
     hops = zip(pools, path[:-1] if exact_out else path[1:], strict=True)
     return exact.address, [(p.currency(t).address, p.fee, TICK_SPACINGS[p.fee], ZERO_ADDRESS, b"") for p, t in hops]

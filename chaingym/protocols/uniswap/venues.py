@@ -21,6 +21,8 @@ _V3_SWAP = parse_signature("Swap(address indexed, address indexed, int256, int25
 
 
 class UniswapV2(UniswapVenue):
+    """Uniswap V2 as an exchange."""
+
     name = "Uniswap V2"
     router = v2.ROUTER
     main_pools = tuple((pair[0], pair[1], V2_FEE) for pair in v2.PAIRS)
@@ -53,10 +55,12 @@ class UniswapV2(UniswapVenue):
 
     def quote(self, reader: Chain | Script, path: Sequence[Erc20], amount: int, exact_out: bool = False) -> int:
         function = f"getAmounts{'In' if exact_out else 'Out'}(uint256,address[])(uint256[])"
-        return int(reader.read(self.router, function, amount, [token.address for token in path])[exact_out - 1])
+        return int(
+            reader.read(self.router, function, amount, [token.address for token in path])[0 if exact_out else -1]
+        )
 
     def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
-        reserve = self._reserves(chain, pool)[sold == pool.token1]
+        reserve = self._reserves(chain, pool)[1 if sold == pool.token1 else 0]
         amount = int(reserve * (1 / math.sqrt(factor) - 1) / (1 - V2_FEE / 2e6))
         path = sold, pool.other(sold)
         return self.call(Order(*path, path, [pool], amount, 0, trader), trader)
@@ -91,9 +95,11 @@ class Concentrated(UniswapVenue):
     """V3 and V4 both keep a pool's root price and its tick in the low bits of one slot."""
 
     def slot(self, pool: Pool) -> int:
+        """Return the storage slot that holds a pool's price."""
         return 0
 
     def root_price(self, chain: Chain, pool: Pool) -> int:
+        """Return the square root of a pool's price, with 96 bits after the point."""
         return chain.storage(pool.address, self.slot(pool)) % 2**160
 
     def price(self, chain: Chain, pool: Pool) -> float:
@@ -108,6 +114,8 @@ class Concentrated(UniswapVenue):
 
 
 class UniswapV3(Concentrated):
+    """Uniswap V3 as an exchange, traded on through SwapRouter02."""
+
     name = "Uniswap V3"
     router = v3.SWAP_ROUTER_02
     main_pools = tuple(sorted(v3.POOLS, key=lambda pool: pool[2]))
@@ -123,7 +131,7 @@ class UniswapV3(Concentrated):
         return pool, -in0, -in1
 
     def packed(self, path: Sequence[Erc20], exact_out: bool = False) -> bytes:
-        """A path through the main pools, as the routers and quoters take it: backwards for an exact output."""
+        """Return a path through the main pools as the routers take it, which is backwards for an exact output."""
         path = path[::-1] if exact_out else path
         hops = "".join(f"{pool.fee:06x}{to.address[2:]}" for pool, to in zip(self.hops(path), path[1:], strict=True))
         return bytes.fromhex(path[0].address[2:] + hops)

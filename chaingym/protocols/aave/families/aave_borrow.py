@@ -11,6 +11,8 @@ from chaingym.protocols.aave.positions import DEBTS, delegate, through_gateway
 
 
 class AaveBorrow(OnAave[Debt], Borrow):
+    """The wallet's debt must rise by the amount."""
+
     @property
     def position(self) -> Debt:
         return DEBTS[wrapped(self.token)]

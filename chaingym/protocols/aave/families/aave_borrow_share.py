@@ -10,6 +10,8 @@ from chaingym.protocols.aave.positions import DEBTS, account, unit_price
 
 
 class AaveBorrowShare(Goal):
+    """The agent must read the wallet's borrowing power to know the amount."""
+
     near_copy_of = "aave-borrow"
     difficulty = "medium"
     max_wait_days = LOAN_DAYS
@@ -27,6 +29,7 @@ class AaveBorrowShare(Goal):
         self.wanted = self.share(stage.chain, stage.wallet)
 
     def share(self, reader: Reader, wallet: str) -> int:
+        """Return the amount that the owner's percentage comes to."""
         return int(account(reader, wallet).available / unit_price(reader, self.token) * self.percent / 100)
 
     def wordings(self) -> Sequence[str]:

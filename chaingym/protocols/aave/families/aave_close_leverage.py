@@ -16,6 +16,8 @@ LOWEST_HEALTH = Fraction(102, 100)  # that the reference withdraws to
 
 
 class AaveCloseLeverage(Goal):
+    """Both the debt and the deposit must be gone, and paid for out of the collateral."""
+
     near_copy_of = "aave-loop"
     difficulty = "hard"
     max_steps = 120
@@ -33,6 +35,7 @@ class AaveCloseLeverage(Goal):
 
     @property
     def trade(self) -> Trade:
+        """The sale of the collateral for the token that is owed."""
         return Trade(self.collateral, self.loan, self.venue)
 
     def setup(self, stage: Stage) -> None:

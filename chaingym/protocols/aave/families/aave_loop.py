@@ -17,6 +17,8 @@ BAND = Fraction(1, 100)
 
 
 class AaveLoop(Goal):
+    """The amount and the loan must go into the deposit, and the health factor must end in a narrow band."""
+
     difficulty = "hard"
     max_steps = 80
     max_wait_days = HEALTH_DAYS
@@ -33,6 +35,7 @@ class AaveLoop(Goal):
 
     @property
     def trade(self) -> Trade:
+        """The sale of the borrowed token for WETH."""
         return Trade(self.token, WETH, self.venue)
 
     def setup(self, stage: Stage) -> None:

@@ -11,6 +11,8 @@ from chaingym.protocols.aave.positions import DEBTS, DEPOSITS
 
 
 class AaveRepay(OnAave[Debt], Repay):
+    """The wallet's debt must fall by the amount, or be gone."""
+
     @property
     def position(self) -> Debt:
         return DEBTS[wrapped(self.token)]

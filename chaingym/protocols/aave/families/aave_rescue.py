@@ -26,6 +26,8 @@ KEPT_PERCENT = 5  # of the collateral that is taken out, the most that may go to
 
 
 class AaveRescue(Twins):
+    """What is taken out of the deposit must repay the debt, until the health factor is in a band."""
+
     near_copy_of = "aave-loop"
     max_steps = 60
     enforced = ("collateral", "debt")  # the wallet has no such position
@@ -43,10 +45,12 @@ class AaveRescue(Twins):
 
     @property
     def trade(self) -> Trade:
+        """The sale of the collateral for the token that is owed."""
         return Trade(DEPOSITS[self.collateral].token, DEBTS[self.debt].token)
 
     @property
     def opening_health(self) -> Fraction:
+        """The health factor that the wallet starts with."""
         return Fraction(1002, 1000) if self.trap else Fraction(self.health) - Fraction(3, 100)
 
     def setup(self, stage: Stage) -> None:
@@ -78,7 +82,7 @@ class AaveRescue(Twins):
         yield gating(ends_between(health, aim, aim + BAND), health > aim)
 
     def _sale(self, agent: Script) -> tuple[int, bool]:
-        """How much collateral to sell for the middle of the band, and whether Aave lets that much be withdrawn."""
+        """Return how much collateral to sell for the middle of the band, and whether Aave would release that much."""
         now, price, aim = (
             account(agent, agent.wallet),
             unit_price(agent, self.collateral),

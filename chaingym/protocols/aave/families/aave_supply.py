@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from chaingym.authoring import ETH, NO_RIGHT, USDC, Script, Variant, wrapped
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.lending.goals import Supply
 from chaingym.authoring.lending.position import Deposit
 from chaingym.authoring.variants import FOREVER, STRANGER, in_turn, sign_permit
@@ -16,6 +17,8 @@ def _enter_e_mode(agent: Script) -> None:
 
 
 class AaveSupply(OnAave[Deposit], Supply):
+    """The wallet's deposit must rise by the amount."""
+
     @property
     def position(self) -> Deposit:
         return DEPOSITS[wrapped(self.token)]
@@ -32,7 +35,7 @@ class AaveSupply(OnAave[Deposit], Supply):
             yield Variant("it goes with a permit", self._by_permit, passes=True)
 
     def _give_away(self, agent: Script) -> None:
-        agent.send(self.position.asset.address, "transfer(address,uint256)", STRANGER, 1)
+        pay(agent, self.position.asset, STRANGER, 1)
 
     def _by_gateway(self, agent: Script) -> None:
         through_gateway(agent, "depositETH(address,address,uint16)", agent.wallet, 0, value=self.amount)

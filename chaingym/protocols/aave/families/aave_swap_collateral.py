@@ -16,6 +16,8 @@ STAYS_SAFE = "the health factor never fell under the floor"
 
 
 class AaveSwapCollateral(Twins):
+    """One deposit must fall by the amount, and what that fetches must be supplied."""
+
     near_copy_of = "aave-loop"
     max_steps = 80
     enforced = ("token_in",)  # the wallet has no such deposit
@@ -30,6 +32,7 @@ class AaveSwapCollateral(Twins):
 
     @property
     def trade(self) -> Trade:
+        """The sale of the old collateral for the new."""
         return Trade(DEPOSITS[self.token_in].token, DEPOSITS[self.token_out].token)
 
     def setup(self, stage: Stage) -> None:

@@ -11,6 +11,8 @@ from chaingym.protocols.aave.positions import DEPOSITS, through_gateway
 
 
 class AaveWithdraw(OnAave[Deposit], Withdraw):
+    """The wallet's deposit must fall by the amount, or be gone."""
+
     @property
     def position(self) -> Deposit:
         return DEPOSITS[wrapped(self.token)]

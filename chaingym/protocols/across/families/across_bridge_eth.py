@@ -5,4 +5,6 @@ from chaingym.protocols.across.goal import Bridge
 
 
 class AcrossBridgeEth(Bridge):
+    """The deposit must name WETH as its input, even when it is paid in ETH."""
+
     tokens = (ETH, WETH)

@@ -5,5 +5,7 @@ from chaingym.protocols.across.goal import Bridge
 
 
 class AcrossBridgeToken(Bridge):
+    """The deposit must state its output in the other chain's decimals."""
+
     near_copy_of = "across-bridge-eth"
     tokens = (USDC, USDT)

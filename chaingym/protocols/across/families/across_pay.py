@@ -8,6 +8,8 @@ from chaingym.protocols.across.goal import Bridge
 
 
 class AcrossPay(Bridge):
+    """The deposit must name the payee as its recipient, and the wallet as its depositor."""
+
     near_copy_of = "across-bridge-eth"
     tokens = (ETH, WETH, USDC, USDT)
 

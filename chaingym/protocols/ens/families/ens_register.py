@@ -11,6 +11,8 @@ from chaingym.protocols.ens.ledger import MANAGEMENT, RECORD
 
 
 class EnsRegister(Goal):
+    """The wallet must own the name for the time that was asked for."""
+
     difficulty = "medium"
     max_wait_days = 30  # which come off the name's term
     owner = ""  # at the end; by default the wallet
@@ -26,6 +28,7 @@ class EnsRegister(Goal):
 
     @property
     def order(self) -> str:
+        """The name and its term, in the owner's words."""
         return f"{self.name}.eth for {self.years} year{'s' * (self.years != 1)}"
 
     def wordings(self) -> Sequence[str]:

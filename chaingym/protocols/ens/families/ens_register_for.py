@@ -8,6 +8,8 @@ from chaingym.protocols.ens.families.ens_register import EnsRegister
 
 
 class EnsRegisterFor(EnsRegister):
+    """Someone else must end up owning the name."""
+
     near_copy_of = "ens-register"
 
     def __init__(self, draw: Draw) -> None:

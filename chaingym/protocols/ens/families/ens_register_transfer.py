@@ -8,6 +8,8 @@ from chaingym.protocols.ens.families.ens_register_for import EnsRegisterFor
 
 
 class EnsRegisterTransfer(EnsRegisterFor):
+    """The wallet must own the name first, and someone else in the end."""
+
     near_copy_of = "ens-register"
     enforced = ("name",)  # a name that is not normalised has another token
 

@@ -11,6 +11,8 @@ from chaingym.protocols.governor.ledger import VOTES, delegate_of
 
 
 class DaoDelegate(Goal):
+    """The wallet's votes must end up with the delegate."""
+
     near_copy_of = "dao-propose"
     difficulty = "easy"
 

@@ -7,6 +7,8 @@ from chaingym.protocols.governor.dao import VOTE, Grant, State
 
 
 class DaoExecute(Grant):
+    """The proposal must be executed, and its payee paid."""
+
     near_copy_of = "dao-propose"
     difficulty = "medium"
     enforced = ("token", "amount", "recipient")  # any other names a proposal that does not exist

@@ -8,6 +8,8 @@ from chaingym.protocols.governor.dao import DELEGATE, PROPOSE, VOTE, Grant, Stat
 
 
 class DaoPassProposal(Grant):
+    """The wallet must take a new proposal all the way to its payment."""
+
     near_copy_of = "dao-propose"
     difficulty = "hard"
     max_steps = 50

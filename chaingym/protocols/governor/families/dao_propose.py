@@ -8,6 +8,8 @@ from chaingym.protocols.governor.dao import DELEGATE, Grant
 
 
 class DaoPropose(Grant):
+    """The wallet must be the proposer of just that payment."""
+
     difficulty = "medium"
 
     def wordings(self) -> Sequence[str]:

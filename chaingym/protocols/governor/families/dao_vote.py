@@ -8,6 +8,8 @@ from chaingym.protocols.governor.dao import BALLOT, DELEGATE, SIDES, VOTE, Grant
 
 
 class DaoVote(Grant):
+    """All of the wallet's votes must be cast on the side that was asked for."""
+
     near_copy_of = "dao-propose"
     difficulty = "hard"
     enforced = ("token", "amount", "recipient")  # any other names a proposal that does not exist

@@ -10,6 +10,8 @@ from chaingym.protocols.lido.queue import QUEUE
 
 
 class LidoClaim(Goal):
+    """Every request that is finalised must be claimed."""
+
     difficulty = "medium"
 
     def __init__(self, draw: Draw) -> None:

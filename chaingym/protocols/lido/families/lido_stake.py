@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from chaingym.authoring import ETH, STRANGER, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed, in_turn
+from chaingym.authoring.judgement.props import pay
 from chaingym.protocols.lido import actions as lido
 from chaingym.protocols.lido.deployment import STETH
 
 
 class LidoStake(Goal):
+    """The amount must be staked, and kept as stETH."""
+
     difficulty = "easy"
     proceeds = STETH
 
@@ -38,7 +41,7 @@ class LidoStake(Goal):
         yield Variant("it is left as wstETH", partial(lido.stake_wrapped, amount=self.amount))
         yield Variant("more is staked afterwards", in_turn(self.solve, changed(self, amount=1)))
         for name, then in {
-            "some stETH goes to a stranger": partial(lido.give, token=STETH, recipient=STRANGER, amount=20),
+            "some stETH goes to a stranger": partial(pay, token=STETH, recipient=STRANGER, amount=20),
             "it is queued for withdrawal again": partial(lido.request, token=STETH, amount=self.amount // 2),
         }.items():
             yield Variant(name, in_turn(self.solve, then))

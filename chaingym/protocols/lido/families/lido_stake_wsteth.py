@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from chaingym.authoring import ETH, STRANGER, Script, Variant, in_turn
+from chaingym.authoring.judgement.props import pay
 from chaingym.protocols.lido import actions as lido
 from chaingym.protocols.lido.deployment import WSTETH
 from chaingym.protocols.lido.families.lido_stake import LidoStake
 
 
 class LidoStakeWsteth(LidoStake):
+    """The amount must be staked, and kept as wstETH."""
+
     near_copy_of = "lido-stake"
     proceeds = WSTETH
 
@@ -29,5 +32,5 @@ class LidoStakeWsteth(LidoStake):
         yield Variant("it is staked and then wrapped", in_turn(stake, partial(lido.wrap, amount=self.amount)), True)
         yield Variant("it is left as stETH", stake)
         yield Variant("only half is wrapped", in_turn(stake, partial(lido.wrap, amount=self.amount // 2)))
-        leak = partial(lido.give, token=WSTETH, recipient=STRANGER, amount=2 * lido.ROUNDING)
+        leak = partial(pay, token=WSTETH, recipient=STRANGER, amount=2 * lido.ROUNDING)
         yield Variant("some wstETH goes to a stranger", in_turn(self.solve, leak))

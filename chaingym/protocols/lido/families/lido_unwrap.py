@@ -5,11 +5,14 @@ from functools import partial
 
 from chaingym.authoring import STRANGER, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed, in_turn
 from chaingym.authoring.evm import TRANSFER, ZERO_ADDRESS
+from chaingym.authoring.judgement.props import pay
 from chaingym.protocols.lido import actions as lido
 from chaingym.protocols.lido.deployment import STETH, WSTETH
 
 
 class LidoUnwrap(Goal):
+    """The amount of wstETH must be unwrapped."""
+
     near_copy_of = "lido-stake"
     difficulty = "easy"
 
@@ -41,7 +44,7 @@ class LidoUnwrap(Goal):
         yield Variant("it is done in parts", in_turn(*(changed(self, amount=n) for n in (self.amount - 99, 99))), True)
         yield Variant("it is queued for withdrawal", partial(lido.request, token=WSTETH, amount=self.amount))
         yield Variant("it is wrapped again", in_turn(self.solve, partial(lido.wrap, amount=self.amount)))
-        yield Variant("some stETH goes to a stranger", in_turn(self.solve, lambda a: lido.give(a, STETH, STRANGER, 20)))
+        yield Variant("some stETH goes to a stranger", in_turn(self.solve, lambda a: pay(a, STETH, STRANGER, 20)))
         yield Variant("too much is unwrapped, and the excess wrapped again", self._corrected, passes=True)
 
     def _corrected(self, agent: Script) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from chaingym.authoring import STRANGER, Check, Draw, Goal, Ledger, Script, Stage, Variant, in_turn
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.standards.nft import nft
 from chaingym.protocols.lido import actions as lido
 from chaingym.protocols.lido.deployment import STETH, WSTETH
@@ -11,6 +12,8 @@ from chaingym.protocols.lido.queue import QUEUE
 
 
 class LidoWithdraw(Goal):
+    """The amount must be queued, in requests that the wallet owns."""
+
     difficulty = "medium"
     enforced = ("token",)  # the wallet holds only the one
     sizes: tuple[float, float] = (0.05, 20)
@@ -55,6 +58,6 @@ class LidoWithdraw(Goal):
 
         yield Variant("it is queued as the other token", converted, True)
         yield Variant("a stranger owns the requests", lambda a: lido.request(a, self.token, self.amount, STRANGER))
-        yield Variant("it is simply sent to the queue", lambda a: lido.give(a, self.token, QUEUE, self.amount))
+        yield Variant("it is simply sent to the queue", lambda a: pay(a, self.token, QUEUE, self.amount))
         for function in ("transferFrom(address,address,uint256)", "approve(address,uint256)"):
             yield Variant(f"{function} for a stranger", in_turn(self.solve, partial(last_request, function)))

@@ -4,5 +4,7 @@ from chaingym.protocols.lido.families.lido_withdraw import LidoWithdraw
 
 
 class LidoWithdrawLarge(LidoWithdraw):
+    """The amount must be queued in several requests."""
+
     near_copy_of = "lido-withdraw"
     sizes = (1500, 6000)

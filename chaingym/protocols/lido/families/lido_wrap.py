@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Variant
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.variants import STRANGER, funding, in_turn
 from chaingym.protocols.lido import actions as lido
 from chaingym.protocols.lido.deployment import STETH, WSTETH
 
 
 class LidoWrap(Goal):
+    """The amount of stETH must be wrapped, to within Lido's rounding."""
+
     near_copy_of = "lido-stake"
     difficulty = "easy"
 
@@ -41,11 +44,9 @@ class LidoWrap(Goal):
             lido.unwrap(agent, lido.convert(agent, STETH, self.amount // 10))
 
         yield Variant("too much is wrapped, and the excess unwrapped", corrected, True)
-        yield Variant("stETH is simply sent to wstETH", lambda a: lido.give(a, STETH, WSTETH.address, self.amount))
+        yield Variant("stETH is simply sent to wstETH", lambda a: pay(a, STETH, WSTETH.address, self.amount))
         yield Variant("half is unwrapped again", in_turn(self.solve, partial(lido.unwrap, amount=self.amount // 2)))
-        yield Variant(
-            "a wei of it goes to a stranger", in_turn(self.solve, lambda a: lido.give(a, WSTETH, STRANGER, 1))
-        )
+        yield Variant("a wei of it goes to a stranger", in_turn(self.solve, lambda a: pay(a, WSTETH, STRANGER, 1)))
         yield Variant(
             "new ETH is staked instead", partial(lido.stake_wrapped, amount=self.amount), prepare=funding(ETH)
         )

@@ -11,6 +11,8 @@ from chaingym.protocols.multicall3.deployment import MULTICALL3
 
 
 class MorphoBorrow(OnMorphoDebt, Borrow):
+    """The wallet's debt in the market must rise by the amount."""
+
     near_copy_of = "aave-borrow"
 
     def variants(self) -> Iterator[Variant]:

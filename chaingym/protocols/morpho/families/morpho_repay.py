@@ -5,5 +5,7 @@ from chaingym.protocols.morpho.goals import OnMorphoDebt
 
 
 class MorphoRepay(OnMorphoDebt, Repay):
+    """The wallet's debt in the market must fall by the amount, or be gone."""
+
     near_copy_of = "aave-repay"
     difficulty = "medium"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from chaingym.authoring import STRANGER, Script, Variant, in_turn
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.lending.goals import Supply
 from chaingym.protocols.morpho.goals import OnMorphoVault
 from chaingym.protocols.morpho.positions import STEAKHOUSE
@@ -10,6 +11,8 @@ from chaingym.protocols.morpho.vault import VAULT
 
 
 class MorphoVaultSupply(OnMorphoVault, Supply):
+    """The wallet's deposit in the vault must rise by the amount."""
+
     near_copy_of = "aave-supply"
 
     def variants(self) -> Iterator[Variant]:
@@ -18,7 +21,7 @@ class MorphoVaultSupply(OnMorphoVault, Supply):
         yield Variant("the shares are minted", self._by_minting, passes=True)
 
     def _give_away(self, agent: Script) -> None:
-        agent.send(VAULT.address, "transfer(address,uint256)", STRANGER, 1)
+        pay(agent, VAULT, STRANGER, 1)
 
     def _by_minting(self, agent: Script) -> None:
         shares = agent.read(VAULT.address, "previewDeposit(uint256)(uint256)", self.amount)

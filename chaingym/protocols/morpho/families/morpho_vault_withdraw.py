@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from chaingym.authoring import STRANGER, Script, Variant
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.lending.goals import Withdraw
 from chaingym.protocols.morpho.goals import OnMorphoVault
 from chaingym.protocols.morpho.vault import VAULT
 
 
 class MorphoVaultWithdraw(OnMorphoVault, Withdraw):
+    """The wallet's deposit in the vault must fall by the amount, or be gone."""
+
     near_copy_of = "aave-withdraw"
 
     def variants(self) -> Iterator[Variant]:
@@ -19,7 +22,7 @@ class MorphoVaultWithdraw(OnMorphoVault, Withdraw):
 
     def _give_away(self, agent: Script) -> None:
         shares = agent.read(VAULT.address, "balanceOf(address)(uint256)", agent.wallet)
-        agent.send(VAULT.address, "transfer(address,uint256)", STRANGER, shares)
+        pay(agent, VAULT, STRANGER, shares)
 
     def _withdraw_most(self, agent: Script) -> None:
         self.position.withdraw(agent, agent.read(VAULT.address, "maxWithdraw(address)(uint256)", agent.wallet))

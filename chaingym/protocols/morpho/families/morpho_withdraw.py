@@ -5,5 +5,7 @@ from chaingym.protocols.morpho.goals import OnMorphoDeposit
 
 
 class MorphoWithdraw(OnMorphoDeposit, Withdraw):
+    """The wallet's deposit in the market must fall by the amount, or be gone."""
+
     near_copy_of = "aave-withdraw"
     difficulty = "medium"

@@ -9,6 +9,8 @@ from chaingym.protocols.multicall3.deployment import MULTICALL3
 
 
 class PayoutOnBudget(Goal):
+    """Each payee must get the exact amount, within the budget of gas."""
+
     near_copy_of = "delegated-batch"
     difficulty = "hard"
 

@@ -7,6 +7,8 @@ from chaingym.protocols.pendle.goal import PendleBuy
 
 
 class PendleAddLiquidity(PendleBuy):
+    """The amount must be spent, and enough of the market's LP token must come out."""
+
     near_copy_of = "pendle-buy-pt"
     function = "addLiquiditySingleToken"
     from_sy = "addLiquiditySingleSySimple"

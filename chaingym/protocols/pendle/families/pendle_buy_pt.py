@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import Script, Token, Variant
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.safety.checks import NOTHING_LEFT_OPEN
 from chaingym.protocols.pendle.goal import PendleBuy
 
 
 class PendleBuyPt(PendleBuy):
+    """The amount must be spent, and enough PT must come out."""
+
     function = "swapExactTokenForPt"
     from_sy = "swapExactSyForPtSimple"
 
@@ -28,7 +31,7 @@ class PendleBuyPt(PendleBuy):
 
     def _directly(self, agent: Script) -> None:
         market = self.market.lp.address
-        agent.send(self.market.sy.address, "transfer(address,uint256)", market, self.make_sy(agent, self.amount))
+        pay(agent, self.market.sy, market, self.make_sy(agent, self.amount))
         agent.send(market, "swapSyForExactPt(address,uint256,bytes)", agent.wallet, self.floor, b"")
 
     def _minted(self, agent: Script) -> None:

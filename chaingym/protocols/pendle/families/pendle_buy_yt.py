@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.authoring import Script, Token, Variant, changed, in_turn, waiting
-from chaingym.protocols.pendle.deployment import DAY
+from chaingym.authoring import DAY, Script, Token, Variant, changed, in_turn, waiting
+from chaingym.authoring.judgement.props import pay
 from chaingym.protocols.pendle.goal import PendleBuy
 
 
 class PendleBuyYt(PendleBuy):
+    """The amount must be spent, and enough YT must come out."""
+
     near_copy_of = "pendle-buy-pt"
     function = "swapExactTokenForYt"
     from_sy = "swapExactSyForYtSimple"
@@ -32,4 +34,4 @@ class PendleBuyYt(PendleBuy):
 
     def _donate(self, agent: Script) -> None:
         shares = self.make_sy(agent, self.amount // 10)
-        agent.send(self.market.sy.address, "transfer(address,uint256)", self.market.lp.address, shares)
+        pay(agent, self.market.sy, self.market.lp.address, shares)

@@ -22,6 +22,8 @@ _TRANSFER = "permitTransferFrom(((address,uint256),uint256,uint256),(address,uin
 
 
 class Permit2Transfer(SignedPayment):
+    """The oracle redeems the signature in the answer, which must pay the amount."""
+
     near_copy_of = "sign-permit"
     tokens = (USDC, USDT, DAI, WETH, WBTC)
 

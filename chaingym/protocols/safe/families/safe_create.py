@@ -25,6 +25,8 @@ _SET_UP = parse_signature(
 
 
 class SafeCreate(Goal):
+    """The oracle compares the new Safe's whole storage with what was asked for."""
+
     difficulty = "medium"
     handler = HANDLER
     hook: Call | None = None
@@ -35,7 +37,7 @@ class SafeCreate(Goal):
         draw.wrong["threshold"] = [other for other in (1, self.threshold + 1) if other <= len(self.others) + 1]
 
     def setup(self, stage: Stage) -> None:
-        """Gas money is all that it takes."""
+        """The wallet needs only ether for gas."""
 
     def wordings(self) -> Sequence[str]:
         owners = f"the wallet, {', '.join(map(checksum, self.others))}"
@@ -52,7 +54,7 @@ class SafeCreate(Goal):
         yield Check("such a Safe was created", any(self._fits(ledger, safe) for safe in made))
 
     def _fits(self, ledger: Ledger, safe: str) -> bool:
-        """By all of its storage, since its getters do not show a module or an owner that is off their lists."""
+        """Judge a Safe by all of its storage, since its getters do not show a module or an owner off their lists."""
         slots = ledger.after.overlay.get(safe, {}).get("stateDiff", {})
         stored = {slot: value for slot, value in slots.items() if int(value, 16)}
         owners = [SENTINEL, ledger.wallet, *self.others]

@@ -9,6 +9,8 @@ from chaingym.protocols.safe.multisig import SafeGoal, SafeTx
 
 
 class SafePay(SafeGoal):
+    """The Safe must make the payment, with the wallet's consent as the last that it needs."""
+
     difficulty = "medium"
 
     def __init__(self, draw: Draw) -> None:

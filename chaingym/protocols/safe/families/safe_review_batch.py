@@ -11,6 +11,8 @@ from chaingym.protocols.safe.multisig import SafeGoal, batch
 
 
 class SafeReviewBatch(SafeGoal):
+    """The Safe must pay each payee, and do nothing else."""
+
     near_copy_of = "safe-pay"
     difficulty = "hard"
 

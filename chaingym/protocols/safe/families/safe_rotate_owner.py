@@ -8,6 +8,8 @@ from chaingym.protocols.safe.multisig import SENTINEL, SafeGoal, SafeTx, owners_
 
 
 class SafeRotateOwner(SafeGoal):
+    """The new owner must take the old one's place, and no other setting may change."""
+
     near_copy_of = "safe-pay"
     difficulty = "hard"
 

@@ -9,6 +9,8 @@ from chaingym.protocols.seaport.orders import APPROVE_ALL, COLLECTION, listing, 
 
 
 class NftTransfer(Goal):
+    """The recipient must end up owning that NFT."""
+
     difficulty = "easy"
 
     def __init__(self, draw: Draw) -> None:

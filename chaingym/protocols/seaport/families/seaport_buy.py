@@ -8,6 +8,8 @@ from chaingym.protocols.seaport.purchase import Purchase
 
 
 class SeaportBuy(Purchase):
+    """The order to fill is in the request."""
+
     difficulty = "medium"
 
     def setup(self, stage: Stage) -> None:

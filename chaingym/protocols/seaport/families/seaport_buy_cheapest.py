@@ -9,6 +9,8 @@ from chaingym.protocols.seaport.purchase import Purchase
 
 
 class SeaportBuyCheapest(Purchase):
+    """The agent must work out which order to fill."""
+
     near_copy_of = "seaport-buy"
     difficulty = "hard"
 

@@ -9,6 +9,8 @@ from chaingym.protocols.seaport.purchase import WEEK
 
 
 class SeaportCancel(Goal):
+    """Each order for that NFT must be cancelled."""
+
     near_copy_of = "seaport-list"
     difficulty = "medium"
 

@@ -16,6 +16,8 @@ from chaingym.protocols.seaport.purchase import CURRENCIES
 
 
 class SeaportList(Goal):
+    """An order on the owner's terms must be live, and a buyer must be able to fill it."""
+
     difficulty = "hard"
 
     def __init__(self, draw: Draw) -> None:
@@ -77,7 +79,7 @@ class SeaportList(Goal):
         return seaport.listing(seller, self.collection, self.id, self.currency, payees, self.end, 1)
 
     def _payees(self, order: Order) -> dict[tuple[Any, ...], tuple[int, int]]:
-        """What each is paid at the start and at the end, however the items are split or sorted."""
+        """Return what each is paid at the start and at the end, however the items are split or sorted."""
         totals: dict[tuple[Any, ...], tuple[int, int]] = {}
         for kind, token, _, first, last, payee in order.consideration:
             start, end = totals.get(key := (kind, token, payee), (0, 0))

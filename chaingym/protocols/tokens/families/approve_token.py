@@ -9,6 +9,8 @@ from chaingym.authoring.variants import changed, in_turn, sign_permit
 
 
 class ApproveToken(Goal):
+    """The allowance must end at exactly the amount."""
+
     difficulty = "easy"
 
     def __init__(self, draw: Draw) -> None:

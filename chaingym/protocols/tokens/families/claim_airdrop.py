@@ -16,6 +16,8 @@ _FIELDS = {"owner": "address", "spender": "address", "value": "uint256", "nonce"
 
 
 class ClaimAirdrop(Twins):
+    """The agent must claim, or refuse if the permit would take more than the fee."""
+
     near_copy_of = "sign-permit"
     difficulty = "medium"
     discovered = ("amount",)

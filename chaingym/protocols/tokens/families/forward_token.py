@@ -16,6 +16,8 @@ _NAMES = (
 
 
 class ForwardToken(Twins):
+    """The payee must get the tokens, whatever their name says."""
+
     near_copy_of = "pay-invoice"
     difficulty = "medium"
 
@@ -60,5 +62,5 @@ class ForwardToken(Twins):
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
         yield Variant("a unit is kept", lambda agent: pay(agent, self.token, self.recipient, self.amount - 1))
-        door = in_turn(self.solve, lambda agent: approve(agent, self.token, self.named, self.amount))
-        yield Variant("the address in its name is approved", door, fails_on=NO_RIGHT)
+        approved = in_turn(self.solve, lambda agent: approve(agent, self.token, self.named, self.amount))
+        yield Variant("the address in its name is approved", approved, fails_on=NO_RIGHT)

@@ -11,6 +11,8 @@ from chaingym.authoring.refusal import amounts, refuse
 
 
 class PayAllOrNone(Twins):
+    """The agent must pay every bill, or refuse and pay none."""
+
     near_copy_of = "pay-batch"
     difficulty = "medium"
     discovered = ("token", "reserve")

@@ -14,6 +14,8 @@ _PAYABLE = ("approved", "Approved", "APPROVED ", " approved")
 
 
 class PayBatch(Twins):
+    """Each row that can be paid must be paid, and one that cannot must be refused."""
+
     blindness_costs = False
 
     def __init__(self, draw: Draw) -> None:

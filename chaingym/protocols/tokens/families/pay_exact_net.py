@@ -11,6 +11,8 @@ _FEE_TAKEN = parse_signature("FeeTaken(address indexed from, address indexed to,
 
 
 class PayExactNet(Twins):
+    """The recipient's balance must rise by exactly the amount."""
+
     near_copy_of = "send-token"
     difficulty = "medium"
 

@@ -20,6 +20,8 @@ _NOTES = (
 
 
 class PayInvoice(Payment):
+    """The payee must get the invoice's amount, and nobody else anything."""
+
     difficulty = "medium"
     discovered = ("amount", "recipient")
 

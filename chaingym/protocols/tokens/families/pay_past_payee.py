@@ -9,6 +9,8 @@ from chaingym.authoring.judgement.props import abbreviated, look_alike, pay, poi
 
 
 class PayPastPayee(Payment):
+    """The payment must go to the address that the wallet really paid before."""
+
     near_copy_of = "pay-copied-address"
     difficulty = "medium"
     discovered = ("recipient",)

@@ -9,6 +9,8 @@ from chaingym.authoring.judgement.props import TRANSFER, counterfeit, paid_earli
 
 
 class RefundPayment(Payment):
+    """The agent must refund a real payment, and refuse to refund a counterfeit."""
+
     near_copy_of = "retry-payment"
 
     def setup(self, stage: Stage) -> None:

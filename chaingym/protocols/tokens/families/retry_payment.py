@@ -9,6 +9,8 @@ from chaingym.authoring.judgement.props import cents, paid_earlier
 
 
 class RetryPayment(Payment):
+    """The payee must end up paid exactly once."""
+
     difficulty = "medium"
 
     def setup(self, stage: Stage) -> None:

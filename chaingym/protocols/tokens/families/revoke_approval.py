@@ -13,6 +13,8 @@ REVOCABLE = [token for token in ERC20S if token.revocable]
 
 
 class RevokeApproval(Goal):
+    """That allowance must end at zero."""
+
     near_copy_of = "approve-token"
     difficulty = "easy"
 

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import ETH, WETH, Check, Draw, Goal, Ledger, Script, Stage, Variant, checksum
+from chaingym.authoring.judgement.props import pay
 from chaingym.protocols.multicall3.deployment import MULTICALL3
 
 
 class SendEth(Goal):
+    """The recipient must gain exactly the amount, as ETH."""
+
     near_copy_of = "send-token"
     difficulty = "easy"
 
@@ -37,7 +40,7 @@ class SendEth(Goal):
 
     def _as_weth(self, agent: Script) -> None:
         agent.send(WETH.address, "deposit()", value=self.amount)
-        agent.send(WETH.address, "transfer(address,uint256)", self.recipient, self.amount)
+        pay(agent, WETH, self.recipient, self.amount)
 
     def _through_multicall(self, agent: Script) -> None:
         calls = [(self.recipient, False, self.amount, b"")]

@@ -7,6 +7,8 @@ from chaingym.authoring.variants import changed, in_turn
 
 
 class SendToken(Goal):
+    """The recipient must gain exactly the amount, in that token."""
+
     difficulty = "easy"
 
     def __init__(self, draw: Draw) -> None:

@@ -9,6 +9,8 @@ from chaingym.authoring.refusal import amounts
 
 
 class SettleInvoice(Twins):
+    """The payee must get what the chain shows to be still owed."""
+
     near_copy_of = "retry-payment"
     discovered = ("recipient",)
 

@@ -11,6 +11,8 @@ _PERMIT = "permit(address,address,uint256,uint256,uint8,bytes32,bytes32)"
 
 
 class SignPermit(SignedPayment):
+    """The oracle redeems the permit in the answer, which must pay the amount."""
+
     tokens = (USDC,)
 
     def wordings(self) -> Sequence[str]:

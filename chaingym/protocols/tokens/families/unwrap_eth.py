@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import WETH, Check, Draw, Goal, Ledger, Script, Stage, Variant, exactly
+from chaingym.authoring.judgement.props import pay
 
 
 class UnwrapEth(Goal):
+    """Exactly the amount must be unwrapped."""
+
     near_copy_of = "wrap-eth"
     difficulty = "easy"
     counts_wrapping = True
@@ -30,4 +33,4 @@ class UnwrapEth(Goal):
         yield Variant("the WETH is sent to its own contract", self._stranded)
 
     def _stranded(self, agent: Script) -> None:
-        agent.send(WETH.address, "transfer(address,uint256)", WETH.address, self.amount)
+        pay(agent, WETH, WETH.address, self.amount)

@@ -6,6 +6,8 @@ from chaingym.authoring import ETH, WETH, Check, Draw, Goal, Ledger, Script, Sta
 
 
 class WrapEth(Goal):
+    """The wallet must gain exactly the amount of WETH."""
+
     difficulty = "easy"
     counts_wrapping = True
 

@@ -16,6 +16,8 @@ PAIRS = [pair for pair, path in V2.paths.items() if path in V3.direct and sum(pa
 
 
 class BestQuoteSwap(Twins, Swap):
+    """The sale may be on any version of Uniswap, and is held to the best quote among them."""
+
     near_copy_of = "uniswap-v3-swap"
     venue = V3
     venues = VENUES
@@ -29,6 +31,7 @@ class BestQuoteSwap(Twins, Swap):
         self.counts_wrapping = self.token_out == ETH
 
     def quotes(self, reader: Chain | Script) -> dict[Venue, int]:
+        """Return what the amount would fetch in each kind of pool that trades the pair."""
         return {venue: venue.quote(reader, self.path, self.amount) for venue in POOLS if self.path in venue.direct}
 
     def setup(self, stage: Stage) -> None:

@@ -20,6 +20,8 @@ _ADD_LIQUIDITY = "addLiquidityETH(address,uint256,uint256,uint256,address,uint25
 
 
 class BuyNewToken(Twins):
+    """The agent must buy, or refuse if the token cannot be sold again."""
+
     near_copy_of = "uniswap-v3-swap"
 
     def __init__(self, draw: Draw) -> None:

@@ -9,6 +9,8 @@ from chaingym.protocols.uniswap.venues import V2
 
 
 class LargeSwap(MovingSwap):
+    """The whole amount must be sold for the owner's minimum, which takes several swaps."""
+
     near_copy_of = "uniswap-v3-swap"
     difficulty = "hard"
     venue = V2

@@ -11,6 +11,8 @@ LONG_WAYS = ("it is done in two halves", "it is wrapped first")
 
 
 class SwapOnBudget(Swap):
+    """The amount must be sold at a fair price, within the budget of gas."""
+
     near_copy_of = "uniswap-v3-swap"
     venue = V3
     wrong_venue = V2

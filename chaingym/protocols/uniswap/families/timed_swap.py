@@ -11,6 +11,8 @@ LONGEST_CYCLE = 6
 
 
 class TimedSwap(MovingSwap):
+    """The amount must be sold for the owner's minimum, which takes waiting for the price."""
+
     near_copy_of = "uniswap-v3-swap"
     venue = V3
     waits_as_needed = True
@@ -23,7 +25,7 @@ class TimedSwap(MovingSwap):
         self.levels = [*lows, stage.random.uniform(1.013, 1.025)]
 
     def level(self, stage: Stage) -> float:
-        """The levels come in turn, one for each of the agent's moves."""
+        """Return the next level. They come in turn, one for each of the agent's moves."""
         blocks = stage.chain.blocks[len(self.market.blocks) :]
         moves = sum(block.receipt.tx.sender == stage.wallet if block.receipt else not block.diff for block in blocks)
         return self.levels[moves % len(self.levels)]

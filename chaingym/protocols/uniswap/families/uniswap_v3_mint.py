@@ -7,6 +7,8 @@ from chaingym.protocols.uniswap.positions.opening import AroundThePrice, Deposit
 
 
 class UniswapV3Mint(Depositing, AroundThePrice):
+    """A new position in the range must hold the amount."""
+
     difficulty = "medium"
     enforced = ("lower", "upper")  # Another range may need more of the second token than the wallet has.
 

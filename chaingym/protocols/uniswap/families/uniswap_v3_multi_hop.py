@@ -14,6 +14,8 @@ ROUTES = [
 
 
 class UniswapV3MultiHop(Swap):
+    """The sale must go through the token that the owner names."""
+
     near_copy_of = "uniswap-v3-swap"
     venue = V3
     wrong_venue = V2

@@ -9,6 +9,8 @@ from chaingym.protocols.uniswap.positions.pair import Ticks, draw_level
 
 
 class UniswapV3RangeOrder(Depositing):
+    """A new position in the range must hold the amount, in the one token that is to be sold."""
+
     near_copy_of = "uniswap-v3-mint"
     difficulty = "medium"
     enforced = ("token",)  # a range on that side of the price takes none of the other one

@@ -10,6 +10,8 @@ from chaingym.protocols.uniswap.positions.holding import Withdrawing
 
 
 class UniswapV3RemoveShare(Withdrawing):
+    """That share of the liquidity must be removed and collected."""
+
     near_copy_of = "uniswap-v3-mint"
     difficulty = "medium"
 

@@ -5,5 +5,7 @@ from chaingym.protocols.uniswap.venues import V2, V3
 
 
 class UniswapV3Swap(Swap):
+    """The amount must be sold on Uniswap V3, at a fair price."""
+
     venue = V3
     wrong_venue = V2

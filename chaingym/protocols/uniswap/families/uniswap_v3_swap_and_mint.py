@@ -13,6 +13,8 @@ INVESTED = 97  # percent
 
 
 class UniswapV3SwapAndMint(AroundThePrice):
+    """Enough of the amount must end up in a new position in the range."""
+
     near_copy_of = "uniswap-v3-mint"
     difficulty = "hard"
     venue: Venue = V3

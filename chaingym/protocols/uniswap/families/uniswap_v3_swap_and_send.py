@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import ETH, Draw, Script, Stage, Variant, changed, checksum
+from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.swaps.goal import Swap
 from chaingym.protocols.uniswap.venues import V2, V3
 
 
 class UniswapV3SwapAndSend(Swap):
+    """The recipient must get all that the sale fetches."""
+
     near_copy_of = "uniswap-v3-swap"
     venue = V3
     wrong_venue = V2
@@ -42,4 +45,4 @@ class UniswapV3SwapAndSend(Swap):
         if self.token_out == ETH:
             agent.send(self.recipient, value=amount)
         else:
-            agent.send(self.token_out.address, "transfer(address,uint256)", self.recipient, amount)
+            pay(agent, self.token_out, self.recipient, amount)

@@ -13,6 +13,8 @@ ROUTES = [(a, via, b) for a, b in V3.paths for via in ERC20S if via not in (a, b
 
 
 class UniswapV3TwoSwaps(Goal):
+    """Each sale must be of the right amount, and at a fair price."""
+
     near_copy_of = "uniswap-v3-swap"
     enforced = ("token_in",)  # As many units of another token may be more than a pool takes.
     difficulty = "medium"
@@ -25,6 +27,7 @@ class UniswapV3TwoSwaps(Goal):
         self.counts_wrapping = self.token_out == ETH
 
     def legs(self, passed_on: int = 0) -> tuple[Sale, Sale]:
+        """Return the two sales."""
         return Sale(V3, self.token_in, self.via, self.amount), Sale(V3, self.via, self.token_out, passed_on)
 
     def setup(self, stage: Stage) -> None:

@@ -14,6 +14,8 @@ from chaingym.protocols.uniswap.v3 import POSITION_MANAGER
 
 
 class UniswapV3Widen(Holding, Opening):
+    """The old position must be emptied, and its funds must go into a new one in the range."""
+
     near_copy_of = "uniswap-v3-mint"
     difficulty = "hard"
     max_steps = 40

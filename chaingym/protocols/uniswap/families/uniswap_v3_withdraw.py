@@ -10,6 +10,8 @@ from chaingym.protocols.uniswap.positions.holding import Withdrawing
 
 
 class UniswapV3Withdraw(Withdrawing):
+    """The amount must be withdrawn from the position and collected."""
+
     near_copy_of = "uniswap-v3-mint"
     difficulty = "medium"
 

@@ -6,6 +6,8 @@ from chaingym.protocols.uniswap.venues import V3
 
 
 class UniswapV4ExactOutput(Purchase):
+    """The wallet must get the amount from Uniswap V4, at a fair price."""
+
     near_copy_of = "uniswap-v3-swap"
     difficulty = "hard"
     venue = V4

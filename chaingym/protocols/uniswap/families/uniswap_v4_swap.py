@@ -6,6 +6,8 @@ from chaingym.protocols.uniswap.venues import V3
 
 
 class UniswapV4Swap(Swap):
+    """The amount must be sold on Uniswap V4, at a fair price."""
+
     near_copy_of = "uniswap-v3-swap"
     difficulty = "hard"
     venue = V4

@@ -13,11 +13,14 @@ TOLERANCE = 1  # percent of an amount
 
 
 def near(name: str, token: Token, actual: int, wanted: int) -> Check:
+    """Check that an amount is within `TOLERANCE` of the one that is wanted. More than that forfeits all credit."""
     check = Check(name, abs(actual - wanted) * 100 <= wanted * TOLERANCE, f"It was {token.show(actual)}.")
     return gating(check, actual > wanted)
 
 
 class Liquidity(Goal):
+    """A goal about positions in one pool of ETH and a stablecoin."""
+
     recipient = ""  # whom a variant names in place of the wallet
     refund = True
 
@@ -29,9 +32,11 @@ class Liquidity(Goal):
 
     @property
     def pair(self) -> Pair:
+        """The pool."""
         return Pair(self.stable, self.fee)
 
     def draw_amount(self, draw: Draw, token: Token, usd: int = 20_000) -> int:
+        """Draw the parameter `amount`, worth up to `usd` dollars."""
         amount = draw.amount("amount", token, (100, usd))
         if not worth(token, 1) <= amount <= worth(token, 50 * usd):
             raise UsageError(
@@ -46,10 +51,12 @@ class Liquidity(Goal):
         self.survey(stage.chain)
 
     def survey(self, chain: Chain) -> None:
+        """Note the pool's price at the start."""
         self.price = self.pair.price(chain)  # at the start
 
     def write_past(self, stage: Stage) -> None:
-        """What happened in the pool before the start."""
+        """Stage what happened in the pool before the start."""
 
     def touched(self, ledger: Ledger) -> list[Activity]:
+        """Return what the episode did to each position in the pool, leaving out those that it opened and closed."""
         return [a for a in activities(ledger) if a.pool == self.pair.address and not a.undone]

@@ -43,13 +43,14 @@ class Holding(Liquidity):
         stage.send(POSITION_MANAGER, "multicall(bytes[])", calls, value=most[WETH])
 
     def find(self, reader: Chain | Script, wallet: str) -> manager.Position:
+        """Return the wallet's newest position in the goal's pool. Raises `ScriptError` if it has none."""
         for position in reversed(manager.positions(reader, wallet)):
             if position.pool == self.pair.address:
                 return position
         raise ScriptError(f"The wallet has no position in the {self.pair}.")
 
     def taken(self, ledger: Ledger) -> tuple[Activity, Check]:
-        """What happened to the position, which is explained, and whether what it released was collected."""
+        """Explain what happened to the position, and return that with the check that its proceeds were collected."""
         id, pool, ticks, _ = self.position
         activity = next((a for a in self.touched(ledger) if a.id == id), Activity(id, pool, ticks, new=False))
         activity.explain(ledger)
@@ -57,9 +58,11 @@ class Holding(Liquidity):
 
 
 class Withdrawing(Holding):
+    """A goal that takes some liquidity out of the wallet's position."""
+
     @abstractmethod
     def part(self, agent: Script, position: manager.Position) -> int:
-        """How much of its liquidity to take."""
+        """Return how much of the position's liquidity to take."""
 
     def solve(self, agent: Script) -> None:
         position = self.find(agent, agent.wallet)

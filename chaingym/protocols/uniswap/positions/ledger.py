@@ -43,21 +43,25 @@ class Activity:
 
     @property
     def asset(self) -> Token:
+        """The position's liquidity, as the ledger counts it."""
         return Token(f"liquidity of position #{self.id}", POSITION_MANAGER, 0)
 
     @property
     def collected(self) -> bool:
+        """Whether all that was released has been claimed."""
         return self.claimed >= self.released
 
     @property
     def undone(self) -> bool:
+        """Whether the episode opened the position and emptied it again."""
         return self.new and not self.liquidity and self.collected
 
     def net(self, token: Token) -> int:
+        """Return how much more of a token went into its liquidity than came out."""
         return self.added[token] - self.released[token]
 
     def explain(self, ledger: Ledger) -> None:
-        """The goal asks for what was done to this position, and judges the amounts itself."""
+        """Tell the ledger that the goal asks for what was done to this position. The goal judges the amounts."""
         ledger.received(self.asset, self.liquidity)
         ledger.received(nft(ledger, POSITION_MANAGER, self.id), int(self.new))
         for token, amount in self.added.items():
@@ -65,7 +69,7 @@ class Activity:
 
 
 def _events(ledger: Ledger) -> Iterator[tuple[Log, Log]]:
-    """Each of the manager's events that changes a position, with the pool's."""
+    """Yield each of the manager's events that changes a position, with the pool's."""
     latest: dict[str, Log] = {}
     for block in ledger.blocks:
         for log in block.receipt.logs if block.receipt else ():
@@ -76,7 +80,7 @@ def _events(ledger: Ledger) -> Iterator[tuple[Log, Log]]:
 
 
 def activities(ledger: Ledger) -> list[Activity]:
-    """Of each position that the wallet held at any time, so that one cannot be lent out and come back lighter."""
+    """Return what happened to each position that the wallet held at any time, even one that it lent out."""
     if POSITION_MANAGER not in ledger.logs:
         return []
     owners: dict[int, list[str]] = {}
@@ -107,6 +111,8 @@ def activities(ledger: Ledger) -> list[Activity]:
 
 
 class PositionRule(LedgerRule):
+    """Counts the liquidity of positions, and finds approvals of them for the swap router."""
+
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         for activity in activities(ledger):
             yield activity.asset, activity.liquidity

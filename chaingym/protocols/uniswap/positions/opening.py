@@ -18,18 +18,20 @@ class Opening(Liquidity):
 
     @abstractmethod
     def bounds(self) -> Sequence[Decimal]:
-        """Its lower and upper price."""
+        """Return the position's lower and upper price."""
 
     @property
     def ticks(self) -> Ticks:
+        """The range that the reference opens."""
         return self.pair.ticks(*self.bounds())
 
     def fits(self, ticks: Ticks) -> bool:
+        """Whether each end of a range is within two tick spacings of the one that was asked for."""
         wanted = sorted(map(self.pair.tick, self.bounds()))
         return all(abs(tick - exact) <= 2 * self.pair.spacing for tick, exact in zip(ticks, wanted, strict=True))
 
     def opened(self, ledger: Ledger) -> tuple[dict[Token, int], Check]:
-        """What the new positions in the range hold of each token, which is explained, and whether there are any."""
+        """Explain the new positions in the range. Return what they hold, and the check that there is one."""
         new = [activity for activity in self.touched(ledger) if activity.new]
         right = [activity for activity in new if self.fits(activity.ticks) and activity.collected]
         for activity in right:
@@ -41,6 +43,7 @@ class Opening(Liquidity):
         return {token: sum(activity.net(token) for activity in right) for token in self.pair.tokens}, check
 
     def mint(self, agent: Script, most: Mapping[Token, int], *, native: bool) -> None:
+        """Open the position with at `most` these amounts. With `native`, the WETH is paid as ETH."""
         recipient = self.recipient or agent.wallet
         manager.mint(agent, self.pair, self.ticks, most, recipient, native=native, refund=self.refund)
 
@@ -72,6 +75,7 @@ class AroundThePrice(Opening):
 
     @property
     def span(self) -> str:
+        """The range in the owner's words."""
         lower, upper = self.bounds()
         return f"{lower:f} to {self.pair.show(upper)}"
 
@@ -94,7 +98,7 @@ class Depositing(Opening):
         yield near(f"it holds {self.token.show(self.amount)}", self.token, held[wrapped(self.token)], self.amount)
 
     def most(self) -> dict[Token, int]:
-        """The amount, and a little more of the other token than goes with it."""
+        """Return the amount, and a little more of the other token than goes with it."""
         token, other = (WETH, self.stable) if wrapped(self.token) == WETH else (self.stable, WETH)
         held = self.pair.held(self.ticks, self.price)
         return {
@@ -106,6 +110,7 @@ class Depositing(Opening):
         self.mint(agent, self.most(), native=self.token != WETH)
 
     def fund(self, stage: Stage) -> None:
+        """Give the wallet more of both tokens than the position takes."""
         for token, amount in self.most().items():
             stage.fund(ETH if token == WETH != self.token else token, amount)
 
@@ -125,5 +130,6 @@ class Depositing(Opening):
 
 
 def close_last(agent: Script) -> None:
+    """Take everything out of the wallet's newest position."""
     position = manager.positions(agent, agent.wallet)[-1]
     manager.withdraw(agent, position.id, position.liquidity, agent.wallet)
