@@ -27,7 +27,7 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 
 class NewEpisode(Model):
-    """Any other field changes one of the server's options."""
+    """The body of `POST /episodes`. Any other field changes one of the server's options."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -38,6 +38,8 @@ class NewEpisode(Model):
 
 
 class Control:
+    """The routes that need the admin token."""
+
     def __init__(self, sessions: Sessions, folder: Path, admin_token: str, options: Options) -> None:
         self.options = options
         self.sessions = sessions
@@ -45,6 +47,7 @@ class Control:
         self.admin_token = admin_token
 
     def routes(self) -> list[Route]:
+        """Return the routes, each behind a check of the token."""
         return [
             Route("/episodes", self._guarded(self.create), methods=["POST"]),
             Route("/episodes/{id}/grade", self._guarded(self.grade), methods=["POST"]),
@@ -67,6 +70,7 @@ class Control:
         return guarded
 
     async def create(self, request: Request) -> Response:
+        """Start an episode, and reply with its prompt and the ways to reach it."""
         try:
             asked = NewEpisode.model_validate_json((await request.body()).removeprefix(BOM_UTF8))
         except ValidationError as error:
@@ -85,11 +89,13 @@ class Control:
         return JSONResponse(address | facts | {"prompt": prompt}, 201)
 
     async def grade(self, request: Request) -> Response:
+        """End an episode, and reply with its verdict."""
         if session := self.sessions.open.get(request.path_params["id"]):
             await session.run(session.attempt.finish)
             return JSONResponse(result_of(session.attempt))
         return await self.close(request)
 
     async def close(self, request: Request) -> Response:
+        """Free an episode. It is graded first if the agent did anything."""
         result = await apart(partial(self.sessions.close, request.path_params["id"]))
         return JSONResponse(result) if result else refusal(404, "There is no such episode.")

@@ -10,16 +10,18 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def refusal(status: int, message: str) -> JSONResponse:
+    """Return an error response with this status."""
     return JSONResponse({"error": message}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 
 def bearer(scope: Scope) -> str:
+    """Return a request's bearer token, or "" if it has none."""
     scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def host_name(host: str) -> str:
-    """`host` without its port or brackets."""
+    """Return `host` without its port or brackets."""
     name, _, port = host.strip().lower().rpartition(":")
     has_port = port.isdigit() and name and (name.endswith("]") or ":" not in name)
     return (name if has_port else host.strip().lower()).strip("[]")

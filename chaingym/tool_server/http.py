@@ -35,7 +35,7 @@ _SESSION = "chaingym.session"
 
 
 class Ticket(NamedTuple):
-    """An agent gets `url` and `token`."""
+    """Where an episode is served. An agent gets its `url` and `token`."""
 
     id: str
     url: str

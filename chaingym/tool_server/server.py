@@ -22,6 +22,7 @@ Context = ServerRequestContext[Any, Any]
 
 
 def listed(tool: Tool) -> types.Tool:
+    """Describe a tool as `tools/list` does."""
     hints = types.ToolAnnotations(
         read_only_hint=tool.read_only, destructive_hint=not tool.read_only, open_world_hint=False
     )
@@ -29,6 +30,7 @@ def listed(tool: Tool) -> types.Tool:
 
 
 def result_of(reply: Reply) -> types.CallToolResult:
+    """Write a tool's reply as the result of `tools/call`."""
     return types.CallToolResult(content=[types.TextContent(text=valid_text(reply))], is_error=not reply.ok)
 
 
@@ -40,6 +42,8 @@ async def _report_progress(context: Context) -> None:
 
 
 def build_server(session_of: Callable[[Context], Session]) -> Server[Any]:
+    """Return an MCP server that sends each request to the session that `session_of` finds for it."""
+
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         attempt = session_of(context).attempt
         attempt.listed = True

@@ -30,6 +30,8 @@ async def apart(work: Callable[[], T]) -> T:
 
 
 class Session:
+    """Serves one attempt. It starts to install and set up what the task needs as soon as it is made."""
+
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.prompt: Future[str] = Future()
@@ -48,6 +50,7 @@ class Session:
             self.prompt.set_exception(error)
 
     async def ready(self, seconds: float) -> bool:
+        """Wait up to `seconds` for the episode to be set up, and return whether it is."""
         with anyio.move_on_after(seconds):
             while not self.prompt.done():
                 await anyio.sleep(0.01)
@@ -55,14 +58,16 @@ class Session:
 
     @property
     def busy(self) -> bool:
+        """Whether a call is running or waiting for its turn."""
         return self._working > 0
 
     @property
     def idle_seconds(self) -> float:
+        """How long it has been since the last call ended."""
         return 0.0 if self.busy or not self.prompt.done() else time.monotonic() - self._used
 
     async def run(self, work: Callable[[], T]) -> T:
-        """If the request is cancelled, work that has started goes on, under the attempt's lock."""
+        """Run `work` in its turn. If the request is cancelled, work that has started goes on."""
         self._turn = self._turn or anyio.CapacityLimiter(1)
         self._working += 1
         try:
@@ -72,6 +77,7 @@ class Session:
             self._used = time.monotonic()
 
     async def instructions(self) -> str:
+        """Return what a client is told when it connects, which has the prompt if that is ready in time."""
         if not await self.ready(self._created + HANDSHAKE_SECONDS - time.monotonic()):
             return f"{_RULES} Call `get_task` first: it gives the goal."
         if error := self.prompt.exception():
@@ -79,6 +85,8 @@ class Session:
         return f"{_RULES} `get_task` repeats the task in full.\n\n{self.prompt.result()}"
 
     async def call(self, name: str, arguments: object) -> Reply:
+        """Use a tool. Every error becomes a reply that the agent can read."""
+
         def work() -> Reply:
             try:
                 self.prompt.exception(CALL_SECONDS)

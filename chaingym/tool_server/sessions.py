@@ -23,18 +23,19 @@ class Full(Exception):
 
 
 def episode_id(token: str) -> str:
-    """The id follows from the token and does not reveal it, so a look-up by id is the check of a token."""
+    """Return the id that follows from a token. It does not reveal the token, so finding it checks the token."""
     return hashlib.sha256(token.encode()).hexdigest()[:32]
 
 
 def result_of(attempt: Attempt) -> Result:
+    """Return an attempt's verdict and the path of its record, as the control API gives them."""
     if attempt.record is None:
         return {"outcome": None, "reward": None, "record": None}
     return attempt.record.verdict.model_dump(mode="json") | {"record": str(attempt.path)}
 
 
 class Sessions:
-    """Safe to use from any thread."""
+    """The open episodes, and the results of closed ones. It is safe to use from any thread."""
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
@@ -43,7 +44,7 @@ class Sessions:
         self._lock = threading.Lock()
 
     def add(self, attempt: Attempt, *, public: bool = False) -> str:
-        """Returns the episode's token. That of the one `public` episode is empty, so its requests need none."""
+        """Serve an attempt, and return its token. That of the one `public` episode is empty, so it needs none."""
         token = "" if public else secrets.token_urlsafe(32)
         with self._lock:
             if len(self.open) >= self.limit:
@@ -52,7 +53,7 @@ class Sessions:
         return token
 
     def close(self, id: str) -> Result | None:
-        """Grade, record and free the episode, after any call in flight. None if the id is unknown."""
+        """Grade, record and free an episode, after any call in flight. Return None if the id is unknown."""
         if (session := self.open.get(id)) is None:
             return self.closed.get(id)
         try:

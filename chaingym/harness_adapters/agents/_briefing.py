@@ -8,7 +8,7 @@ from chaingym.harness_adapters.agent import SKILL_FILE, Skill
 
 
 def give_skill(skill: Skill | None, episode: Episode) -> str:
-    """The text for the system prompt. The skill's other files go into the workspace, where the tools can read them."""
+    """Return a skill's text for the system prompt, and put its other files into the workspace."""
     if skill is None:
         return ""
     note, folder = "", f".skills/{skill.name}"
@@ -20,11 +20,12 @@ def give_skill(skill: Skill | None, episode: Episode) -> str:
 
 
 def paragraphs(*texts: str | None) -> str:
+    """Join the texts that are not empty, with a blank line between them."""
     return "\n\n".join(filter(None, texts))
 
 
 def environment(episode: Episode | None = None) -> dict[str, str]:
-    """The user's, less chaingym's own variables and any other that holds the fork's URL or the admin token."""
+    """Return the user's variables, less chaingym's own and any other that holds the fork's URL or the admin token."""
     secrets = [os.environ.get(name, "").strip() for name in (FORK_URL, "CHAINGYM_ADMIN_TOKEN")]
     if episode and episode.options.fork_url:
         secrets.append(episode.options.fork_url.get_secret_value())

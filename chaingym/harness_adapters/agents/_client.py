@@ -38,6 +38,8 @@ Launch = tuple[list[str], dict[str, str]]  # the arguments, and the variables to
 
 
 class Client(Agent):
+    """An agent CLI that plays over MCP. A subclass says how to launch it, and how to read its events."""
+
     takes: ClassVar[tuple[Setting, ...]] = ("model", "effort", "skill", "system_prompt")
     program: ClassVar[str]
     package: ClassVar[str]  # on npm
@@ -53,7 +55,8 @@ class Client(Agent):
         with tempfile.TemporaryDirectory(dir=scratch()) as home:
             empty = {"PATH": os.environ.get("PATH", ""), "HOME": home}
             output = run([self._path(), "--version"], env=empty, cwd=home, timeout=120).decode(errors="replace")
-        return match[0] if (match := re.search(r"\d+\.\d+\S*", output)) else output.strip()
+        version = re.search(r"\d+\.\d+\S*", output)
+        return version[0] if version else output.strip()
 
     @abstractmethod
     def _launch(self, folder: Path, ticket: "Ticket", briefing: str) -> Launch:
@@ -129,7 +132,7 @@ class Client(Agent):
         self._usage["tokens"] = self._usage.get("tokens", Tokens()) + tokens
 
     def _failed(self, error: str, status: int | None) -> None:
-        """An error that ends the conversation, unless more is heard."""
+        """Note an error that ends the conversation, unless more is heard."""
         spoke = any(message.source == "agent" for message in self._transcript)
         self._finished = is_models_doing(error, status, spoke)
         self._failing = None if self._finished else error
@@ -150,7 +153,7 @@ class Client(Agent):
         return Path(os.environ.get(variable) or default).expanduser().absolute()
 
     def _link_login(self, theirs: Path, ours: Path) -> None:
-        """A link and not a copy: a token that is refreshed must reach the user, whose old one then stops working."""
+        """Link to the user's login. It is no copy, since a refreshed token must replace the user's old one."""
         ours.parent.mkdir(parents=True, exist_ok=True)
         if theirs.is_file():
             ours.symlink_to(theirs)
@@ -163,15 +166,17 @@ class Client(Agent):
 
 
 def users_settings(path: Path, parse: Callable[[str], Any], names: Sequence[str]) -> Json:
-    """Only these, which say how to reach a model. Hooks, servers and instructions would change the score."""
+    """Read the user's settings of these `names` only. Hooks, servers and instructions would change the score."""
     try:
-        settings = parse(text) if path.is_file() and (text := path.read_text("utf-8-sig")).strip() else {}
+        text = path.read_text("utf-8-sig") if path.is_file() else ""
+        settings = parse(text) if text.strip() else {}
         return {name: settings[name] for name in names if settings.get(name) is not None}
     except (OSError, ValueError, AttributeError) as error:
         raise UsageError(f"Could not read {path}: {error}") from None
 
 
 def written(path: Path, content: str | Mapping[str, Any]) -> str:
+    """Write text or JSON to a file, and return its path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
     return str(path)

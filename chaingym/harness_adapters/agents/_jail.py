@@ -22,7 +22,7 @@ _ENGINES = ("/run/docker.sock", "/var/run/docker.sock", "/run/podman", "/run/con
 
 
 def jail(work: Path, mounts: Iterable[Mount], hidden: Iterable[Path]) -> list[str | Path]:
-    """The start of a command line that runs in `work`."""
+    """Return the start of a command line that runs in `work`, and sees neither our files nor those `hidden`."""
     temporary, package = Path(tempfile.gettempdir()), Path(chaingym.__file__).resolve().parent
     command: list[str | Path] = [USERLAND.path() / "bin/bwrap", *_ISOLATION.split()]
     for option, paths in (("--bind", (Path.home(), temporary)), ("--ro-bind", (Path(sys.prefix), package.parent))):
@@ -50,7 +50,7 @@ def _installers_caches() -> Iterator[Path]:
 
 
 def _histories(source: Path) -> Iterator[Path]:
-    """A repository has every hidden file again."""
+    """Yield the Git folders above `source`, since a repository holds every hidden file again."""
     for folder in source.resolve().parents:
         yield (git := folder / ".git")
         if git.is_file():  # a worktree or a submodule

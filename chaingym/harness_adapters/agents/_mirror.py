@@ -18,6 +18,8 @@ _CAREFULLY = os.O_NOFOLLOW | os.O_NONBLOCK | os.O_CLOEXEC
 
 
 class Mirror:
+    """Copies a workspace into `folder`, and at each `sync` brings the changes of either side to the other."""
+
     def __init__(self, workspace: Workspace, folder: Path) -> None:
         self.changed = False  # whether the folder's user has changed a file
         self._workspace = workspace
@@ -27,7 +29,7 @@ class Mirror:
         self.sync()
 
     def sync(self) -> None:
-        """Where both sides have changed a file, the folder's wins."""
+        """Bring the two sides into step. Where both have changed a file, the folder's wins."""
         with self._lock:
             self._sync()
 

@@ -20,7 +20,7 @@ MAX_LINE = 2**26
 
 @contextmanager
 def started(command: Sequence[str | Path], prompt: str, **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-    """With the prompt on stdin, from a file, so that a program that never reads it holds nothing up."""
+    """Run a program with the prompt on stdin. That is a file, so a program that never reads it holds nothing up."""
     with tempfile.TemporaryFile() as stdin:
         stdin.write(prompt.encode(errors="replace"))
         stdin.seek(0)
@@ -33,7 +33,7 @@ def started(command: Sequence[str | Path], prompt: str, **options: Any) -> Itera
 def lines(
     process: "subprocess.Popen[bytes]", turn: Turn, hopeless: Callable[[], bool] = lambda: False
 ) -> Iterator[tuple[bool, str]]:
-    """Each line, and whether it is from stdout, until the process has ended or is not worth waiting for."""
+    """Yield whether each line is from stdout, and the line, until the process ends or waiting is `hopeless`."""
     assert process.stdout and process.stderr
     leave_at = math.inf
     with selectors.DefaultSelector() as selector:

@@ -16,6 +16,7 @@ EFFORTS = ("low", "medium", "high", "xhigh", "max")
 _PREFIX = f"mcp__{SERVER}__"
 _LOGIN_STATE = ("oauthAccount", "primaryApiKey", "customApiKeyResponses")
 _LOGIN_SETTINGS = ("env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "modelOverrides")
+_MODELS_OWN_ENDS = ("blocking_limit", "rapid_refill_breaker", "malformed_tool_use_exhausted")
 _FLAGS = (
     "--print --output-format stream-json --verbose --no-session-persistence --strict-mcp-config --tools= "
     f"--setting-sources= --disable-slash-commands --permission-mode dontAsk --allowedTools mcp__{SERVER}"
@@ -34,6 +35,8 @@ _VARIABLES = {
 
 
 class ClaudeCode(Client):
+    """The agent `claude-code`."""
+
     harness = "claude-code"
     program = "claude"
     package = "@anthropic-ai/claude-code"
@@ -112,11 +115,7 @@ class ClaudeCode(Client):
         if event.get("is_error") and event.get("stop_reason") != "refusal":
             error = event.get("result") or event.get("errors")
             self._failed(f"{error} ({event.get('terminal_reason')})", event.get("api_error_status"))
-            if event.get("terminal_reason") in (
-                "blocking_limit",
-                "rapid_refill_breaker",
-                "malformed_tool_use_exhausted",
-            ):
+            if event.get("terminal_reason") in _MODELS_OWN_ENDS:
                 self._finished, self._failing = True, None
 
 

@@ -23,6 +23,8 @@ UNSCORED = 75  # EX_TEMPFAIL: how a command says that its own machinery failed
 
 
 class Cmd(Agent):
+    """The agent `cmd`, which runs `--cmd` once for each episode."""
+
     harness = "cmd"
     takes = ("model", "effort", "skill", "system_prompt")
     needs = ("cmd",)

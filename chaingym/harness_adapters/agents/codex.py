@@ -37,6 +37,8 @@ _listing = threading.Lock()
 
 
 class Codex(Client):
+    """The agent `codex`."""
+
     harness = "codex"
     program = "codex"
     package = "@openai/codex"
@@ -70,7 +72,7 @@ class Codex(Client):
         return ["exec", "--strict-config", "--json", "--skip-git-repo-check", "--ephemeral", "-"], variables
 
     def _catalogue(self, theirs: Path, env: dict[str, str], folder: Path) -> Json:
-        """Its models, without `apply_patch`. No setting turns that off, and its errors tell what a host file holds."""
+        """Return its models without `apply_patch`. No setting turns that off, and its errors show host files."""
         with _listing:
             if (key := (self._path(), str(theirs))) not in _catalogues:
                 models = json.loads(run([self._path(), "debug", "models"], env=env, cwd=folder, timeout=120))["models"]
@@ -97,7 +99,10 @@ class Codex(Client):
             case {"type": "error", "message": error} | {"type": "turn.failed", "error": {"message": error}}:
                 # It gives the status of any error but a bad request, whose body it passes on.
                 status = re.search(r"status:? (\d{3})", error)
-                self._failed(error, int(status[1]) if status else 400 if error.startswith("{") else None)
+                if status:
+                    self._failed(error, int(status[1]))
+                else:
+                    self._failed(error, 400 if error.startswith("{") else None)
             case {"type": "turn.completed", "usage": used}:
                 self._finished, self._failing = True, None
                 self._count(

@@ -5,6 +5,8 @@ from chaingym.harness_adapters.agent import Agent, Turn
 
 
 class Noop(Agent):
+    """The agent `noop`, which every task must fail."""
+
     harness = "script"
     scripted = True
 

@@ -18,6 +18,8 @@ SYSTEM_PROMPT = (
 
 
 class OpenAI(Agent):
+    """The agent `openai`, which offers a model all of the episode's tools."""
+
     harness = "tool-loop"
     takes: ClassVar[tuple[Setting, ...]] = ("effort", "skill", "system_prompt", "sampling", "endpoint", "api_key_env")
     needs = ("model",)
@@ -57,11 +59,11 @@ class OpenAI(Agent):
                 turn.usage = loop.usage
 
     def _equip(self, episode: Episode) -> tuple[list[dict[str, Any]], str]:
-        """The tools to offer, and what else the model must know of them."""
+        """Return the tools to offer, and what else the model must know of them."""
         return tool_schemas(episode.tools), ""
 
     def _key(self) -> str:
-        """OpenAI's key goes to another endpoint only if the user names it."""
+        """Return the API key. OpenAI's goes to another endpoint only if the user names it."""
         ours = urlsplit(self.setup.endpoint or "//api.openai.com").hostname == "api.openai.com"
         return os.environ.get(self.setup.api_key_env or ("OPENAI_API_KEY" if ours else ""), "").strip()
 

@@ -25,6 +25,8 @@ _THEIRS = ("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", "OPENCODE_CONFIG_CONTENT", 
 
 
 class Opencode(Client):
+    """The agent `opencode`."""
+
     harness = "opencode"
     program = "opencode"
     package = "opencode-ai"
@@ -51,7 +53,7 @@ class Opencode(Client):
         return list(json.JSONDecoder().raw_decode(rest)[0].get("variants", ()))
 
     def _configure(self, folder: Path, settings: Json) -> dict[str, str]:
-        """The variables that give it the user's login and providers, these settings, and nothing else."""
+        """Return the variables that give it the user's login and providers, these settings, and nothing else."""
         theirs = self._folder("XDG_DATA_HOME", "~/.local/share") / "opencode/auth.json"
         self._link_login(theirs, folder / "data/opencode/auth.json")
         home = self._folder("XDG_CONFIG_HOME", "~/.config") / "opencode"

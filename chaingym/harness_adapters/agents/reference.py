@@ -5,6 +5,8 @@ from chaingym.harness_adapters.agent import Agent, Turn
 
 
 class Reference(Agent):
+    """The agent `reference`, which every task must pass."""
+
     harness = "script"
     scripted = True
 

@@ -11,6 +11,8 @@ from chaingym.harness_adapters.agents.openai import OpenAI
 
 
 class Terminal(OpenAI):
+    """The agent `terminal`, which reaches the other tools by the shell's `tool` command."""
+
     harness = "terminal"
 
     def check(self) -> str:

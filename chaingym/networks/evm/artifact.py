@@ -11,13 +11,15 @@ Abi = list[dict[str, Any]]
 
 @dataclass(frozen=True)
 class Artifact:
+    """A contract's ABI and creation code."""
+
     abi: Abi
     bytecode: str  # hex without 0x, with a placeholder wherever a library is still to be linked
     links: Mapping[str, list[int]] = field(default_factory=dict)  # by library name, the byte offsets of those
 
     @classmethod
     def parse(cls, output: Mapping[str, Any]) -> Self:
-        """From the JSON that solc, Hardhat, Foundry, Truffle or Waffle writes for one contract."""
+        """Read the JSON that solc, Hardhat, Foundry, Truffle or Waffle writes for one contract."""
         code = output["evm"]["bytecode"] if "evm" in output else output["bytecode"]
         if isinstance(code, str):
             code = {"object": code, "linkReferences": output.get("linkReferences", {})}
@@ -29,7 +31,7 @@ class Artifact:
         return cls(output["abi"], code["object"].removeprefix("0x"), links)
 
     def link(self, **libraries: str) -> Self:
-        """With these libraries' addresses filled in. Those that it does not use are ignored."""
+        """Return it with these libraries' addresses filled in. Those that it does not use are ignored."""
         code = self.bytecode
         for name, address in libraries.items():
             for start in self.links.get(name, ()):
@@ -37,6 +39,7 @@ class Artifact:
         return replace(self, bytecode=code, links={k: v for k, v in self.links.items() if k not in libraries})
 
     def init_code(self, *args: object) -> bytes:
+        """Return the data of a transaction that creates it with these constructor arguments."""
         if self.links:
             raise ValueError(f"Link {', '.join(self.links)} first.")
         constructor = next((entry for entry in self.abi if entry["type"] == "constructor"), None)

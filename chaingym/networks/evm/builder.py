@@ -14,7 +14,7 @@ _HEADER = {"number": hex(rules.BASE_BLOCK), "time": hex(rules.BASE_TIMESTAMP), "
 
 
 def account(label: str) -> str:
-    """An address whose key nobody has, for an owner or a depositor."""
+    """Return an address whose key nobody has, for an owner or a depositor."""
     return "0x" + keccak(f"chaingym account {label}".encode())[12:].hex()
 
 
@@ -22,7 +22,7 @@ ADMIN = account("admin")
 
 
 class StateBuilder:
-    """All happens in the base block, and gas is free. Each change is written through to an Anvil of its own."""
+    """Builds a base state. All happens in one block with free gas, on an Anvil of its own."""
 
     def __init__(self) -> None:
         self.state: State = {}
@@ -30,6 +30,7 @@ class StateBuilder:
         self._anvil = Anvil([*EMPTY_CHAIN, "--no-mining"])
 
     def close(self) -> None:
+        """Stop its Anvil."""
         self._anvil.close()
 
     # Contracts
@@ -71,7 +72,7 @@ class StateBuilder:
         return receipt
 
     def read(self, to: str, function: str, *args: object, sender: str = ADMIN) -> Any:
-        """The result of `function`, such as "balanceOf(address)(uint256)"; a tuple if it has several."""
+        """Call a function such as "balanceOf(address)(uint256)". Several results come as a tuple."""
         values = parse_signature(function).decode_output(self._trace(sender, to, function, args, 0)[0].output)
         return values[0] if len(values) == 1 else values
 
@@ -95,21 +96,26 @@ class StateBuilder:
     # State
 
     def patch(self, diff: State) -> None:
+        """Write balances, nonces, code and storage directly."""
         if calls := setters(diff):
             self._anvil.batch(calls)
         merge(self.state, diff)
 
     def set_code(self, address: str, code: bytes) -> None:
+        """Put runtime code at an address, without running a constructor."""
         nonce = self.state.get(address, {}).get("nonce", "0x1")
         self.patch({address: {"code": "0x" + code.hex(), "nonce": nonce}})
 
     def set_nonce(self, address: str, nonce: int) -> None:
+        """Set an account's nonce, which decides where its next creation goes."""
         self.patch({address: {"nonce": hex(nonce)}})
 
     def storage(self, address: str, slot: int | str) -> int:
+        """Return what a slot holds."""
         return int(self.state.get(address, {}).get("stateDiff", {}).get(word(slot), "0x0"), 16)
 
     def set_storage(self, address: str, slot: int | str, value: int | str) -> None:
+        """Write a number or an address into a slot."""
         self.patch({address: {"stateDiff": {word(slot): word(value)}}})
 
     def add_ether(self, holder: str, wei: int) -> None:

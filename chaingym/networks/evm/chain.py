@@ -39,7 +39,7 @@ class Chain:
             self._append(block)
 
     def at(self, height: int | None = None) -> "Chain":
-        """An independent chain that has this one's first `height` blocks, or all of them."""
+        """Return an independent chain that has this one's first `height` blocks, or all of them."""
         with self.lock:
             if height is not None and height < len(self.blocks):
                 return Chain(self.world, self.blocks[:height])
@@ -50,7 +50,7 @@ class Chain:
             return twin
 
     def altered(self, diff: State) -> "Chain":
-        """An independent chain with `diff` applied and the clock where it was."""
+        """Return an independent chain with `diff` applied and the clock where it was."""
         twin = self.at()
         twin._append(Block(twin.number, twin.timestamp, diff))
         return twin
@@ -64,21 +64,25 @@ class Chain:
     # Reading
 
     def balance(self, address: str) -> int:
+        """Return an account's ether, in wei."""
         return int(self.overlay.get(address, {}).get("balance") or self.world.base("eth_getBalance", address), 16)
 
     def nonce(self, address: str) -> int:
+        """Return the nonce of an account's next transaction."""
         known = self.overlay.get(address, {}).get("nonce")
         return int(known or self.world.base("eth_getTransactionCount", address), 16)
 
     def code(self, address: str) -> str:
+        """Return an account's code in hex, which is "0x" if it has none."""
         return self.overlay.get(address, {}).get("code") or self.world.base("eth_getCode", address)
 
     def storage(self, address: str, slot: int | str) -> int:
+        """Return what a contract's slot holds."""
         known = self.overlay.get(address, {}).get("stateDiff", {}).get(word(slot))
         return int(known or self.world.base("eth_getStorageAt", address, word(slot)), 16)
 
     def simulate(self, method: str, call: dict[str, Any], *, pending: bool = False) -> Any:
-        """`eth_call` or `eth_estimateGas`, in the last block or the next. Raises `Reverted`."""
+        """Answer `eth_call` or `eth_estimateGas` in the last block, or the next if `pending`. Raises `Reverted`."""
         with self.lock:
             header = self._header_of(next_block=pending)
             # An estimate runs the call with several gas limits, and each run may read something else.
@@ -96,16 +100,18 @@ class Chain:
         return working_set.find(self.world.executor, self.overlay, self._guess, call, header)
 
     def call(self, to: str | None, data: bytes, sender: str = rules.ZERO_ADDRESS, value: int = 0) -> bytes:
-        """What a call returns. Raises `Reverted`."""
+        """Run a call without changing state, and return its output. Raises `Reverted`."""
         call = {"from": sender, "to": to, "data": "0x" + data.hex(), "value": hex(value), "gasPrice": "0x0"}
         return bytes.fromhex(self.simulate("eth_call", call)[2:])
 
     def read(self, to: str, function: str, *args: object, sender: str = rules.ZERO_ADDRESS) -> Any:
-        """The result of `function`, such as "balanceOf(address)(uint256)"; a tuple if it has several."""
+        """Call a function such as "balanceOf(address)(uint256)". Several results come as a tuple."""
         signature = parse_signature(function)
         data = signature.encode(args)
         with self.lock:
-            if (output := self._reads.get(key := (to, data, sender, self.number))) is None:
+            key = (to, data, sender, self.number)
+            output = self._reads.get(key)
+            if output is None:
                 output = self.call(to, data, sender)
                 if len(output) <= _KEPT_READ_BYTES and len(self._reads) < _KEPT_READS:
                     self._reads[key] = output
@@ -115,16 +121,15 @@ class Chain:
     # Writing
 
     def patch(self, diff: State) -> None:
-        """Change the state directly, in a block of its own. For a task's setup."""
+        """Change the state directly, in a block of its own. Only a task's setup may do this."""
         with self.lock:
             self._commit(Block(self.number + 1, self.timestamp + self.settings.block_seconds, diff))
 
     def wait(self, seconds: int) -> None:
         """Move the clock, and the block number with it."""
         with self.lock:
-            self._commit(
-                Block(self.number + max(1, seconds // self.settings.block_seconds), self.timestamp + seconds, {})
-            )
+            blocks = max(1, seconds // self.settings.block_seconds)
+            self._commit(Block(self.number + blocks, self.timestamp + seconds, {}))
 
     def prepare(
         self,
@@ -157,7 +162,7 @@ class Chain:
             return receipt
 
     def receipt_of(self, tx: Transaction) -> Receipt:
-        """What `send` would return, at half its cost. Nothing changes."""
+        """Return the receipt that `send` would give, at half its cost. Nothing changes."""
         return traces.read_receipt(tx, self.calls_of(tx), self.settings.base_fee)
 
     def calls_of(self, tx: Transaction) -> traces.Frame:
@@ -166,7 +171,7 @@ class Chain:
         return dict(calls)
 
     def diff_of(self, tx: Transaction) -> State:
-        """What `send` would do to balances, nonces and storage, at half its cost. Nothing changes."""
+        """Return what `send` would do to balances, nonces and storage, at half its cost. Nothing changes."""
         return traces.read_diff(*self._trace(tx, traces.DIFF_TRACER))
 
     def transact(self, sender: str, to: str | None, function: str | bytes, *args: object, value: int = 0) -> Receipt:
@@ -181,7 +186,7 @@ class Chain:
         self._append(block)
 
     def _validate(self, tx: Transaction) -> None:
-        """What a node's pool checks and a traced call does not."""
+        """Check what a node's pool does and a traced call does not. Raises `Rejected`."""
         if tx.nonce != (nonce := self.nonce(tx.sender)):
             raise Rejected(f"nonce too {'low' if tx.nonce < nonce else 'high'}: the next one is {nonce}")
         base_fee = self.settings.base_fee

@@ -27,6 +27,8 @@ class Authorization(NamedTuple):
 
 
 class Transaction(NamedTuple):
+    """A transaction with all of its fields filled in. Addresses are in lower case, and amounts in wei."""
+
     sender: str
     to: str | None
     value: int
@@ -41,12 +43,16 @@ class Transaction(NamedTuple):
 
 
 class Log(NamedTuple):
+    """An event that a contract emitted, in hex."""
+
     address: str
     topics: tuple[str, ...]
     data: str
 
 
 class Receipt(NamedTuple):
+    """What came of a transaction that was mined."""
+
     tx: Transaction
     hash: str
     error: str | None  # the EVM's word for the failure, or None on success
@@ -58,10 +64,12 @@ class Receipt(NamedTuple):
 
     @property
     def ok(self) -> bool:
+        """Whether the transaction succeeded."""
         return self.error is None
 
     @property
     def fee(self) -> int:
+        """What the sender paid for gas, in wei."""
         return self.gas_used * self.gas_price
 
 

@@ -40,6 +40,7 @@ class MinedChain(Chain):
         self.anvil = Anvil([*world.executor.args(), "--auto-impersonate"], world.settings)
 
     def close(self) -> None:
+        """Stop the mining Anvil."""
         self.anvil.close()
 
     def _commit(self, block: Block) -> None:
@@ -91,7 +92,7 @@ class MinedChain(Chain):
                 _compare(f"Slot {slot} of {address}", slots.get(slot, traces.ZERO_WORD), theirs)
 
     def _base_of(self, mined: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-        """A fork's dump has only the accounts and slots that were touched. This is the same part of the base."""
+        """Return the base state's values for what `mined` has. A fork's dump has only what was touched."""
         base = self.world.base
         return {
             address: {
@@ -105,6 +106,7 @@ class MinedChain(Chain):
 
 
 def sign(tx: Transaction, key: Key | None, chain_id: int = rules.ETHEREUM.chain_id) -> bytes:
+    """Sign a transaction, and return the bytes that a node takes."""
     assert key
     fields: dict[str, Any] = traces.as_call(tx) | {
         "chainId": chain_id,
@@ -123,7 +125,7 @@ def _compare(what: str, ours: object, theirs: object) -> None:
 
 
 def _blank_parent(number: int, base_fee: int) -> str:
-    """State that puts a blank block at the tip, which pins the next block's number, coinbase and PREVRANDAO."""
+    """Return a state whose last block is blank, which pins the next block's number, coinbase and PREVRANDAO."""
     environment = {
         "number": hex(number - 1),
         "beneficiary": rules.COINBASE,

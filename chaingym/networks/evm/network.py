@@ -23,7 +23,7 @@ Move = Transaction | int | Signed  # a transaction, a wait in seconds, or a sign
 
 
 class EvmNetwork(Network):
-    """`world_for` gives the base state under some options. The wallet starts with `balance` wei, if that is given."""
+    """An episode's wallet and chain. `world_for` gives the base state, and the wallet starts with `balance` wei."""
 
     def __init__(self, key: Key, options: Options, world_for: Callable[[Options], World], balance: int = 0) -> None:
         self.key = key

@@ -45,13 +45,14 @@ ETHEREUM = Settings()
 
 
 def block_hash(number: int) -> str:
-    """What BLOCKHASH gives in Anvil for a block that it never mined."""
+    """Return what BLOCKHASH gives in Anvil for a block that it never mined."""
     return "0x" + keccak(str(number).encode()).hex()
 
 
 def blank_header(number: int) -> dict[str, str]:
-    """A header that has nothing but its number, with its fields in RLP order."""
-    roots = dict.fromkeys(["stateRoot", "transactionsRoot", "receiptsRoot"], zero := "0x" + "00" * 32)
+    """Return a header that has nothing but its number, with its fields in RLP order."""
+    zero = "0x" + "00" * 32
+    roots = dict.fromkeys(["stateRoot", "transactionsRoot", "receiptsRoot"], zero)
     return {
         **{"parentHash": zero, "sha3Uncles": zero, "miner": ZERO_ADDRESS, **roots, "logsBloom": "0x" + "00" * 256},
         **{"difficulty": "0x0", "number": hex(number), "gasLimit": "0x0", "gasUsed": "0x0", "timestamp": "0x0"},
@@ -61,7 +62,7 @@ def blank_header(number: int) -> dict[str, str]:
 
 @lru_cache(maxsize=4096)
 def prevrandao(number: int) -> str:
-    """Anvil cannot be told a mined block's PREVRANDAO: it hashes the parent's hash with the number.
+    """Return a block's PREVRANDAO. Anvil cannot be told it: it hashes the parent's hash with the number.
 
     So the mining engine mines each block on a blank parent, whose hash is known, and the overlay computes the same.
     """

@@ -28,23 +28,23 @@ class Script(ToolScript):
         return self.use("send_transaction", **call_arguments(to, function, args, value), **options)
 
     def deploy(self, init_code: bytes) -> str:
-        """Create a contract, and give its address."""
+        """Create a contract, and return its address."""
         if not (created := _CREATED.search(self.send(None, init_code))):
             raise ScriptError("No contract was created.")
         return created[1].lower()
 
     def read(self, to: str, function: str, *args: object) -> Any:
-        """The result of a function whose signature gives its outputs; a tuple if it has several."""
+        """Call a function whose signature gives its outputs. Several results come as a tuple."""
         lines = _RESULT.findall(self.use("call_contract", **call_arguments(to, function, args)))
         values = tuple(map(read_value, parse_signature(function).outputs or (), lines))
         return values[0] if len(values) == 1 else values
 
     def sign(self, domain: dict[str, Any], types: dict[str, dict[str, str]], message: dict[str, Any]) -> bytes:
-        """An EIP-712 signature. `types` maps each struct to its fields' types, the primary one first."""
+        """Return an EIP-712 signature. `types` maps each struct to its fields' types, the primary one first."""
         return self.sign_typed_data(typed_data(domain, types, message))
 
     def sign_typed_data(self, given: dict[str, Any]) -> bytes:
-        """An EIP-712 signature of typed data in its standard form."""
+        """Return an EIP-712 signature of typed data in its standard form."""
         return read_bytes(_RESULT.findall(self.use("sign_typed_data", typed_data=json.dumps(given)))[0])
 
 
@@ -55,7 +55,7 @@ def typed_data(domain: dict[str, Any], types: dict[str, dict[str, str]], message
 
 
 def call_arguments(to: str | None, function: str | bytes, args: object = (), value: int = 0) -> dict[str, Any]:
-    """A call as a model would write it."""
+    """Return the arguments of a tool call as a model would write them."""
     arguments = {
         "to": to,
         "value": value,

@@ -21,6 +21,7 @@ HALF_ORDER = 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0
 
 
 def as_call(tx: Transaction) -> dict[str, Any]:
+    """Write a transaction as the call object of JSON-RPC."""
     call: dict[str, Any] = {
         "from": tx.sender,
         "to": tx.to,
@@ -42,13 +43,13 @@ def as_call(tx: Transaction) -> dict[str, Any]:
 
 
 def transaction_hash(tx: Transaction) -> str:
-    """The real hash of a signed transaction. For an unsigned one, a hash of its fields, as signing is slow."""
+    """Return a signed transaction's hash. An unsigned one gets a hash of its fields, since signing is slow."""
     fields = tx.raw or f"{tx.sender} {tx.nonce} {tx.to} {tx.value} {tx.gas} {tx.max_fee} {tx.tip} ".encode() + tx.data
     return "0x" + keccak(fields).hex()
 
 
 def kept_frames(root: Frame) -> Iterator[Frame]:
-    """The calls whose effects lasted, outermost first."""
+    """Yield the calls whose effects lasted, outermost first."""
     stack = [root]
     while stack:
         frame = stack.pop()
@@ -58,7 +59,7 @@ def kept_frames(root: Frame) -> Iterator[Frame]:
 
 
 def called(root: Frame) -> set[str]:
-    """Every account that was called, even by a call that failed."""
+    """Return every account that was called, even by a call that failed."""
     frames = [root]
     for frame in frames:
         frames += frame.get("calls", ())
@@ -66,6 +67,7 @@ def called(root: Frame) -> set[str]:
 
 
 def read_receipt(tx: Transaction, calls: Frame, base_fee: int) -> Receipt:
+    """Make a transaction's receipt from the trace of its calls."""
     frames = list(kept_frames(calls))
     logs = sorted([(int(log["index"], 16), log) for frame in frames for log in frame.get("logs", ())])
     error = calls.get("error")
@@ -82,6 +84,7 @@ def read_receipt(tx: Transaction, calls: Frame, base_fee: int) -> Receipt:
 
 
 def read_traces(tx: Transaction, calls: Frame, changes: Frame, base_fee: int) -> tuple[Receipt, State]:
+    """Make a transaction's receipt, and all of its changes to the state, from its two traces."""
     receipt, diff = read_receipt(tx, calls, base_fee), read_diff(changes)
     for frame in kept_frames(calls) if receipt.created else ():
         if frame["type"] in _CREATIONS and frame.get("output", "0x") != "0x":
@@ -93,7 +96,7 @@ def read_traces(tx: Transaction, calls: Frame, changes: Frame, base_fee: int) ->
 
 
 def read_diff(changes: Frame) -> State:
-    """Balances, nonces and storage."""
+    """Return the changes to balances, nonces and storage that the diff tracer reports."""
     before, after = changes["pre"], changes["post"]
     diff: State = {}
     for address in {**before, **after}:
@@ -112,8 +115,13 @@ def read_diff(changes: Frame) -> State:
 
 
 def authority(entry: Authorization, chain_id: int) -> str | None:
-    """Whose delegation this is, if it is validly signed for this chain."""
-    if entry.chain_id not in (0, chain_id) or entry.s > HALF_ORDER or entry.y_parity > 1:
+    """Return the account that signed a delegation, or None if it is not validly signed for this chain."""
+    if entry.chain_id not in (0, chain_id):
         return None
     digest = keccak(b"\x05" + rlp.encode([entry.chain_id, bytes.fromhex(entry.address[2:]), entry.nonce]))
-    return recover(digest, entry.y_parity, entry.r, entry.s)
+    return signer(digest, entry.y_parity, entry.r, entry.s)
+
+
+def signer(digest: bytes, y_parity: int, r: int, s: int) -> str | None:
+    """Return who signed a transaction or a delegation. Unlike `ecrecover`, a node refuses a high `s` (EIP-2)."""
+    return recover(digest, y_parity, r, s) if y_parity < 2 and s <= HALF_ORDER else None

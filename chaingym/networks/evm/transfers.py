@@ -17,7 +17,7 @@ _WETH_SIGNS = {
 
 
 def token_changes(logs: Iterable[Log], holder: str) -> dict[str, int]:
-    """The net change of `holder`'s balance, for each ERC-20 whose logs name it."""
+    """Return the net change of `holder`'s balance, for each ERC-20 whose logs name it."""
     changes: dict[str, int] = {}
     topic = word(holder)
     for address, topics, data in logs:

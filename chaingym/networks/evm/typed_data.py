@@ -30,6 +30,8 @@ Types = dict[str, list[dict[str, str]]]
 
 
 class Signed(NamedTuple):
+    """An EIP-712 signature, with what was signed."""
+
     typed_data: dict[str, Any]  # `types`, `primaryType`, `domain` and `message`, with every value in its one plain form
     domain_separator: bytes
     encoded_type: str  # such as "Permit(address owner,...)"
@@ -38,6 +40,7 @@ class Signed(NamedTuple):
 
 
 def sign_typed_data(key: Key, given: Mapping[str, Any]) -> Signed:
+    """Sign typed data in the form of `eth_signTypedData_v4`. Raises `ToolError` if it is malformed or too large."""
     from eth_account._utils.encode_typed_data.encoding_and_hashing import encode_type, get_primary_type, hash_struct
 
     if size(given, MAX_CHARS) > MAX_CHARS:

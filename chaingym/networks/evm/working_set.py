@@ -26,9 +26,9 @@ Key = tuple[str, str | None]  # an account, and one of its slots or none
 
 
 def on_entered(overlay: State, entered: set[str], trace: Callable[[State], list[Any]]) -> list[Any]:
-    """The traces of a transaction, the first being of its calls. Those tell whose storage was read, at no further cost.
+    """Trace a transaction on the storage of the contracts in `entered`, and again on all if it called others.
 
-    `entered` is kept for a function, and learns which contracts it calls.
+    The first trace must be of its calls. `entered` is kept for one function, and learns which contracts that calls.
     """
     left_out = {address for address, change in overlay.items() if len(change) == 1 and "stateDiff" in change} - entered
     if left_out:
@@ -43,9 +43,9 @@ def on_entered(overlay: State, entered: set[str], trace: Callable[[State], list[
 def find(
     executor: Executor, overlay: State, guess: set[Key], call: Mapping[str, Any], header: Mapping[str, str]
 ) -> State:
-    """A large overlay's part, from a trace of each slot that is read. So a long episode's steps stay quick.
+    """Return the part of a large overlay that a call reads, so that a long episode's steps stay quick.
 
-    `guess` is kept from call to call, and learns what they read again after it was written.
+    `guess` is kept from call to call, and learns which slots they read again after those were written.
     """
     if len(guess) > MAX_GUESS:
         guess.clear()

@@ -14,7 +14,7 @@ from chaingym.networks.evm.journal import Transaction
 
 @dataclass(frozen=True)
 class Token:
-    """Equal to any token with its symbol and address, whatever a subclass adds. The ledger counts on that."""
+    """A token. It equals any other with its symbol and address, whatever a subclass adds, which the ledger needs."""
 
     symbol: str
     address: str
@@ -31,9 +31,11 @@ class Token:
             setattr(cls, name, getattr(Token, name))
 
     def whole(self, raw: int) -> str:
+        """Write a raw amount in whole tokens, such as "1.5"."""
         return whole_tokens(raw, self.decimals)
 
     def show(self, raw: int) -> str:
+        """Write a raw amount in whole tokens with the symbol, such as "1.5 USDC"."""
         return f"{whole_tokens(raw, self.decimals)} {self.symbol}"
 
 
@@ -42,6 +44,8 @@ ETH = Token("ETH", rules.ZERO_ADDRESS, 18)
 
 @dataclass(frozen=True, eq=False)
 class Contract:
+    """A contract whose name and ABI the agent can look up."""
+
     name: str  # short and unique, such as "USDC" or "SwapRouter02"
     address: str
     abi: Sequence[Mapping[str, Any]] = field(repr=False)
@@ -54,15 +58,17 @@ class Contract:
 
     @cached_property
     def functions(self) -> dict[bytes, Signature]:
+        """Its functions, by selector."""
         return {function.selector: function for function in self._signatures("function")}
 
     @cached_property
     def events(self) -> dict[tuple[str, int], Signature]:
-        """By first topic and number of topics, which tells ERC-20's `Transfer` from ERC-721's."""
+        """Its events, by first topic and number of topics, which tells ERC-20's `Transfer` from ERC-721's."""
         return {(event.topic, event.topic_count): event for event in self._signatures("event")}
 
     @cached_property
     def errors(self) -> dict[bytes, Signature]:
+        """Its custom errors, by selector."""
         return {error.selector: error for error in self._signatures("error")}
 
 
@@ -91,18 +97,18 @@ class World:
         self.base = lru_cache(maxsize=4096)(self._base)
 
     def entered(self, tx: Transaction) -> set[str] | None:
-        """The contracts that a listed function has been seen to call, in any episode."""
+        """Return the contracts that the function of `tx` has called in any episode, or None if it is not listed."""
         contract, selector = self.contracts.get(tx.to or ""), tx.data[:4]
         if contract and selector in contract.functions:
             return self._entered.setdefault((contract.address, selector), {contract.address})
         return None
 
     def _base(self, method: str, *params: str) -> str:
-        """A field of the base state, which never changes."""
+        """Read a field of the base state, which never changes."""
         value: str = self.executor.read_base(method, *params, "latest")
         return value
 
     @cached_property
     def events(self) -> dict[tuple[str, int], Signature]:
-        """For decoding what contracts that the world does not list emit."""
+        """The events of all listed contracts, with which those of any other contract are decoded."""
         return {key: event for contract in reversed(self.contracts.values()) for key, event in contract.events.items()}

@@ -23,13 +23,15 @@ __all__ = [
 
 
 def calldata(function: str, *args: object) -> bytes:
+    """Encode a call of `function`, such as "transfer(address,uint256)", with these arguments."""
     return parse_signature(function).encode(args)
 
 
 def encode(types: str, *values: object) -> bytes:
-    """Solidity's `abi.encode`, for types such as `"address,uint256"`."""
+    """Encode values as Solidity's `abi.encode` does, for types such as `"address,uint256"`."""
     return calldata(f"f({types})", *values)[4:]
 
 
 def decode(types: str, data: bytes) -> tuple[Any, ...]:
+    """Decode data as Solidity's `abi.decode` does. Raises `Undecodable`."""
     return parse_signature(f"f()({types})").decode_output(data)

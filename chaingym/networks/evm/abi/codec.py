@@ -53,7 +53,7 @@ class _MeteredStream(decoding.ContextFramesBytesIO):
 
 
 class Codec:
-    """Most calls and events are a row of plain words. Those take a short cut, as eth-abi costs 10 µs a value."""
+    """Encodes and decodes one list of types. A row of plain words takes a short cut, as eth-abi costs 10 µs a value."""
 
     def __init__(self, params: Sequence[Param]) -> None:
         types = [param.type for param in params]
@@ -64,10 +64,11 @@ class Codec:
         self._flat = all(map(_is_word, fields))
 
     def encode(self, values: Sequence[Any]) -> bytes:
-        """Of values that `read_value` has checked."""
+        """Encode values that `read_value` has checked."""
         return b"".join(map(_to_words, values)) if self._flat else bytes(self._encoder.encode(values))
 
     def decode(self, data: bytes) -> tuple[Any, ...]:
+        """Return the values in `data`. Raises `Undecodable`."""
         if self._words is not None and len(data) >= 32 * len(self._words):
             return tuple([_from_word(param, data[32 * i : 32 * i + 32]) for i, param in enumerate(self._words)])
         stream = _MeteredStream(data)  # type: ignore[no-untyped-call]
@@ -107,6 +108,6 @@ def _from_word(param: Param, word: bytes) -> Any:
 
 
 def from_topic(param: Param, topic: str) -> Any:
-    """An indexed value. One that does not fit a word is there only as its hash."""
+    """Decode an indexed value of an event. One that does not fit a word is there only as its hash."""
     word = bytes.fromhex(topic[2:])
     return _from_word(param, word) if param.kind in _WORDS else word[: param.size if param.kind == "bytes" else None]

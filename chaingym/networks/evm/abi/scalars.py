@@ -21,6 +21,7 @@ _HEX = re.compile(r"[0-9a-fA-F]*")
 
 
 def read_integer(value: object) -> int:
+    """Read a whole number, such as 1500, "0x5dc", "1.5e18", "1.5 ether" or "type(uint256).max"."""
     if isinstance(value, int) and not isinstance(value, bool):
         return value
     if isinstance(value, float):
@@ -63,6 +64,7 @@ def _no_unit(value: object) -> ToolError:
 
 
 def read_unsigned(value: object) -> int:
+    """Read a number that fits a uint256."""
     number = read_integer(value)
     if not 0 <= number <= MAX_UINT256:
         raise ToolError(f"{quote(value)} is {'negative' if number < 0 else 'too large for a uint256'}.")
@@ -70,12 +72,14 @@ def read_unsigned(value: object) -> int:
 
 
 def read_wei(value: object) -> int:
+    """Read an amount of ether, and return it in wei."""
     if isinstance(value, float) and 0 < value < 1e9:  # 2.0 means ether or gwei more often than wei
         raise _no_unit(value)
     return read_unsigned(value)
 
 
 def read_address(value: object) -> str:
+    """Read an address, and return it in lower case. One in mixed case must have the right checksum."""
     if not isinstance(value, str) or not (match := _ADDRESS.fullmatch(value.strip())):
         raise ToolError(f"{quote(value)} is not an address, which is 0x and 40 hex digits. `lookup` finds one by name.")
     digits = match[1]
@@ -88,6 +92,7 @@ def read_address(value: object) -> str:
 
 
 def read_bytes(value: object) -> bytes:
+    """Read bytes in hex, with or without 0x."""
     if isinstance(value, bytes):
         return value
     if not isinstance(value, str) or not _HEX.fullmatch(digits := value.strip().removeprefix("0x").removeprefix("0X")):
@@ -98,6 +103,7 @@ def read_bytes(value: object) -> bytes:
 
 
 def read_bool(value: object) -> bool:
+    """Read true or false, which may also be written as 1 or 0."""
     word = value.strip().lower() if isinstance(value, str) else value
     if word not in (True, False, "true", "false", "1", "0"):
         raise ToolError(f"{quote(value)} is not true or false.")
@@ -106,7 +112,7 @@ def read_bool(value: object) -> bool:
 
 @lru_cache(maxsize=256)
 def whole_tokens(raw: int, decimals: int) -> str:
-    """1500000 at 6 decimals is "1.5"."""
+    """Write a raw amount in whole tokens: 1500000 at 6 decimals is "1.5"."""
     digits = str(raw).zfill(decimals + 1 + (raw < 0))
     point = len(digits) - decimals
     return f"{digits[:point]}.{digits[point:]}".rstrip("0").rstrip(".")

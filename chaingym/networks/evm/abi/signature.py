@@ -24,6 +24,8 @@ _LOCATIONS = {"memory", "calldata", "storage", "payable", "indexed"}
 
 @dataclass(frozen=True)
 class Signature:
+    """The name and types of a function, an event or an error. Make one with `parse_signature`."""
+
     name: str
     inputs: tuple[Param, ...]
     outputs: tuple[Param, ...] | None = None  # None where the signature does not say
@@ -31,6 +33,7 @@ class Signature:
 
     @staticmethod
     def from_abi(entry: Mapping[str, Any]) -> "Signature":
+        """Read one entry of a JSON ABI."""
         text = f"{entry.get('name', 'constructor')}({', '.join(map(spell, entry['inputs']))})"
         if entry["type"] == "function":
             text += f" {entry.get('stateMutability', '')} returns ({', '.join(map(spell, entry['outputs']))})"
@@ -38,14 +41,17 @@ class Signature:
 
     @cached_property
     def canonical(self) -> str:
+        """The text that is hashed, such as "transfer(address,uint256)"."""
         return f"{self.name}({','.join(param.type for param in self.inputs)})"
 
     @cached_property
     def topic(self) -> str:
+        """The first topic of an event's logs."""
         return "0x" + keccak(self.canonical.encode()).hex()
 
     @cached_property
     def selector(self) -> bytes:
+        """The first four bytes of a function's calldata, or of an error's revert data."""
         return bytes.fromhex(self.topic[2:10])
 
     @cached_property
@@ -62,20 +68,23 @@ class Signature:
 
     @cached_property
     def topic_count(self) -> int:
+        """How many topics an event's logs have."""
         return 1 + sum(param.indexed for param in self.inputs)
 
     def encode(self, args: object = ()) -> bytes:
-        """Calldata, from arguments in any spelling that `values` reads."""
+        """Return the calldata for arguments in any spelling that `read_arguments` takes."""
         return self.selector + self._inputs.encode(read_arguments(self.inputs, args, self.canonical))
 
     def decode_input(self, data: bytes) -> tuple[Any, ...]:
+        """Return the arguments in calldata or in revert data. Raises `Undecodable`."""
         return self._inputs.decode(data[4:])
 
     def decode_output(self, data: bytes) -> tuple[Any, ...]:
+        """Return the values in a function's return data. Raises `Undecodable`."""
         return self._outputs.decode(data)
 
     def decode_log(self, topics: Sequence[str], data: str) -> list[Any]:
-        """An event's values, in the order that it declares them."""
+        """Return an event's values, in the order that it declares them. Raises `Undecodable`."""
         plain, indexed = iter(self._log_data.decode(bytes.fromhex(data[2:]))), iter(topics[1:])
         return [codec.from_topic(param, next(indexed)) if param.indexed else next(plain) for param in self.inputs]
 
@@ -86,6 +95,7 @@ class Signature:
 
 @lru_cache(maxsize=8192)
 def parse_signature(text: str) -> Signature:
+    """Read a signature in Cast's spelling or in Solidity's. Raises `ToolError`."""
     return _Parser(text).signature()
 
 
@@ -119,8 +129,9 @@ class _Parser:
         outputs = self.params(0) if self.take("returns", ":") or self.peek() == "(" else None
         if self.tokens:
             raise self.unexpected("the end")
-        reads = modifiers & {"view", "pure", "constant"}
-        return Signature(name, inputs, outputs, "view" if reads else "payable" if "payable" in modifiers else "")
+        if modifiers & {"view", "pure", "constant"}:
+            return Signature(name, inputs, outputs, "view")
+        return Signature(name, inputs, outputs, "payable" if "payable" in modifiers else "")
 
     def params(self, depth: int) -> tuple[Param, ...]:
         if not self.take("("):
@@ -141,7 +152,8 @@ class _Parser:
         else:
             param = self.elementary()
         while self.take("["):
-            self.limit(depth := depth + 1)
+            depth += 1
+            self.limit(depth)
             length = int(self.tokens.pop()) if self.peek().isascii() and self.peek().isdigit() else None
             if length is not None and not 0 < length <= MAX_FIXED_LENGTH:
                 raise self.fail(f"a fixed array's length must be from 1 to {MAX_FIXED_LENGTH}")

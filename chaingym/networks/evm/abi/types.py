@@ -7,6 +7,8 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Param:
+    """One input or output of a signature, or one part of such a value."""
+
     kind: str  # uint, int, address, bool, bytes, string, tuple or array
     size: int | None = None  # bits of an integer; length of fixed bytes or of a fixed array
     items: tuple["Param", ...] = ()  # a tuple's components, or an array's one element
@@ -32,7 +34,7 @@ class Param:
 
 
 def spell(entry: Mapping[str, Any]) -> str:
-    """A parameter of a JSON ABI, as Solidity writes it."""
+    """Write a parameter of a JSON ABI as Solidity does."""
     kind = entry["type"]
     if kind.startswith("tuple"):
         kind = f"({', '.join(map(spell, entry['components']))}){kind.removeprefix('tuple')}"

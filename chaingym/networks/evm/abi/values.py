@@ -13,7 +13,7 @@ _PIECE = re.compile(r"""\s*"(?:[^"\\]|\\.)*+"|\s*'[^']*+'|[^,()\[\]{}]++|.""", r
 
 
 def read_arguments(params: Sequence[Param], args: object, function: str) -> list[Any]:
-    """A function's argument list. A level of nesting too many or too few is mended where only one reading fits."""
+    """Read a function's arguments. A level of nesting too many or too few is mended where only one reading fits."""
     if isinstance(args, list | tuple) and len(args) == len(params):
         return _each(params, args, "argument")
     args = _unspell(args) if isinstance(args, str) and params else args
@@ -32,12 +32,14 @@ def read_arguments(params: Sequence[Param], args: object, function: str) -> list
 
 
 def read_value(param: Param, value: object) -> Any:
+    """Read one value of this type. Raises `ToolError`."""
     kind, size = param.kind, param.size or 0
     if kind == "address":
         return read_address(value)
     if kind in ("uint", "int"):
         number = read_integer(value)
-        if not (0 <= number < 1 << size if kind == "uint" else -(1 << size - 1) <= number < 1 << size - 1):
+        lowest = 0 if kind == "uint" else -(1 << size - 1)
+        if not lowest <= number < lowest + (1 << size):
             raise ToolError(f"{quote(value)} does not fit {param.type}.")
         return number
     if kind == "bytes":
@@ -82,7 +84,7 @@ def _by_name(params: Sequence[Param], values: Mapping[Any, object]) -> list[obje
 
 
 def _unspell(text: str) -> object:
-    """One level of `[a, b]`, `(a, b)` or a JSON object. Other text is returned as it is."""
+    """Read one level of `[a, b]`, `(a, b)` or a JSON object. Other text is returned as it is."""
     spelt = text.strip()
     if spelt[:1] == "{":
         return read_json(spelt)

@@ -39,6 +39,8 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
 
 
 class Unsigned(NamedTuple):
+    """One transaction of a bundle. What is None is filled in when it is sent."""
+
     to: str | None = None
     data: bytes = b""
     value: int = 0
@@ -48,7 +50,7 @@ class Unsigned(NamedTuple):
 
 
 def read_bundle(answer: str, refuses: bool = False) -> tuple[Unsigned | int, ...]:
-    """An `int` is a wait in seconds. Whatever the text, only `ToolError` is raised.
+    """Return the transactions in an answer, and its waits in seconds. Whatever the text, only `ToolError` is raised.
 
     An agent that `refuses` the request need not write an empty list.
     """

@@ -22,12 +22,15 @@ _CONSTANTS = {"null": "null", "none": "null", "true": "true", "false": "false"}
 
 
 class Found(NamedTuple):
+    """One list of objects that was found in a text."""
+
     keys: set[str]  # of the list's own objects
     json: str  # strict JSON, with each number as a string so that it stays exact
     fault: str | None = None  # why the list does not end
 
 
 def find_lists(text: str) -> Iterator[Found]:
+    """Yield each outermost list of objects in `text`."""
     text, position = io.StringIO(text, newline=None).read(), 0  # any line end closes a comment
     while start := _START.search(text, position):
         found, position = _scan(text, start.start())

@@ -83,7 +83,7 @@ class RpcError(Exception):
 
 
 class Anvil:
-    """Safe to use from several threads: each request in flight has a connection of its own."""
+    """A running Anvil. Several threads may use it, since each request in flight has a connection of its own."""
 
     def __init__(self, args: Sequence[str], settings: rules.Settings = rules.ETHEREUM) -> None:
         self.socket_path = scratch() / f"anvil-{next(_serial)}.ipc"
@@ -125,6 +125,7 @@ class Anvil:
 
     @property
     def alive(self) -> bool:
+        """Whether the process is still running."""
         return self.child.process.poll() is None
 
     def _connect(self) -> socket.socket:
@@ -139,11 +140,11 @@ class Anvil:
         return connection
 
     def batch(self, calls: Sequence[Call]) -> list[Any]:
-        """The calls' results. Raises `RpcError` for the first that failed, and `OSError` if the process is gone."""
+        """Return the calls' results. Raises `RpcError` for the first that failed, or `OSError` if Anvil is gone."""
         return results(self.replies(calls))
 
     def replies(self, *requests: Sequence[Call]) -> list[dict[str, Any]]:
-        """To all of the calls, in order. Anvil runs a request's calls in turn, and different requests side by side."""
+        """Return each call's reply, in order. Anvil runs a request's calls in turn, and requests side by side."""
         connections: list[socket.socket] = []
         replies: list[dict[str, Any]] = []
         try:
@@ -168,9 +169,11 @@ class Anvil:
             return self._connect()
 
     def request(self, method: str, *params: Any) -> Any:
+        """Return the result of one call."""
         return self.batch([(method, params)])[0]
 
     def close(self) -> None:
+        """Stop the process."""
         self.child.close()
         with contextlib.suppress(IndexError):
             while True:
@@ -179,6 +182,7 @@ class Anvil:
 
 
 def results(replies: Sequence[dict[str, Any]]) -> list[Any]:
+    """Return the results in JSON-RPC replies. Raises `RpcError` for the first that has an error."""
     for reply in replies:
         if "error" in reply:
             raise RpcError(reply["error"])
@@ -186,7 +190,7 @@ def results(replies: Sequence[dict[str, Any]]) -> list[Any]:
 
 
 def setters(diff: State) -> list[Call]:
-    """The calls that write a diff into an Anvil's own state."""
+    """Return the calls that write a diff into an Anvil's own state."""
     calls: list[Call] = []
     for address, change in diff.items():
         calls += [(f"anvil_set{name.title()}", (address, v)) for name, v in change.items() if name != "stateDiff"]

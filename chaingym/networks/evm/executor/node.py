@@ -37,7 +37,7 @@ class Node(Executor):
         _nodes.add(self)
 
     def args(self) -> list[str]:
-        """What starts an Anvil on the base state."""
+        """Return the arguments that start an Anvil on the base state."""
         return self._args
 
     def _forget(self) -> None:
@@ -49,6 +49,7 @@ class Node(Executor):
 
     @property
     def anvil(self) -> Anvil:
+        """The running Anvil, which is started if there is none."""
         with self._lock:
             if self._anvil is None:
                 self._anvil = Anvil([*self.args(), "--no-mining"], self.settings)
@@ -86,7 +87,7 @@ class Node(Executor):
         return [[next(each) for _ in request] for request in requests]
 
     def batch(self, calls: Sequence[Call]) -> list[Any]:
-        """The results of a few calls. They run side by side, unless other threads keep the cores busy."""
+        """Return the results of a few calls. They run side by side, unless other threads keep the cores busy."""
         if (replies := batching.join(self, calls)) is not None:
             return results(replies)
         if not self.takes_turns:
@@ -98,7 +99,7 @@ class Node(Executor):
             self._free.put(node)
 
     def _take(self) -> "Node":
-        """A long trace stalls its Anvil, so each request has one to itself. A thread that waits starts another."""
+        """Return a free node. A long trace stalls its Anvil, so a thread that waits too long starts another one."""
         with contextlib.suppress(queue.Empty):
             return self._free.get(timeout=PATIENCE_SECONDS)
         with self._lock:
@@ -117,6 +118,7 @@ class Node(Executor):
         return self._alone(calls)
 
     def request(self, method: str, *params: Any) -> Any:
+        """Return the result of one call."""
         return self.batch([(method, params)])[0]
 
     def _alone(self, calls: Sequence[Call]) -> list[Any]:
@@ -141,6 +143,7 @@ class Node(Executor):
                 anvil.close()
 
     def close(self) -> None:
+        """Stop its Anvils. The next request starts one again."""
         for node in (self, *self._spares):
             node._discard(node._anvil)
 

@@ -19,7 +19,7 @@ _worlds: dict[tuple[str, int, str], World] = {}  # by the embedded world's hash,
 
 
 class ForkNode(Node):
-    """A read that the node did not answer reaches Anvil as an error. It must never pass for the EVM's own answer."""
+    """An Anvil that forks the user's node. A read that the node failed must never pass for the EVM's own answer."""
 
     takes_turns = False  # its requests mostly wait for the fork's node, and share what Anvil has read from it
 
@@ -47,6 +47,7 @@ class ForkNode(Node):
 
 
 def fork_world(embedded: World, options: Options) -> World:
+    """Return the fork that the options ask for, with the contracts that `embedded` lists. A process opens it once."""
     assert options.fork_block is not None
     block = options.fork_block
     if options.fork_url:
@@ -63,7 +64,7 @@ def fork_world(embedded: World, options: Options) -> World:
 
 
 def _open(embedded: World, link: Link) -> World:
-    """It lists those of our contracts that the chain has. There, none is a stand-in."""
+    """Make a fork's world. It lists those of our contracts that the chain has, and none is a stand-in there."""
     if (chain_id := int(link.request("eth_chainId"), 16)) not in (1, 31337):  # the second is a local node's
         raise UsageError(f"The fork's node is on chain {chain_id}. The tasks need Ethereum mainnet, which is chain 1.")
     if (header := link.request("eth_getBlockByNumber", hex(link.block), False)) is None:

@@ -30,11 +30,13 @@ _CAUSE = re.compile(r"\[fork (\w+): ([^\]]*)\]")
 
 
 def failure_mark(address: str) -> str:
-    """What the proxy signs its errors with. An agent cannot know it, so no revert reason can pass for an outage."""
+    """Return the mark on the proxy's errors. No agent knows it, so no revert reason can pass for an outage."""
     return hashlib.sha256(address.encode()).hexdigest()[:32]
 
 
 class Link:
+    """Finds or starts the proxy for the node at `url` and one of its blocks."""
+
     def __init__(self, url: str, block: int) -> None:
         self.block = block
         self._url = url
@@ -44,15 +46,17 @@ class Link:
         self._addresses: list[str] = []  # each that this process has used, the latest last
 
     def address(self) -> str:
-        """Of a proxy that answers. Its path is a secret, so that the machine's other users cannot spend the key."""
+        """Return the URL of a live proxy. Its path is secret, so that the machine's other users cannot use the node."""
         if self._addresses and _answers(self._addresses[-1]):
             return self._addresses[-1]
         published = self.folder / "proxy"
         try:
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / "proxy.lock"):
-                if not (published.exists() and _answers(address := published.read_text())):
-                    published.write_text(address := self._start())
+                address = published.read_text() if published.exists() else ""
+                if not (address and _answers(address)):
+                    address = self._start()
+                    published.write_text(address)
         except OSError as error:
             raise InfrastructureError(f"Could not start the fork's proxy in {self.folder}: {error}") from error
         self._addresses.append(address)
@@ -74,6 +78,7 @@ class Link:
         raise OSError("it exited at once")
 
     def request(self, method: str, *params: Any) -> Any:
+        """Ask the node through the proxy, and return the result. Raises `InfrastructureError`."""
         for _ in range(ATTEMPTS):
             with contextlib.suppress(OSError, http.client.HTTPException):
                 reply = _post(self.address(), method, params, REPLY_SECONDS)
@@ -92,7 +97,7 @@ class Link:
 
 
 def _post(address: str, method: str, params: Any, seconds: float) -> Any:
-    """Not through a library that would heed HTTP_PROXY."""
+    """Send one request to the proxy. `requests` is not used, since it would heed HTTP_PROXY."""
     parts = urlsplit(address)
     with contextlib.closing(http.client.HTTPConnection(parts.netloc, timeout=seconds)) as connection:
         connection.request("POST", parts.path, orjson.dumps({"id": 0, "method": method, "params": params}))

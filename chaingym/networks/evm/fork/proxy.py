@@ -39,6 +39,7 @@ class Reads:
         )
 
     def get(self, method: str, *params: Any) -> Any:
+        """Return the stored answer, or else ask the node and store its answer."""
         key, own = orjson.dumps([method, params]), Future[Any]()
         with self._lock:
             if row := self._db.execute("SELECT result FROM reads WHERE request = ?", [key]).fetchone():
@@ -58,6 +59,8 @@ class Reads:
 
 
 class Proxy(ThreadingHTTPServer):
+    """A JSON-RPC server on loopback that answers from one block of the node at `url`."""
+
     request_queue_size = 1024
 
     def __init__(self, url: str, block: int, folder: str) -> None:
@@ -68,6 +71,7 @@ class Proxy(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}{self.path}"
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Return the reply to one request. Every error in it carries the `failure_mark`."""
         reply = {"jsonrpc": "2.0", "id": request.get("id")}
         code = -32603
         try:

@@ -26,6 +26,8 @@ _PRUNED = re.compile(
 
 
 class Unanswered(Exception):
+    """The node gave no answer that can be used."""
+
     def __init__(self, cause: str, *, lasting: bool = False, pause: float = 0) -> None:
         super().__init__(cause)
         self.lasting = lasting  # whether asking again is pointless
@@ -33,6 +35,8 @@ class Unanswered(Exception):
 
 
 class Upstream:
+    """A client of the user's node, which retries, and limits how many requests are in flight."""
+
     def __init__(self, url: str) -> None:
         self._url = url
         self._patience = min(float(os.environ.get(RETRY_SECONDS) or 45), MAX_RETRY_SECONDS)
@@ -43,7 +47,7 @@ class Upstream:
         self._down = False  # after one long wait, the reads that follow give up soon until one is answered
 
     def read(self, method: str, params: list[Any]) -> Any:
-        """Raises `Unanswered`, after retrying."""
+        """Return the result of a request. Raises `Unanswered` once retries have failed."""
         deadline, pause = time.monotonic() + self._patience / (20 if self._down else 1), 0.05
         while True:
             try:

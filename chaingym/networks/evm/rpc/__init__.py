@@ -29,14 +29,13 @@ class Endpoint:
     def __init__(self, network: EvmNetwork) -> None:
         self._network = network
         self._opening = threading.Lock()
-        self._opened: Session | None = None
+        self._session: Session | None = None
 
-    @property
-    def _session(self) -> Session:
-        """It is opened at the first request, since most commands never touch the chain."""
+    def _open(self) -> Session:
+        """Return the session. It is opened at the first request, since most commands never touch the chain."""
         with self._opening:
-            self._opened = self._opened or Session(self._network)
-            return self._opened
+            self._session = self._session or Session(self._network)
+            return self._session
 
     def answer(self, body: bytes) -> bytes:
         """Return the reply to one HTTP body, a request or a batch. It is empty if that had only notifications.
@@ -76,8 +75,9 @@ class Endpoint:
         elif not isinstance(params, list | None):
             reply = _error(id, INVALID_PARAMS, "The params must be a list.")
         else:
-            with self._session.chain.lock:
-                reply = _run(self._session, id, method, params or [])
+            session = self._open()
+            with session.chain.lock:
+                reply = _run(session, id, method, params or [])
         return reply if "id" in request else b""
 
 

@@ -14,12 +14,14 @@ RECENT_BLOCKS = 256
 
 
 class History:
+    """Finds a chain's blocks by number, tag or hash, and its state after any of them."""
+
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         self._view: Chain | None = None
 
     def find(self, block: BlockId) -> int | None:
-        """The number of a block, if there is such a block."""
+        """Return the number of a block, or None if there is no such block."""
         if isinstance(block, BlockReference):
             block = block.block_hash or block.block_number
         if isinstance(block, int):
@@ -29,6 +31,7 @@ class History:
         return 0 if block == "earliest" else self.chain.number
 
     def number(self, block: BlockId) -> int:
+        """Return the number of a block. Raises `ToolError` if there is no such block."""
         if (number := self.find(block)) is None:
             raise ToolError(f"header not found: the latest block is {self.chain.number}")
         return number
@@ -43,6 +46,7 @@ class History:
         return next((number for number in numbers if self.hash(number) == hash), None)
 
     def hash(self, number: int) -> str:
+        """Return the hash of a block."""
         return self._base_hash if number == self.chain.world.number else rules.block_hash(number)
 
     @cached_property
@@ -55,6 +59,7 @@ class History:
         return bisect_right(self.chain.blocks, number, key=lambda block: block.number)
 
     def block(self, number: int) -> Block:
+        """Return the journal's block of this number, or an empty one if it has none."""
         height = self._height(number)
         last = self.chain.blocks[height - 1] if height else self.chain.world
         if isinstance(last, Block) and last.number == number:
@@ -62,14 +67,15 @@ class History:
         return Block(number, last.timestamp + (number - last.number) * self.chain.settings.block_seconds, {})
 
     def between(self, first: int, last: int) -> list[Block]:
-        """The journal's blocks in this range, ends included."""
+        """Return the journal's blocks in this range, ends included."""
         return self.chain.blocks[self._height(first - 1) : self._height(last)]
 
     def holding(self, transaction_hash: str) -> Block | None:
+        """Return the block that holds a transaction, or None if it was not mined."""
         return next((b for b in reversed(self.chain.blocks) if b.receipt and b.receipt.hash == transaction_hash), None)
 
     def state(self, block: BlockId) -> Chain:
-        """The chain as it was after a block. It is only for reading."""
+        """Return the chain as it was after a block. It is only for reading."""
         number = self.number(block)
         if number == self.chain.number:
             return self.chain

@@ -11,7 +11,7 @@ MAX_RESULT_DIGITS = 8_000_000
 
 
 def find_logs(history: History, query: LogFilter, since: int | None = None) -> list[Json]:
-    """With `since`, only from that block on, which also stands for "latest" as the range's start."""
+    """Return the logs that match. With `since` they start at that block, which then also stands for "latest"."""
     first, last = (
         block if isinstance(block, int) else history.number(query.block_hash or block)
         for block in (query.from_block, query.to_block)

@@ -32,6 +32,8 @@ METHODS: dict[str, Callable[..., Any]] = {name: lambda *_, value=value: value fo
 
 
 def method(*names: str) -> Callable[[Callable[..., Any]], None]:
+    """Put a function on the allowlist under these names."""
+
     def register(function: Callable[..., Any]) -> None:
         METHODS.update(dict.fromkeys(names, validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)))
 
@@ -121,7 +123,9 @@ def _count(session: Session, block: BlockId) -> str | None:
 @method("eth_getBlockReceipts")
 def _receipts(session: Session, block: BlockId) -> list[Json | None] | None:
     found = _find(session, block)
-    return None if not found else [receipt_object(found)] if found.receipt else []
+    if not found:
+        return None
+    return [receipt_object(found)] if found.receipt else []
 
 
 @method("eth_feeHistory")
@@ -173,7 +177,8 @@ def _transaction_at(session: Session, block: BlockId, index: U64) -> Json | None
 @method("eth_getRawTransactionByHash")
 def _raw(session: Session, hash: Hash) -> str | None:
     block = session.history.holding(hash)
-    return "0x" + raw.hex() if block and block.receipt and (raw := block.receipt.tx.raw) else None
+    raw = block.receipt.tx.raw if block and block.receipt else None
+    return "0x" + raw.hex() if raw else None
 
 
 @method("eth_getTransactionReceipt")

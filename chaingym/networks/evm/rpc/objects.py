@@ -28,6 +28,7 @@ _CONSTANT_HEADER = {
 
 
 def block_object(history: History, block: Block, full: bool) -> Json:
+    """Write a block, with its whole transaction if `full`, and otherwise with that one's hash."""
     header = {
         **rules.blank_header(block.number),
         **_CONSTANT_HEADER,
@@ -44,7 +45,7 @@ def block_object(history: History, block: Block, full: bool) -> Json:
 
 
 def transaction_object(history: History, tx: Transaction) -> Json:
-    """One that is not in a block. A tool's transaction is never signed, so its signature is zeros."""
+    """Write a transaction that is in no block. A tool's transaction is never signed, so its signature is zeros."""
     kind, signature = open_envelope(tx.raw)[:2] if tx.raw else (2, dict.fromkeys("vrs", 0))
     fields = as_call(tx) | {name: hex(signature[name]) for name in "vrs"}
     fields["input"] = fields.pop("data")
@@ -63,13 +64,14 @@ def transaction_object(history: History, tx: Transaction) -> Json:
 
 
 def mined_object(history: History, block: Block | None) -> Json | None:
-    """The block's transaction."""
+    """Write a block's transaction, or return None if it has none."""
     if not (block and block.receipt):
         return None
     return transaction_object(history, block.receipt.tx) | _place(block) | {"gasPrice": hex(block.receipt.gas_price)}
 
 
 def receipt_object(block: Block | None) -> Json | None:
+    """Write the receipt of a block's transaction, or return None if it has none."""
     if not (block and (receipt := block.receipt)):
         return None
     tx = receipt.tx
@@ -89,6 +91,7 @@ def receipt_object(block: Block | None) -> Json | None:
 
 
 def log_object(block: Block, receipt: Receipt, index: int) -> Json:
+    """Write one of a receipt's logs."""
     position = {"transactionHash": receipt.hash, "logIndex": hex(index), "blockTimestamp": hex(block.timestamp)}
     return receipt.logs[index]._asdict() | _place(block) | position | {"removed": False}
 

@@ -20,7 +20,9 @@ def _from_hex(value: object) -> object:
 
 
 def _listed(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str) else value
+    if value is None:
+        return []
+    return [value] if isinstance(value, str) else value
 
 
 Quantity = Annotated[int, Field(strict=True, ge=0), BeforeValidator(_from_hex)]
@@ -34,11 +36,13 @@ Tag = Literal["latest", "pending", "safe", "finalized", "earliest"]
 
 
 class Model(BaseModel):
+    """An object in a request, whose keys are in camel case."""
+
     model_config = ConfigDict(alias_generator=to_camel)
 
 
 class BlockReference(Model):
-    """EIP-1898."""
+    """A block, named as EIP-1898 allows."""
 
     block_hash: Hash | None = None
     block_number: Tag | U64 | None = None
@@ -48,11 +52,15 @@ BlockId = Annotated[Tag | Hash | U64 | BlockReference | None, Field(union_mode="
 
 
 class Access(Model):
+    """One entry of an EIP-2930 access list."""
+
     address: Address
     storage_keys: list[Hash]
 
 
 class Delegation(Model):
+    """One entry of an EIP-7702 authorisation list."""
+
     chain_id: U256
     address: Address
     nonce: U64
@@ -62,7 +70,7 @@ class Delegation(Model):
 
 
 class Call(Model):
-    """Its fees and nonce are left out: a simulation pays nothing."""
+    """A call to simulate. Its fees and nonce are left out, since a simulation pays nothing."""
 
     sender: Address | None = Field(None, alias="from")
     to: Address | None = None
@@ -75,6 +83,7 @@ class Call(Model):
     blob_versioned_hashes: list[Hash] | None = Field(None, max_length=0)
 
     def for_anvil(self) -> dict[str, Any]:
+        """Return the call as the executor takes it, with its gas cut to a block's limit."""
         if self.data and self.input and self.data != self.input:
             raise ToolError("The call has both data and input, and they differ.")
         if self.authorization_list and not self.to:
@@ -105,6 +114,7 @@ class Override(Model):
     state_diff: dict[U256, U256] | None = Field(None, max_length=MAX_LIST)
 
     def as_change(self) -> Account:
+        """Return the change as the overlay holds it."""
         change: Account = {}
         if self.balance is not None:
             change["balance"] = hex(self.balance)
@@ -123,7 +133,7 @@ Overrides = Annotated[dict[Address, Override], Field(max_length=MAX_LIST)] | Non
 
 
 class LogFilter(Model):
-    """An empty set of addresses, or of one position's topics, matches all."""
+    """A query for logs. An empty set of addresses, or of one position's topics, matches all."""
 
     from_block: Tag | U64 | None = None
     to_block: Tag | U64 | None = None

@@ -24,6 +24,7 @@ class Session:
         self.filters: dict[int, tuple[LogFilter | None, int]] = {}
 
     def waiting(self, hash: str) -> Transaction | None:
+        """Return the queued transaction that has this hash, if there is one."""
         return next((tx for tx in self.queued.values() if transaction_hash(tx) == hash), None)
 
     def submit(self, tx: Transaction, *, may_wait: bool) -> str:

@@ -1,4 +1,7 @@
-"""Signed transactions: legacy, EIP-2930, EIP-1559 and EIP-7702."""
+"""Reads signed transactions: legacy, EIP-2930, EIP-1559 and EIP-7702.
+
+eth-account's reader is not used, because it takes what no node does: a high `s`, a parity of 27, a nonce over 64 bits.
+"""
 
 from typing import Any, NamedTuple
 
@@ -9,8 +12,7 @@ from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import keccak
 from chaingym.networks.evm.errors import Rejected
 from chaingym.networks.evm.journal import Authorization, Transaction
-from chaingym.networks.evm.keys import recover
-from chaingym.networks.evm.traces import HALF_ORDER
+from chaingym.networks.evm.traces import signer
 
 MAX_RAW_BYTES = rules.MAX_DATA_BYTES + 16_384
 
@@ -33,12 +35,15 @@ _DELEGATION_BITS = {"chain_id": 256, "nonce": 64, "y_parity": 8, "r": 256, "s": 
 
 
 class Envelope(NamedTuple):
+    """A signed transaction's fields, before their values are checked."""
+
     type: int
     fields: dict[str, Any]  # with v, r and s
     digest: bytes  # what was signed
 
 
 def open_envelope(raw: bytes, chain_id: int = 0) -> Envelope:
+    """Decode a signed transaction. `chain_id` goes into the digest of a legacy one. Raises `Rejected`."""
     if not 0 < len(raw) <= MAX_RAW_BYTES:
         raise Rejected(f"a signed transaction must have from 1 to {MAX_RAW_BYTES} bytes")
     prefix = raw[:1] if 0 < raw[0] < 0x80 else b""
@@ -56,7 +61,7 @@ def open_envelope(raw: bytes, chain_id: int = 0) -> Envelope:
 
 
 def read_transaction(raw: bytes, chain_id: int = rules.ETHEREUM.chain_id) -> Transaction:
-    """Raises `Rejected` where a node would refuse it, whatever the state."""
+    """Decode a transaction and recover its sender. Raises `Rejected` if a node would refuse it in any state."""
     kind, fields, digest = open_envelope(raw, chain_id)
     _check_sizes(fields, _BITS)
     if not kind and fields["v"] < 35:
@@ -64,7 +69,7 @@ def read_transaction(raw: bytes, chain_id: int = rules.ETHEREUM.chain_id) -> Tra
     signed_for, y_parity = (fields["chain_id"], fields["v"]) if kind else divmod(fields["v"] - 35, 2)
     if signed_for != chain_id:
         raise Rejected(f"invalid chain id: it is signed for {signed_for}, and this chain is {chain_id}")
-    sender = recover(digest, y_parity, fields["r"], fields["s"]) if y_parity < 2 and fields["s"] <= HALF_ORDER else None
+    sender = signer(digest, y_parity, fields["r"], fields["s"])
     if sender is None:
         raise Rejected("invalid signature")
     delegations = tuple(Authorization(id, _hex(to), *rest) for id, to, *rest in fields.get("delegations", ()))

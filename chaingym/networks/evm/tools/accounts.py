@@ -14,6 +14,7 @@ _APPROVE = parse_signature("approve(address,uint256)")
 
 
 def headline(contract: Contract) -> str:
+    """Return the line that gives a listed contract's name, address and purpose."""
     notes = [contract.about.rstrip(".")] if contract.about else []
     if contract.token:
         notes.append(f"{contract.token.decimals} decimals")
@@ -23,6 +24,7 @@ def headline(contract: Contract) -> str:
 
 
 def account(explorer: Explorer, address: str) -> Iterator[str]:
+    """Yield the lines on any address: what it is, and what it holds."""
     if address in explorer.contracts:
         yield from listed_contract(explorer, explorer.contracts[address])
         return
@@ -44,6 +46,7 @@ def account(explorer: Explorer, address: str) -> Iterator[str]:
 
 
 def listed_contract(explorer: Explorer, contract: Contract, *, with_holdings: bool = True) -> Iterator[str]:
+    """Yield the lines on a contract whose ABI is known, with its functions last."""
     yield headline(contract)
     yield from _creation(explorer, contract.address)
     if contract.token:
@@ -97,7 +100,7 @@ def _approvals(explorer: Explorer, owner: str) -> Iterator[str]:
 
 
 def _ever_approved(explorer: Explorer, owner: str) -> Iterator[tuple[str, str]]:
-    """Each token with a spender. The owner's own calls count too, because some old tokens log no approvals."""
+    """Yield each token with a spender. The owner's own calls count too, since some old tokens log no approvals."""
     for token, (approver, spender, _) in decoded(explorer.logs(owner), APPROVAL):
         if approver == owner:
             yield token, spender

@@ -25,14 +25,14 @@ Describer = Callable[["Explorer", str], Iterable[str]]
 
 
 def quoted(text: str, limit: int = MAX_NAME_CHARS) -> str:
-    """Text from a contract, escaped so that it cannot pass for a line of ours, nor for other letters."""
+    """Quote text from a contract, so that it cannot pass for a line of ours, nor for other letters."""
     if len(text) > limit:
         return f"{json.dumps(text[:limit])}..."
     return json.dumps(text)
 
 
 def section(heading: str, entries: Iterable[str]) -> Iterator[str]:
-    """The entries indented under their heading, which is left out if there are none."""
+    """Yield the entries indented under their heading, which is left out if there are none."""
     for index, entry in enumerate(entries):
         if index == 0:
             yield f"{heading}:"
@@ -40,7 +40,7 @@ def section(heading: str, entries: Iterable[str]) -> Iterator[str]:
 
 
 def decoded(logs: Iterable[Log], event: Signature) -> Iterator[tuple[str, list[Any]]]:
-    """The emitter and the values of each log that is a well-formed `event`."""
+    """Yield the emitter and the values of each log that is a well-formed `event`."""
     for log in logs:
         if len(log.topics) == event.topic_count and log.topics[0] == event.topic:
             with suppress(Undecodable):
@@ -59,24 +59,25 @@ class Explorer(Renderer):
 
     @cached_property
     def receipts(self) -> list[Receipt]:
+        """The receipts of all transactions since the base state, those of the task's setup included."""
         return [block.receipt for block in self.chain.blocks if block.receipt]
 
     def logs(self, address: str) -> list[Log]:
-        """The logs that have `address` as a topic, oldest first."""
+        """Return the logs that have `address` as a topic, oldest first."""
         if address not in self._logs:
             topic = word(address)
             self._logs[address] = [log for receipt in self.receipts for log in receipt.logs if topic in log.topics]
         return self._logs[address]
 
     def ask(self, contract: str, function: str, *args: object, sender: str = ZERO_ADDRESS) -> Any:
-        """A contract's answer, or None if it gives none."""
+        """Call a contract and return its answer, or None if it gives none."""
         return _ask(self.chain, contract, function, args, sender)
 
     def entry(self, holder: str, contract: str, function: str, *args: object) -> Any:
-        """What a listed contract has stored for `holder`, such as a balance. It is None where that is all zeros.
+        """Return what a listed contract has stored for `holder`, such as a balance, or None if that is all zeros.
 
-        Use it to find out whether there is anything to describe. It makes no call where the entry was empty in the
-        base state and the contract's storage has not changed since.
+        Use it to find out whether there is anything to describe. It makes no call where the entry was empty in the base
+        state and the contract's storage has not changed since.
         """
         if contract not in self.contracts:
             return None
@@ -95,7 +96,7 @@ class Explorer(Renderer):
         return {self.wallet, *(address for receipt in self.receipts for address in receipt.created)}
 
     def balances(self, holder: str) -> dict[str, int]:
-        """What `holder` has of each listed token, and of each other token that it was sent."""
+        """Return what `holder` has of each listed token, and of each other token that it was sent."""
         if holder not in self._balances:
             listed = [contract.address for contract in self.contracts.values() if contract.token]
             found = {token: self.entry(holder, token, BALANCE_OF, holder) for token in listed}
@@ -106,7 +107,7 @@ class Explorer(Renderer):
         return self._balances[holder]
 
     def token(self, address: str) -> Token:
-        """A listed token, or else one with the symbol, in quotes, and the decimals that its contract gives."""
+        """Return a listed token, or else one with the symbol, in quotes, and the decimals that its contract gives."""
         contract = self.contracts.get(address)
         if contract and contract.token:
             return contract.token
@@ -116,18 +117,18 @@ class Explorer(Renderer):
         return self._tokens[address]
 
     def symbol(self, address: str) -> str:
-        """A token's symbol. The address follows it, unless the symbol is the name of a listed contract."""
+        """Return a token's symbol. The address follows it, unless the symbol is the name of a listed contract."""
         symbol = self.token(address).symbol
         if symbol == self.name(address):
             return symbol
         return f"{symbol} at {checksum(address)}"
 
     def amount(self, address: str, raw: int) -> str:
-        """An amount of the token at `address`, in its smallest unit and in whole tokens."""
+        """Write an amount of the token at `address`, in its smallest unit and in whole tokens."""
         return amount(Token(self.symbol(address), address, self.token(address).decimals), raw)
 
     def time(self, timestamp: int) -> str:
-        """A timestamp, and about how far it is from now."""
+        """Write a timestamp, and about how far it is from now."""
         seconds = abs(timestamp - self.chain.timestamp)
         span = f"{seconds} seconds"
         for unit, length in (("minutes", 60), ("hours", 3600), ("days", 86_400), ("years", 365 * 86_400)):

@@ -12,7 +12,7 @@ from chaingym.networks.evm.world import ETH
 
 
 def history(explorer: Explorer, address: str) -> Iterator[str]:
-    """A heading, and then an entry for each transaction."""
+    """Yield a heading, and then an entry for each transaction that involves `address`."""
     blocks = [block for block in explorer.chain.blocks if _involves(block, address)]
     who = "your wallet" if address == explorer.wallet else explorer.label(address)
     if explorer.world.forked:
@@ -27,6 +27,7 @@ def history(explorer: Explorer, address: str) -> Iterator[str]:
 
 
 def transaction(explorer: Explorer, hash: str) -> Iterator[str]:
+    """Yield the lines on one transaction. Raises `ToolError` if none has this hash."""
     chain, wallet = explorer.chain, explorer.wallet
     for height, (number, timestamp, _, receipt) in enumerate(chain.blocks):
         if receipt and receipt.hash == hash:
@@ -44,7 +45,7 @@ def transaction(explorer: Explorer, hash: str) -> Iterator[str]:
 
 
 def _transfers(explorer: Explorer, receipt: Receipt, address: str) -> Iterator[str]:
-    """The transfers to or from `address`, and all of them where it is the token."""
+    """Yield the transfers to or from `address`, and all of them where it is the token."""
     logs = [log for log in receipt.logs if address == log.address or word(address) in log.topics]
     for token, (sender, to, value) in decoded(logs, TRANSFER):
         moved = f"{explorer.token(token).whole(value)} {explorer.symbol(token)}"

@@ -54,7 +54,7 @@ def lookup(network: EvmNetwork, query: str) -> str:
 
 
 def _without_page(query: str) -> tuple[str, int]:
-    """The query itself, and the number of the page that it asks for."""
+    """Return the query itself, and the number of the page that it asks for."""
     numbers = [int(number) for number in _PAGE.findall(query)]
     query = " ".join(_PAGE.sub(" ", query).split()).strip(",;")
     if not numbers:

@@ -15,6 +15,8 @@ _OPERATOR = parse_signature("ApprovalForAll(address indexed owner, address index
 
 
 class NftTransfer(NamedTuple):
+    """One movement of an NFT."""
+
     collection: str
     sender: str
     to: str
@@ -23,6 +25,7 @@ class NftTransfer(NamedTuple):
 
 
 def nft_transfers(logs: list[Log]) -> Iterator[NftTransfer]:
+    """Yield the ERC-721 and ERC-1155 transfers in these logs."""
     for collection, (sender, to, id) in decoded(logs, _TRANSFER):
         yield NftTransfer(collection, sender, to, id, None)
     for collection, (_, sender, to, id, count) in decoded(logs, _SINGLE):
@@ -33,7 +36,7 @@ def nft_transfers(logs: list[Log]) -> Iterator[NftTransfer]:
 
 
 def held(explorer: Explorer, holder: str, wanted: Collection[str]) -> Iterator[tuple[str, int, int]]:
-    """The collection, the id and the amount of each NFT of these collections that `holder` was sent and still has."""
+    """Yield the collection, id and amount of each NFT of the `wanted` collections that `holder` got and still has."""
     transfers = nft_transfers([log for log in explorer.logs(holder) if log.address in wanted])
     received = {(nft.collection, nft.id): nft.amount is None for nft in transfers if nft.to == holder}
     for (collection, id), is_erc721 in received.items():
@@ -46,7 +49,7 @@ def held(explorer: Explorer, holder: str, wanted: Collection[str]) -> Iterator[t
 
 
 def describe(explorer: Explorer, holder: str, described: Collection[str] = ()) -> Iterator[str]:
-    """The NFTs of all collections but those that a protocol has `described`, and who may move any collection's."""
+    """Yield the NFTs of all collections that no protocol has `described`, and who may move any collection's."""
     others = {log.address for log in explorer.logs(holder)}.difference(described)
     yield from section("NFTs", _holdings(explorer, held(explorer, holder, others)))
     yield from section("Approvals for all of a collection", _operators(explorer, holder))

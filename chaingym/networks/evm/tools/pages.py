@@ -13,7 +13,7 @@ _CONTINUED = "  ..."
 
 
 def page(render: Renderer, entries: Iterable[str], query: str, number: int, limit: int) -> str:
-    """One page of at most `limit` characters. If another follows, its last line gives the query for that one."""
+    """Return one page of at most `limit` characters. If another follows, its last line gives the query for it."""
     hint = f"{MORE} {json.dumps(f'{query} page {number + 1}', ensure_ascii=False)}."
     room = max(limit - len(query) - len(MORE) - 20, _LEAST_ROOM)  # the same for every page, so that they join up
     current, shown = 1, ""

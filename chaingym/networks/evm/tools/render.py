@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 from chaingym.env.tools.tool import Failure
@@ -34,15 +33,17 @@ _AMOUNT_FUNCTIONS = {"balanceOf", "allowance", "totalSupply"}
 
 
 def describe_block(chain: Chain) -> str:
+    """Return the sentence that gives the last block's number, time and base fee."""
     return f"Block {chain.number}, timestamp {chain.timestamp}, base fee {chain.settings.base_fee_in_gwei}."
 
 
 def amount(token: Token, raw: int) -> str:
+    """Write an amount in a token's smallest unit, and then in whole tokens."""
     return f"{raw} ({'unlimited' if raw == MAX_UINT256 else token.show(raw)})"
 
 
 def spell(param: Param, value: Any) -> str:
-    """A value in the spelling that `args` takes."""
+    """Write a value in the spelling that `args` takes."""
     if isinstance(value, bytes):
         return "0x" + value.hex()
     if param.kind == "address":
@@ -58,19 +59,16 @@ def spell(param: Param, value: Any) -> str:
 
 
 class Renderer:
-    """The text of one reply. It remembers the contracts that it names, so that the reply can give their addresses."""
+    """Writes one reply. It remembers the contracts that it names, so that the reply can give their addresses."""
 
     def __init__(self, network: EvmNetwork) -> None:
         self.wallet = network.key.address
         self.contracts = network.contracts
         self.world = network.chain.world
-
-    @cached_property
-    def named(self) -> dict[str, str]:
-        """The address of each contract that has been named so far."""
-        return {}
+        self.named: dict[str, str] = {}  # the address of each contract that has been named so far
 
     def name(self, address: str) -> str:
+        """Return "wallet", a listed contract's name, or else the address itself."""
         if address == self.wallet:
             return "wallet"
         if address not in self.contracts:
@@ -80,7 +78,7 @@ class Renderer:
         return name
 
     def label(self, address: str) -> str:
-        """The address, followed by its name if it has one."""
+        """Return the address, followed by its name if it has one."""
         if address in self.contracts:
             return f"{checksum(address)} ({self.contracts[address].name})"
         return checksum(address)
@@ -93,10 +91,12 @@ class Renderer:
         return f"{text}\nAddresses: {', '.join(missing)}"
 
     def function(self, tx: Transaction) -> Signature | None:
-        return contract.functions.get(tx.data[:4]) if (contract := self.contracts.get(tx.to or "")) else None
+        """Return the function that a transaction calls, if its contract is listed."""
+        contract = self.contracts.get(tx.to or "")
+        return contract.functions.get(tx.data[:4]) if contract else None
 
     def call(self, tx: Transaction) -> str:
-        """What a transaction asked of a listed contract, which is all that one that failed has to tell."""
+        """Write what a transaction asked of a listed contract. One that failed has nothing else to tell."""
         function = self.function(tx)
         try:
             return f"Call: {self._fields(function, function.decode_input(tx.data))}" if function else ""
@@ -104,11 +104,11 @@ class Renderer:
             return ""
 
     def receipt(self, number: int, receipt: Receipt, eth_change: int) -> str:
-        """The reply to a transaction that was just sent."""
+        """Write the reply to a transaction that was just sent."""
         return self.with_addresses("\n".join(self.receipt_lines(number, receipt, eth_change, MAX_EVENTS_SHOWN)))
 
     def receipt_lines(self, number: int, receipt: Receipt, eth_change: int, limit: int | None = None) -> Iterator[str]:
-        """`limit` is the most events, and the most new contracts, to show."""
+        """Yield the lines on a receipt. `limit` is the most events, and the most new contracts, to show."""
         yield "Success." if receipt.error is None else f"FAILED: {self.reason(receipt.error, receipt.output)}"
         yield f"Transaction {receipt.hash} in block {number}. Gas used {receipt.gas_used}, fee {ETH.show(receipt.fee)}."
         if receipt.created:
@@ -132,6 +132,7 @@ class Renderer:
         return f"of the token {name}"
 
     def event(self, log: Log) -> str:
+        """Write a log as an event if any listed contract declares it, and otherwise in hex."""
         contract, key = self.contracts.get(log.address), (log.topics[0] if log.topics else "", len(log.topics))
         event = (contract and contract.events.get(key)) or self.world.events.get(key)
         try:
@@ -145,7 +146,7 @@ class Renderer:
     def _fields(
         self, signature: Signature, values: Sequence[Any], token: Token | None = None, *, in_full: bool = False
     ) -> str:
-        """With `in_full`, a contract's address is written beside its name."""
+        """Write a call or an event. With `in_full`, a contract's address is written beside its name."""
         fields = []
         for param, value in zip(signature.inputs, values, strict=True):
             if param.kind == "address":
@@ -156,7 +157,7 @@ class Renderer:
         return f"{signature.name}({', '.join(fields)})"
 
     def reason(self, error: str, output: bytes) -> str:
-        """Why a call failed, from the EVM's word for it and the revert data."""
+        """Say why a call failed, from the EVM's word for it and the revert data."""
         if not output:
             return "reverted with no reason (check the signature and balances)" if "revert" in error else error
         selector = output[:4]
@@ -174,7 +175,7 @@ class Renderer:
         return f"reverted with data 0x{output.hex()}"
 
     def results(self, contract: Contract | None, function: Signature | None, output: bytes) -> str:
-        """One line a value: its name, the value as `args` would take it, and a comment."""
+        """Write a line for each result: its name, the value as `args` would take it, and a comment."""
         if function is None or not function.outputs:
             return f"Returned: 0x{output.hex()}" if output else "The call succeeded and returned nothing."
         try:

@@ -145,7 +145,7 @@ def _encode(contract: Contract | None, function: str, args: object, data: bytes)
 
 @lru_cache(maxsize=1024)
 def _resolve(contract: Contract | None, function: str) -> Signature:
-    """What the agent wrote, with the names and outputs that it left out taken from the contract's ABI."""
+    """Return the signature that the agent wrote, with the names and outputs that it left out taken from the ABI."""
     known = contract.functions if contract else {}
     if function.isidentifier():
         if not (matches := [s for s in known.values() if s.name == function]):
@@ -190,6 +190,7 @@ def sign_typed_data(network: EvmNetwork, typed_data: Mapping[str, Any]) -> str:
 
 
 def read_seconds(value: object) -> int:
+    """Read how long to wait, such as 90, "15 minutes" or "2 days"."""
     match = _DURATION.fullmatch(read_text(value).strip().lower()[:200])
     try:
         seconds = read_integer(match[1]) * _SECONDS[(match[2] or "s")[0]] if match else read_integer(value)
