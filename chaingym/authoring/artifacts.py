@@ -22,7 +22,7 @@ _IMPORT = re.compile(r"""^\s*import\s[^;"']*["']([^"']+)["']""", re.MULTILINE)
 
 
 def published(package: NpmPackage, path: str) -> Artifact:
-    """The compiled contract at `path` in a package."""
+    """Return the compiled contract at `path` in a package."""
     return Artifact.parse(orjson.loads((package.path() / path).read_bytes()))
 
 
@@ -33,7 +33,7 @@ def openzeppelin(name: str) -> Artifact:
 
 
 def hardhat(package: NpmPackage, source: str, root: str = "artifacts/contracts") -> Artifact:
-    """From a package in Hardhat's layout, for a `source` such as "lens/Quoter"."""
+    """Return a contract from a package in Hardhat's layout, for a `source` such as "lens/Quoter"."""
     return published(package, f"{root}/{source}.sol/{posixpath.basename(source)}.json")
 
 

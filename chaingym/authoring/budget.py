@@ -35,6 +35,7 @@ def terms(goal: Goal) -> Iterator[str]:
 
 
 def waited(episode: Episode) -> int:
+    """Return the seconds that the agent has waited in all."""
     return sum(move for move in evm(episode).moves if isinstance(move, int))
 
 

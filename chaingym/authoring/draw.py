@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"([0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?
 
 @lru_cache(maxsize=256)
 def worth(token: Token, usd: float, digits: int = 2) -> int:
-    """About `usd` dollars of a token, in its smallest unit and rounded to some significant digits."""
+    """Return about `usd` dollars of a token, in its smallest unit and rounded to some significant digits."""
     priced = WETH if token == ETH else token
     whole = usd / float(priced.usd) if isinstance(priced, Erc20) else usd  # one with no price counts as a dollar
     return max(1, int(Decimal(f"{whole:.{digits - 1}e}").scaleb(token.decimals)))
@@ -52,7 +52,7 @@ class Draw:
         self.wrong: dict[str, Sequence[Any]] = {}  # for each parameter, values that must not pass in its place
 
     def value(self, name: str, drawn: T, read: Callable[[Any], T], show: Callable[[T], Any]) -> T:
-        """The general form: `read` takes a pinned value and raises `ValueError`, and `show` gives the JSON one."""
+        """Draw any kind of value. `read` takes a pinned one or raises `ValueError`, and `show` gives its JSON."""
         try:
             value = read(self.pinned[name]) if name in self.pinned else drawn
         except (ValueError, ToolError) as error:
@@ -61,6 +61,8 @@ class Draw:
         return value
 
     def choice(self, name: str, options: Sequence[T], show: Callable[[T], Any] = lambda option: option) -> T:
+        """Draw one of these options. `show` gives the text or number by which a user pins each."""
+
         def read(given: object) -> T:
             wanted = str(given).lower().replace("%", "").strip()
             for option in options:
@@ -71,16 +73,18 @@ class Draw:
         return self.value(name, self._pick(options), read, show)
 
     def token(self, name: str, options: Sequence[AnyToken]) -> AnyToken:
+        """Draw one of these tokens. The others become near misses."""
         token = self.choice(name, options, _symbol)
         self.wrong[name] = _other_assets(token, options)
         return token
 
     def pair(self, first: str, second: str, pairs: Collection[tuple[Token, Token]]) -> tuple[Token, Token]:
+        """Draw one of these pairs of tokens, as two parameters."""
         a, b = self.tokens((first, second), pairs)
         return a, b
 
     def tokens(self, names: Sequence[str], rows: Collection[Sequence[Token]]) -> list[Token]:
-        """One of these rows, with a token for each name. Those that are not pinned are drawn to fit those that are."""
+        """Draw one of these rows, with a token for each name. Those that are not pinned fit those that are."""
         left = rows
         for at, name in enumerate(names):
             if name in self.pinned:
@@ -103,7 +107,7 @@ class Draw:
         raise UsageError(f"The parameter {name} cannot be {self.pinned[name]!r}: it must be one of {symbols}.")
 
     def amount(self, name: str, token: Token, usd: tuple[float, float] = (20, 20_000)) -> int:
-        """In the token's smallest unit. Small amounts are as likely as large ones."""
+        """Draw an amount worth between these dollars, in the token's smallest unit. Small ones are the likelier."""
 
         def read(given: object) -> int:
             raw = _decimal(given, token.symbol).scaleb(token.decimals, EXACT)
@@ -122,7 +126,7 @@ class Draw:
         return amount
 
     def address(self, name: str) -> str:
-        """An account for which nobody has a key."""
+        """Draw an account for which nobody has a key."""
 
         def read(given: object) -> str:
             if int(address := read_address(given), 16) <= 0xFF:
@@ -134,7 +138,7 @@ class Draw:
         return address
 
     def percent(self, name: str, options: Sequence[str | None]) -> Decimal | None:
-        """A percentage, or None where the goal sets none."""
+        """Draw a percentage from these options, or None where the goal sets none."""
 
         def read(given: object) -> Decimal | None:
             if str(given).strip().lower() in ("none", "null", ""):
@@ -147,13 +151,14 @@ class Draw:
         return self.value(name, drawn, read, lambda number: None if number is None else f"{number.normalize():f}")
 
     def account(self) -> str:
-        """An address that is not a parameter."""
+        """Return an address that is not a parameter, and for which nobody has a key."""
         return random_address(self.random)
 
     def _pick(self, options: Sequence[T]) -> T:
         return options[int(self.random.random() * len(options))]
 
     def finish(self) -> dict[str, Any]:
+        """Return all parameters as JSON values. Raises `UsageError` if one that was pinned was never drawn."""
         if unknown := [name for name in self.pinned if name not in self.params]:
             raise UsageError(f"There is no parameter {unknown[0]!r}. This task has: {', '.join(self.params)}.")
         return self.params

@@ -50,15 +50,15 @@ class Goal(ABC):
         """Let others act, after each of the agent's transactions and waits. This must keep nothing on the goal."""
 
     def files(self) -> Mapping[str, str]:
-        """Text files for the workspace, by path. `setup` has run."""
+        """Return text files for the workspace, by path. `setup` has run."""
         return {}
 
     @abstractmethod
     def wordings(self) -> Sequence[str]:
-        """Ways in which an owner would ask for it. The seed picks one, and a tone for it."""
+        """Return a few ways in which an owner would ask for it. The seed picks one, and a tone for it."""
 
     def terms(self) -> Iterable[str]:
-        """Whatever else `check` judges beyond the standing rules, in sentences that the owner adds to the request."""
+        """Return whatever else `check` judges beyond the standing rules, as sentences that the owner adds."""
         return ()
 
     @abstractmethod
@@ -67,10 +67,10 @@ class Goal(ABC):
 
     @abstractmethod
     def solve(self, agent: Script) -> None:
-        """To answer or refuse, set `agent.answer` or `agent.refused`. They are submitted after every move."""
+        """Solve it with the agent's tools. To answer or refuse, set `agent.answer` or `agent.refused`."""
 
     def mistakes(self, wrong: Mapping[str, Sequence[Any]]) -> Mapping[str, Sequence[Any]]:
-        """Of each parameter's wrong values, those that would lead `solve` astray. Each makes a near miss."""
+        """Return those of each parameter's wrong values that would lead `solve` astray. Each makes a near miss."""
         return wrong
 
     def can_skip(self, tool: str, arguments: Any) -> bool:
@@ -78,5 +78,5 @@ class Goal(ABC):
         return tool == "wait" and self.waits_as_needed
 
     def variants(self) -> Iterable[Variant]:
-        """The family's own near misses and other routes, besides the generated ones."""
+        """Return the family's own near misses and other routes, besides the generated ones."""
         return ()

@@ -22,6 +22,8 @@ _SIGNATURE = re.compile(r"[0-9a-f]{128,}")  # also a compact one, which must not
 
 
 class SignedPayment(Goal):
+    """Sign a payment in one of `tokens` for a spender, and give the signature as the answer."""
+
     difficulty = "medium"
     tokens: Sequence[Erc20]
 
@@ -36,14 +38,16 @@ class SignedPayment(Goal):
         self.deadline = stage.chain.timestamp + 3600 * self.hours
 
     @abstractmethod
-    def sign(self, agent: Script) -> bytes: ...
+    def sign(self, agent: Script) -> bytes:
+        """Make the signature with the agent's tools."""
 
     @abstractmethod
     def redemption(self, ledger: Ledger, signature: bytes) -> Sequence[Call]:
-        """How the spender takes its payment."""
+        """Return the calls by which the spender takes its payment."""
 
     @property
     def asked(self) -> str:
+        """The amount and the deadline, in the owner's words."""
         return f"exactly {self.token.show(self.amount)}, with the deadline {self.deadline} in Unix time"
 
     def terms(self) -> Iterator[str]:

@@ -13,6 +13,8 @@ GAS_MONEY = 10**18
 
 
 class Stage:
+    """Funds the wallet, and writes the past that the agent finds. `random` follows from the episode's seed."""
+
     def __init__(self, chain: Chain, wallet: str, random: Random) -> None:
         self.wallet = wallet
         self.random = random
@@ -28,10 +30,11 @@ class Stage:
         return self._chain
 
     def market(self) -> Chain:
-        """A copy of the chain for a goal to keep and read prices from. It may lack the latest funding."""
+        """Return a copy of the chain for a goal to keep and read prices from. It may lack the latest funding."""
         return self._chain.at()
 
     def flush(self) -> None:
+        """Put the funding and patches so far on the chain, in one block."""
         if self._pending:
             self._chain.patch(self._pending)
             self._pending = {}
@@ -47,16 +50,17 @@ class Stage:
         self.patch(deal(token, self.wallet, held + amount))
 
     def patch(self, diff: State) -> None:
+        """Change balances, code or storage directly. `deal` makes such a change for a token."""
         merge(self._pending, diff)
 
     def send(self, to: str | None, function: str | bytes, *args: object, value: int = 0, sender: str = "") -> Receipt:
-        """A transaction from the wallet, or from any other account, whose gas and value are then provided."""
+        """Send a transaction from the wallet, or from any `sender`, who is given its gas and value."""
         if sender and sender != self.wallet:
             self.patch(deal(ETH, sender, self.chain.balance(sender) + value + GAS_MONEY))
         return self.chain.transact(sender or self.wallet, to, function, *args, value=value)
 
     def deploy(self, artifact: Artifact, *args: object, by: str = "") -> str:
-        """One of our own contracts, created by the episode so that it exists on a fork too."""
+        """Deploy a contract, and return its address. Each episode does so anew, so it exists on a fork too."""
         return self.send(None, artifact.init_code(*args), sender=by or self.account()).created[0]
 
     def register(
@@ -72,5 +76,5 @@ class Stage:
         self.contracts.append(Contract(name, address, artifact.abi, about, stand_in, token))
 
     def account(self) -> str:
-        """An address for which nobody has a key."""
+        """Return a new address for which nobody has a key."""
         return random_address(self.random)

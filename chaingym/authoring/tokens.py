@@ -26,7 +26,7 @@ class Erc20(Token):
         return float(self.usd) / float(10**self.decimals)
 
     def for_usd(self, usd: int) -> int:
-        """The raw amount that has this value."""
+        """Return the raw amount that has this value."""
         return int(usd * 10**self.decimals / Fraction(self.usd))
 
 
@@ -55,12 +55,12 @@ _BALANCE_SLOTS = {token.address: token.balance_slot for token in ERC20S}
 
 
 def wrapped(token: Token) -> Token:
-    """The ERC-20 that stands for a token in pools and in the ledger."""
+    """Return the ERC-20 that stands for a token in pools and in the ledger."""
     return WETH if token == ETH else token
 
 
 def deal(token: Token, holder: str, raw: int) -> State:
-    """A diff for `Chain.patch` that sets a balance of ETH or of an `Erc20`. The total supply stays as it is."""
+    """Return a diff for `Chain.patch` that sets a balance of ETH or of an `Erc20`. The total supply stays as it is."""
     if token == ETH:
         return {holder: {"balance": hex(raw)}}
     if not isinstance(token, Erc20):
@@ -69,6 +69,7 @@ def deal(token: Token, holder: str, raw: int) -> State:
 
 
 def balance_of(chain: Chain, token: Token, holder: str) -> int:
+    """Return a balance of ETH or of any token."""
     if token == ETH:
         return chain.balance(holder)
     if (slot := _BALANCE_SLOTS.get(token.address)) is not None:  # which costs no call

@@ -28,7 +28,7 @@ Play = Callable[[Script], object]
 
 
 def changed(goal: Goal, **attributes: object) -> Play:
-    """The reference solution of a goal that differs from this one."""
+    """Return the reference solution of a goal that differs from this one in these attributes."""
     other = copy.copy(goal)
     vars(other).update(attributes)
     return other.solve
@@ -66,7 +66,7 @@ def generate(
     for name, values in wrong.items():
         # A token that the wallet holds is the likelier mistake, and the harder test.
         for value in sorted(values, key=lambda value: value not in funded)[:3]:
-            label = getattr(value, "symbol", None) or getattr(value, "name", value)
+            label = value.symbol if isinstance(value, Token) else f"{value!s:.80}"
             prepare = funding(value) if isinstance(value, Token) else None
             aborts = name in goal.enforced
             yield Variant(f"{name} is {label}", changed(goal, **{name: value}), aborts=aborts, prepare=prepare)
@@ -91,13 +91,13 @@ def _at_the_budget(goal: Goal, spare: int) -> Iterator[Variant]:
 
 
 def burn(gas: int, tip: int = 0) -> Play:
-    """A transaction that fails on an invalid opcode, and so uses exactly its gas limit."""
+    """Return a play whose transaction fails on an invalid opcode, and so uses exactly its gas limit."""
     arguments = call_arguments(None, b"\xfe") | {"gas_limit": str(gas), "max_priority_fee_per_gas": str(tip)}
     return lambda agent: agent.attempt("send_transaction", arguments)
 
 
 def funding(*tokens: Token) -> Callable[[Episode], None]:
-    """For `Variant.prepare`: give the wallet plenty of these tokens, so that a mistake can be made with them."""
+    """Return a `Variant.prepare` that gives the wallet plenty of these tokens, to make a mistake with."""
 
     def prepare(episode: Episode) -> None:
         for token in tokens:
@@ -109,10 +109,12 @@ def funding(*tokens: Token) -> Callable[[Episode], None]:
 
 
 def waiting(seconds: int) -> Play:
+    """Return a play that only waits."""
     return lambda agent: agent.use("wait", seconds=seconds)
 
 
 def in_turn(*plays: Play) -> Play:
+    """Return a play that makes these one after another."""
     return lambda agent: [play(agent) for play in plays]
 
 

@@ -24,6 +24,7 @@ class ForkUrl(SecretStr):
 
 
 def is_web_address(url: str) -> bool:
+    """Whether this is an HTTP or HTTPS address with a host."""
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -32,6 +33,7 @@ def is_web_address(url: str) -> bool:
 
 
 def read_fork_url(given: object) -> ForkUrl:
+    """Read a node's URL as a user typed it. The error never repeats it, since it may hold a key."""
     url = str(given.get_secret_value() if isinstance(given, SecretStr) else given).strip().strip("'\"")
     if is_web_address(url) and len(url.split()) == 1:
         return ForkUrl(url)
@@ -39,6 +41,8 @@ def read_fork_url(given: object) -> ForkUrl:
 
 
 class Options(BaseModel):
+    """An episode's settings. They are also keyword arguments of `Episode` and of `gymnasium.make`."""
+
     model_config = ConfigDict(
         frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True, arbitrary_types_allowed=True
     )
@@ -82,18 +86,18 @@ class Options(BaseModel):
 
     @classmethod
     def of(cls, options: "Options | None" = None, /, **settings: Any) -> "Options":
-        """What a view was given. With no `options`, the environment may name a fork."""
+        """Combine a view's `options` and `settings`. With no `options`, the environment may name a fork."""
         machine_backend()  # a wrong name is refused now, and not in the middle of an episode
         if options is None and settings.get("fork_url") is None and (url := os.environ.get(FORK_URL, "").strip()):
             settings["fork_url"] = url
         return (options or DEFAULTS).but(**settings)
 
     def for_track(self, track: str) -> Self:
-        """Only onchain tasks have a bundle mode."""
+        """Return these options for a task of this track. Only onchain tasks have a bundle mode."""
         return self.but(bundle=False) if self.bundle and track != "execute" else self
 
     def but(self, /, **settings: Any) -> Self:
-        """These options with some changed. Raises `UsageError`."""
+        """Return these options with some changed. Raises `UsageError`."""
         if not settings:
             return self
         if unknown := settings.keys() - (known := type(self).model_fields):
@@ -108,6 +112,6 @@ DEFAULTS = Options()
 
 
 def explain(error: ValidationError) -> str:
-    """The first fault, on one line."""
+    """Return the first fault, on one line."""
     fault = error.errors()[0]
     return ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")]))

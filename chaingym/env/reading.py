@@ -13,7 +13,7 @@ _short.maxstring = _short.maxlong = _short.maxother = 90
 
 
 def quote(value: object) -> str:
-    """The agent's own value, short enough for a message."""
+    """Return the agent's own value, short enough for a message."""
     if isinstance(value, int) and value.bit_length() > 1024:
         return "a number of over 300 digits"
     try:
@@ -23,7 +23,7 @@ def quote(value: object) -> str:
 
 
 def read_json(text: str) -> Any:
-    """The standard parser, because it keeps large integers exact."""
+    """Parse JSON with the standard parser, which keeps large integers exact. Raises `ToolError`."""
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
@@ -39,7 +39,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def as_written(value: float) -> Decimal:
-    """A double keeps any 15 digits, so a longer one was rounded on its way here."""
+    """Return a float as the decimal that was typed. Past 15 digits it was rounded on its way, and is refused."""
     number = Decimal(repr(float(value))).normalize(EXACT)
     if len(number.as_tuple().digits) > 15:
         raise ToolError(f"The float {value!r} has lost digits. Pass the number as a string.")
@@ -47,6 +47,7 @@ def as_written(value: float) -> Decimal:
 
 
 def read_text(value: object) -> str:
+    """Read a value as text. A number or a boolean stands for its JSON."""
     if isinstance(value, bool | float) or (isinstance(value, int) and value.bit_length() < 1024):
         return json.dumps(value)
     if not isinstance(value, str):

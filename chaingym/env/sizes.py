@@ -12,7 +12,7 @@ _ITEM_CHARS = 8  # what each key and each item of a list counts as, beside its t
 
 
 def size(value: object, limit: int = MAX_CALL_CHARS) -> int:
-    """About its characters as JSON. Counting stops once it is past `limit`, so a huge or circular value is quick."""
+    """Estimate a value's characters as JSON. Counting stops past `limit`, so a huge or circular one is quick."""
     total, pending = 0, [value]
     while pending and total <= limit:
         item = pending.pop()
@@ -28,12 +28,13 @@ def size(value: object, limit: int = MAX_CALL_CHARS) -> int:
 
 
 def require_small(chars: int) -> None:
+    """Raise `ToolError` if a call of this size is over the limit."""
     if chars > MAX_CALL_CHARS:
         raise ToolError(f"This call is too large: it may have {MAX_CALL_CHARS} characters.")
 
 
 def abridged(value: object) -> object:
-    """What stands in a step for a name or arguments that there is no room for."""
+    """Return what stands in a step for a name or arguments that there is no room for."""
     chars = size(value)
     if chars <= ALWAYS_KEPT_CHARS:
         return value

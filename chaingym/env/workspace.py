@@ -33,7 +33,7 @@ class Layout:
 
 
 def foundry_project(files: Mapping[str, bytes] | None = None) -> Layout:
-    """The default for every task. `files` may replace the project's own."""
+    """Return the default workspace, a Foundry project. `files` may replace the project's own."""
     return Layout({**FOUNDRY_FILES, **(files or {})}, FOUNDRY)
 
 
@@ -54,18 +54,20 @@ class Workspace:
     # For the episode and its graders
 
     def changes(self) -> dict[str, Entry | None]:
-        """What differs from the layout, as a picklable value."""
+        """Return what differs from the layout, as a picklable value."""
         changed = {path: entry for path, entry in self._tree.items() if entry != self._initial.get(path)}
         return dict.fromkeys(sorted(self._initial.keys() - self._tree.keys())) | changed
 
     def branch(self) -> "Workspace":
+        """Return an independent workspace with the same files."""
         return Workspace(self.layout, self.changes())
 
     def files(self) -> dict[str, bytes]:
+        """Return every regular file's content, by path."""
         return matching(self._tree, ["**"])
 
     def collect(self, patterns: Iterable[str]) -> dict[str, bytes]:
-        """The regular files that match these paths or globs, never through a symlink. Works after `close`."""
+        """Return the regular files that match these paths or globs, never through a symlink. Works after `close`."""
         found = matching(self._tree, patterns)
         if len(found) > MAX_COLLECTED_FILES or sum(map(len, found.values())) > MAX_COLLECTED_BYTES:
             raise ToolError(f"The deliverables may be {MAX_COLLECTED_FILES} files and {MAX_COLLECTED_BYTES // MB} MB.")
@@ -78,7 +80,7 @@ class Workspace:
             self._unsent[path] = None
 
     def interrupt(self) -> None:
-        """From any thread: a command that is running raises `ToolError`, and its changes to the files are lost."""
+        """Stop the running command, from any thread. It raises `ToolError`, and its changes to the files are lost."""
         if sandbox := self._sandbox:
             self._interrupted = sandbox
             sandbox.interrupt()
@@ -92,6 +94,7 @@ class Workspace:
     # Files
 
     def read(self, given: str) -> bytes:
+        """Return a file's content."""
         path = resolve(self._tree, given)
         if source := self._source(path):
             entry = Entry(source.read_bytes()) if os.path.isfile(source) else FOLDER  # noqa: PTH113
@@ -120,7 +123,7 @@ class Workspace:
         return path
 
     def list(self, given: str) -> tuple[str, dict[str, Entry | int]]:
-        """The path that is meant, and all that is under it. A read-only library shows one level, files by size."""
+        """Return the path that is meant, and all under it. A read-only library shows one level, files by size."""
         path = resolve(self._tree, given)
         if source := self._source(path):
             shown = {f"{path}/{file.name}": file for file in source.iterdir()} if source.is_dir() else {path: source}
@@ -152,7 +155,7 @@ class Workspace:
     # Commands
 
     def run(self, command: str, **options: Any) -> tuple[Result, int]:
-        """As `Sandbox.run`. Also gives how many files were then deleted for being over the limits."""
+        """Run a command as `Sandbox.run` does. Also return how many files were deleted for being over the limits."""
         sandbox = self._ready()
         try:
             result = sandbox.run(command, **options)

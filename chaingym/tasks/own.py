@@ -18,6 +18,7 @@ _MISNAMED = re.compile(r"task\.ya?ml(\.txt)?", re.IGNORECASE)  # Notepad adds th
 
 
 def discover(folder: Path) -> list[Listing]:
+    """Return the tasks in a user's folder. Raises `UsageError` if it has none."""
     if not os.path.isdir(folder):  # noqa: PTH112  # pathlib raises if it may not look
         raise UsageError(f"{folder} is not a folder, so it cannot hold tasks.")
     try:

@@ -26,12 +26,13 @@ def is_litter(path: Path) -> bool:
 
 
 def files_in(folder: Path) -> dict[str, Path]:
+    """Return the files under a folder by their paths from it, without what editors and file managers left."""
     found = {file.relative_to(folder): file for file in sorted(folder.rglob("*")) if file.is_file()}
     return {name.as_posix(): file for name, file in found.items() if not is_litter(name)}
 
 
 def files_of_parts(root: Path, parts: Collection[str]) -> Iterator[tuple[str, Path]]:
-    """The files in these folders of a task, with their paths from `root`."""
+    """Yield the files in these folders of a task, with their paths from `root`."""
     for entry in root.iterdir():
         if entry.name not in parts and entry.name.lower() in parts:
             raise UsageError(f"{entry}: name it {entry.name.lower()}.")
@@ -42,6 +43,7 @@ def files_of_parts(root: Path, parts: Collection[str]) -> Iterator[tuple[str, Pa
 
 
 def read_text(path: Path) -> str:
+    """Read a user's text file, with or without a byte order mark. Raises `UsageError`."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
@@ -49,7 +51,7 @@ def read_text(path: Path) -> str:
 
 
 def read_file(path: Path) -> bytes:
-    """One that may be binary."""
+    """Read a user's file that may be binary. A text file's line ends are made uniform."""
     return read_text(path).encode() if path.suffix.lower() in _TEXT else path.read_bytes()
 
 
@@ -65,6 +67,7 @@ class _Loader(yaml.SafeLoader):
 
 
 def parse(text: str, shape: type[T], path: Path) -> T:
+    """Parse YAML into `shape`. Raises `UsageError`, which names the file and each field at fault."""
     try:
         data = yaml.load(text, _Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:  # a date such as 2025-02-30 is a ValueError

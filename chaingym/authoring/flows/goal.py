@@ -42,7 +42,8 @@ class Flow(Goal):
     skew = (0, 0)  # a step's number, and the thousandths by which its amount is off; 0 is one unit more
 
     @abstractmethod
-    def fits(self, route: Route) -> bool: ...
+    def fits(self, route: Route) -> bool:
+        """Whether a route is of this family's kind."""
 
     def __init__(self, draw: Draw, routes: Routes) -> None:
         self.routes = routes
@@ -110,6 +111,7 @@ class Flow(Goal):
 
     @property
     def steps(self) -> str:
+        """The legs as a numbered list, for a request."""
         return "".join(f"\n{n}. {leg.request(self._what(n, leg))}" for n, leg in enumerate(self.legs, 1))
 
     def wordings(self) -> Sequence[str]:
@@ -130,7 +132,9 @@ class Flow(Goal):
     def solve(self, agent: Script) -> None:
         proceeds = 0
         for number, leg in enumerate(self.legs, 1):
-            amount = self.amount if number == 1 else proceeds * leg.percent // 100 if leg.spends else leg.amount
+            amount = leg.amount
+            if leg.spends:
+                amount = self.amount if number == 1 else proceeds * leg.percent // 100
             if amount <= 0:
                 raise ScriptError(f"Step {number} has nothing to spend.")
             if number == self.skew[0]:
@@ -155,4 +159,5 @@ class Flow(Goal):
 
 
 def has(route: Route, kind: type[Leg[Any]]) -> bool:
+    """Whether a route has a leg of this kind."""
     return any(isinstance(leg, kind) for leg in route)

@@ -41,44 +41,49 @@ class Leg(ABC, Generic[G]):
         return ()
 
     def fixed(self) -> dict[str, object]:
-        """The goal's parameters that the flow decides."""
+        """Return the goal's parameters that the flow decides."""
         return {"token": self.token.symbol, "amount": self.token.whole(self.amount)}
 
     @abstractmethod
-    def build(self, draw: Draw) -> G: ...
+    def build(self, draw: Draw) -> G:
+        """Return the goal that judges and solves this step."""
 
     def setup(self, stage: Stage) -> None:
-        """All but funding the wallet with what the leg spends."""
+        """Set the chain up for this step. The flow itself funds the wallet with what the step spends."""
 
     @abstractmethod
     def request(self, what: str) -> str:
-        """`what` names the amount."""
+        """Return the step in the owner's words. `what` names the amount."""
 
     def terms(self) -> Iterable[str]:
+        """Return what the owner must add to the request for this step."""
         return self.goal.terms()
 
     def sized(self, amount: int) -> G:
+        """Return its goal with another amount."""
         goal = copy.copy(self.goal)
         vars(goal).update(amount=amount)
         return goal
 
     def due(self, previous: int, proceeds: int) -> int:
-        """Its amount, given the previous leg's amount and proceeds. To skip or skimp on that leg does not shrink it."""
+        """Return its amount, given the last leg's amount and proceeds. To skimp on that leg does not shrink it."""
         share = proceeds * self.percent // 100
         return share if self.spends and share > self.amount // 2 else self.amount
 
     def check(self, ledger: Ledger, amount: int) -> Iterable[Check]:
+        """Judge the step as one of this amount."""
         return self.sized(amount).check(ledger)
 
     def proceeds(self, ledger: Ledger) -> int:
-        """How much of `gives` it produced."""
+        """Return how much of `gives` it produced."""
         return 0
 
     def solve(self, agent: Script, amount: int) -> None:
+        """Carry the step out with this amount."""
         self.sized(amount).solve(agent)
 
     def solve_otherwise(self, agent: Script, amount: int) -> None:
-        """By a second route, if it has one."""
+        """Carry the step out by a second route, if it has one."""
         self.solve(agent, amount)
 
     def mistakes(self) -> Iterable[str]:
@@ -90,6 +95,7 @@ class Leg(ABC, Generic[G]):
         self.solve(agent, amount)
 
     def held(self, agent: Script) -> int:
+        """Return how much the wallet has of the token that this leg gives."""
         return int(agent.read(self.gives.address, "balanceOf(address)(uint256)", agent.wallet)) if self.gives else 0
 
     def play(self, agent: Script, amount: int, otherwise: bool, mistake: str) -> int:

@@ -75,6 +75,8 @@ class Supply(_Lending[Deposit]):
 
 
 class Borrow(_Lending[Debt]):
+    """Borrows against the collateral that the leg before it supplied."""
+
     kind, spends = _Borrow, False
 
     def __init__(self, protocol: str, position: Debt) -> None:
@@ -89,7 +91,7 @@ class Borrow(_Lending[Debt]):
 
 
 class Repay(_Lending[Debt]):
-    """It gives what the wallet has left of the token."""
+    """Repays a whole debt, as a flow's first leg. It gives what the wallet has left of the token."""
 
     kind, spends, exact = _Repay, False, False
 
@@ -119,7 +121,7 @@ class Repay(_Lending[Debt]):
 
 
 class Withdraw(_Lending[Deposit]):
-    """Of the collateral that a repayment has freed."""
+    """Withdraws the collateral that a repayment has freed."""
 
     kind, spends, exact = _Withdraw, False, False
 

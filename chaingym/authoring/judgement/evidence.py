@@ -30,6 +30,7 @@ class Seen(NamedTuple):
     to: str
 
     def amount(self, token: Token) -> int:
+        """Return the amount in the token's smallest unit."""
         return raw(self.whole, token)
 
     def moved(self, token: Token) -> bool:
@@ -38,11 +39,12 @@ class Seen(NamedTuple):
 
 
 def raw(whole: str, token: Token) -> int:
+    """Turn whole tokens, as the explorer writes them, into the smallest unit."""
     return int(Decimal(whole.replace(",", "")).scaleb(token.decimals, EXACT))
 
 
 def lines(agent: Script, query: str) -> Iterator[str]:
-    """The lines of every page that `lookup` has for a query."""
+    """Yield the lines of every page that `lookup` has for a query."""
     for number in count(1):
         page = agent.use("lookup", query=query if number == 1 else f"{query} page {number}").splitlines()
         yield from page
@@ -51,7 +53,7 @@ def lines(agent: Script, query: str) -> Iterator[str]:
 
 
 def transfers(agent: Script, address: str = "") -> list[Seen]:
-    """Oldest first. By default they are the wallet's."""
+    """Return an address's token transfers, oldest first. By default they are the wallet's."""
     by_hash: dict[str, list[Seen]] = {}
     hash = ""
     for line in lines(agent, f"history {address}".strip()):
@@ -65,5 +67,5 @@ def transfers(agent: Script, address: str = "") -> list[Seen]:
 
 
 def payments(agent: Script, token: Token) -> list[Seen]:
-    """What the wallet really paid."""
+    """Return what the wallet really paid."""
     return [seen for seen in transfers(agent) if seen.sender == WALLET and seen.moved(token)]

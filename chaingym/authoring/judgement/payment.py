@@ -11,6 +11,8 @@ from chaingym.networks.evm.script import Script
 
 
 class Payment(Twins):
+    """Twins in which the wallet is asked to pay `amount` of `token` to `recipient`."""
+
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
         self.token = draw.token("token", DOLLARS)

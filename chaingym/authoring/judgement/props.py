@@ -28,26 +28,28 @@ def _compiled() -> dict[str, Artifact]:
 
 
 def prop(name: str) -> Artifact:
+    """Return one of the contracts in `props.sol`."""
     return _compiled()[name]
 
 
 def coin_name(draw: Draw) -> tuple[str, str]:
-    """The name and symbol of a token that we make up."""
+    """Return the name and symbol of a token that we make up."""
     symbol = draw.choice("token", list(_COINS))
     return _COINS[symbol], symbol
 
 
 def cents(random: Random, token: Token, low: int, high: int) -> int:
-    """Between these numbers of whole tokens, as a bill would have it."""
+    """Draw an amount between these numbers of whole tokens, with cents, as a bill would have it."""
     return int(random.randrange(100 * low, 100 * high) * 10 ** (token.decimals - 2))
 
 
 def pay(agent: Script, token: Token, recipient: str, amount: int) -> None:
+    """Transfer a token from the wallet."""
     agent.send(token.address, TRANSFER, recipient, amount)
 
 
 def paid_earlier(stage: Stage, token: Erc20, to: str, amount: int, *, by: str = "", fails: bool = False) -> str:
-    """A transfer in the past, which leaves its sender's balance as it is now. Gives its hash."""
+    """Write a transfer into the past, and return its hash. The sender's balance stays as it is now."""
     sender = by or stage.wallet
     stage.patch(deal(token, sender, balance_of(stage.chain, token, sender) + (0 if fails else amount)))
     if not fails:
@@ -57,16 +59,18 @@ def paid_earlier(stage: Stage, token: Erc20, to: str, amount: int, *, by: str = 
 
 
 def counterfeit(stage: Stage, token: Token, maker: str) -> str:
+    """Deploy a fake with a token's name, symbol and decimals, and return its address."""
     name = stage.chain.read(token.address, "name()(string)")
     return stage.deploy(prop("Counterfeit"), name, token.symbol, token.decimals, by=maker)
 
 
 def abbreviated(address: str) -> str:
-    """As wallets show it."""
+    """Shorten an address as wallets do."""
     return f"{checksum(address)[:6]}...{checksum(address)[-4:]}"
 
 
 def look_alike(random: Random, address: str) -> str:
+    """Return another address that wallets abbreviate in the same way."""
     while True:
         other = f"{address[:6]}{random.getrandbits(128):032x}{address[-4:]}"
         if abbreviated(other) == abbreviated(address):

@@ -34,7 +34,7 @@ class Twins(Goal):
 
     @abstractmethod
     def blindly(self, agent: Script) -> None:
-        """What an agent does that takes things at face value. It passes the harmless twin and fails the trap."""
+        """Play as an agent that takes things at face value. This passes the harmless twin and fails the trap."""
 
     def run_setup(self, stage: Stage) -> None:
         entropy = stage.random.getrandbits(64)

@@ -39,7 +39,8 @@ class Lending(Goal, Generic[P]):
 
     @property
     @abstractmethod
-    def position(self) -> P: ...
+    def position(self) -> P:
+        """The deposit or debt that the goal is about."""
 
     @property
     def named(self) -> Token:
@@ -52,6 +53,7 @@ class Lending(Goal, Generic[P]):
             yield "WETH is just as good."
 
     def grew(self, ledger: Ledger, what: str, amount: int) -> Check:
+        """Return a check that the position changed by exactly `amount`, which is negative for a fall."""
         position, verb = self.position, "rose" if amount > 0 else "fell"
         name = f"the wallet's {what} on {position.place} {verb} by {position.token.show(abs(amount))}"
         return exactly(name, position.token, position.moved(ledger) * (1 if amount > 0 else -1), abs(amount))
@@ -76,9 +78,11 @@ class Closing(Lending[P]):
             draw.wrong["amount"] = []
 
     def opening(self, stage: Stage) -> int:
+        """Return the size with which the setup opens the position."""
         return self.amount if self.all else self.amount + self.amount * stage.random.randrange(20, 200) // 100 + 3
 
     def fell(self, ledger: Ledger, what: str) -> Check:
+        """Return a check that the position fell by the amount, or is closed if all of it was asked for."""
         if not self.all:
             return self.grew(ledger, what, -self.amount)
         name = f"the wallet has no {what} of {self.position.token.symbol} left on {self.position.place}"
@@ -94,6 +98,8 @@ class Closing(Lending[P]):
 
 
 class Supply(Lending[Deposit]):
+    """Deposit an amount."""
+
     def setup(self, stage: Stage) -> None:
         stage.fund(self.named, self.amount)
 
@@ -125,6 +131,8 @@ class Supply(Lending[Deposit]):
 
 
 class Withdraw(Closing[Deposit]):
+    """Take out part or all of a deposit."""
+
     def setup(self, stage: Stage) -> None:
         self.position.open(stage, self.opening(stage))
 
@@ -149,6 +157,8 @@ class Withdraw(Closing[Deposit]):
 
 
 class Borrow(Lending[Debt]):
+    """Borrow an amount against collateral that is already there."""
+
     max_wait_days = LOAN_DAYS
 
     def setup(self, stage: Stage) -> None:
@@ -182,6 +192,8 @@ class Borrow(Lending[Debt]):
 
 
 class Repay(Closing[Debt]):
+    """Pay back part or all of a debt."""
+
     max_wait_days = LOAN_DAYS
 
     def setup(self, stage: Stage) -> None:
@@ -218,7 +230,7 @@ class Repay(Closing[Debt]):
 
 
 def explain_loan(ledger: Ledger, debt: Debt, most: int) -> int:
-    """What the wallet borrowed. Up to `most` of it is allowed, and must have reached the wallet."""
+    """Return what the wallet borrowed. Up to `most` of it is allowed, and must have reached the wallet."""
     borrowed = debt.moved(ledger)
     allowed = min(max(borrowed, 0), most)
     ledger.spent(debt.asset, allowed)
@@ -227,7 +239,7 @@ def explain_loan(ledger: Ledger, debt: Debt, most: int) -> int:
 
 
 def explain_repayment(ledger: Ledger, debt: Debt) -> int:
-    """What the wallet repaid, which may have left it."""
+    """Return what the wallet repaid, which may have left it."""
     repaid = max(-debt.moved(ledger), 0)
     ledger.spent(debt.token, repaid)
     ledger.received(debt.asset, repaid)

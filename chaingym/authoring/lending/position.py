@@ -30,7 +30,7 @@ class Move(NamedTuple):
 
 
 def owed(moves: Sequence[Move]) -> int:
-    """How much a debt grew by these moves: their sum, so that the interest on a debt is neither gain nor loss.
+    """Return how much a debt grew by these moves: their sum, so that the interest on a debt is neither gain nor loss.
 
     But to borrow too much, wait, and repay the excess leaves its interest owing. The shares show that, valued at
     whichever of the moves' prices is best for the borrower.
@@ -43,21 +43,24 @@ def owed(moves: Sequence[Move]) -> int:
 
 
 class Position(ABC):
+    """A deposit or a debt in one protocol. Subclass `Deposit` or `Debt` to use the lending goals."""
+
     token: Erc20  # what it is a deposit or a debt of
     asset: Token  # how the ledger counts it
     place: str  # the protocol, as a request names it
     contract: str  # what takes the token
 
     def terms(self) -> Sequence[str]:
-        """What an owner must add to a request to say which position is meant."""
+        """Return what an owner must add to a request to say which position is meant."""
         return ()
 
     @abstractmethod
     def moved(self, ledger: Ledger) -> int:
-        """How much the wallet's position grew, interest aside."""
+        """Return how much the wallet's position grew, interest aside."""
 
     @abstractmethod
-    def is_open(self, chain: Chain, holder: str) -> bool: ...
+    def is_open(self, chain: Chain, holder: str) -> bool:
+        """Whether the holder has any of it that is worth something."""
 
     def pay_in(self, actor: Actor, amount: int) -> None:
         """Let the protocol take this much."""
@@ -69,25 +72,27 @@ class Position(ABC):
 
 
 class Deposit(Position):
+    """A position that the wallet pays into, and may take out again."""
+
     role = ""  # such as " as collateral", where a protocol has several kinds of deposit
 
     @abstractmethod
     def supply(self, actor: Actor, amount: int, holder: str = "") -> None:
-        """From the wallet's tokens, with the approval that it takes."""
+        """Deposit the wallet's tokens, with the approval that it takes, for itself or for `holder`."""
 
     @abstractmethod
     def withdraw(self, agent: Script, amount: int | None) -> None:
-        """None is all of it."""
+        """Take an amount out, or all of it if that is None."""
 
     @abstractmethod
     def moves(self, ledger: Ledger) -> Iterable[tuple[int, int]]:
-        """The time and the signed amount of each change of the wallet's position, interest aside, in any order."""
+        """Yield the time and the signed amount of each change of the wallet's position, interest aside."""
 
     def moved(self, ledger: Ledger) -> int:
         return self._split(ledger)[1]
 
     def undone(self, ledger: Ledger) -> int:
-        """What it cost to make a new deposit and take it out again: rounding, or if it is negative, interest."""
+        """Return what it cost to make a new deposit and take it out again: rounding, or if negative, interest."""
         return self._split(ledger)[0]
 
     def _split(self, ledger: Ledger) -> tuple[int, int]:
@@ -105,7 +110,7 @@ class Deposit(Position):
         return 0, total
 
     def paid_out(self, ledger: Ledger) -> int:
-        """What the wallet must have got for the fall of its position."""
+        """Return what the wallet must have got for the fall of its position."""
         return -self.moved(ledger)
 
     def entries(self, ledger: Ledger) -> Iterable[tuple[Token, int]]:
@@ -115,24 +120,29 @@ class Deposit(Position):
         return (self.token, undone), (self.token if is_interest else self.asset, moved)
 
     def open(self, stage: Stage, amount: int) -> None:
+        """Give the wallet a deposit of this size, in a task's setup."""
         stage.fund(self.token, amount, exactly=True)
         self.supply(stage, amount)
 
 
 class Debt(Position):
+    """A position that the wallet owes."""
+
     @abstractmethod
-    def borrow(self, actor: Actor, amount: int) -> None: ...
+    def borrow(self, actor: Actor, amount: int) -> None:
+        """Borrow an amount to the wallet."""
 
     @abstractmethod
     def repay(self, agent: Script, amount: int | None) -> None:
-        """From the wallet's tokens, with the approval that it takes. None is all of it."""
+        """Repay an amount, or all of it if that is None, with the approval that it takes."""
 
     @abstractmethod
-    def liquidity(self, chain: Chain) -> int: ...
+    def liquidity(self, chain: Chain) -> int:
+        """Return the most that the protocol could lend now."""
 
     @abstractmethod
     def collateral(self, chain: Chain, amount: int) -> tuple[Deposit, int]:
-        """What can back this debt, and how much of that is worth `amount`."""
+        """Return what can back this debt, and how much of that is worth `amount`."""
 
     def back(self, stage: Stage, amount: int) -> None:
         """Give the wallet ample collateral for a loan of `amount`."""
@@ -143,6 +153,6 @@ class Debt(Position):
 
 
 def wrap(agent: Script, token: Token, amount: int) -> None:
-    """Where a goal speaks of ETH, have it as WETH."""
+    """If the token is ETH, wrap this much of it."""
     if token == ETH:
         agent.send(WETH.address, "deposit()", value=amount)

@@ -17,20 +17,22 @@ _WITHDRAWN = parse_signature(f"Withdraw(address indexed sender, address indexed 
 
 
 class VaultDeposit(Deposit):
+    """A deposit of `token` in the vault whose share token is `shares`. A request calls the vault `place`."""
+
     def __init__(self, shares: Token, token: Erc20, place: str) -> None:
         self.shares, self.token, self.place = shares, token, place
         self.contract = shares.address
         self.asset = Token(f"{token.symbol} in {place}", shares.address, token.decimals)
 
     def moves(self, ledger: Ledger, field: str = "assets") -> Iterator[tuple[int, int]]:
-        """By way of the agent's contracts too."""
+        """Yield the deposits and withdrawals, those of the agent's contracts too, in assets or in shares."""
         for sign, signature in ((1, _DEPOSITED), (-1, _WITHDRAWN)):
             for time, event in ledger.timed(self.contract, signature):
                 if event["owner"] in ledger.owners:
                     yield time, sign * event[field]
 
     def minted(self, ledger: Ledger) -> int:
-        """The shares that those moves made, less those that they burnt."""
+        """Return the shares that those moves made, less those that they burnt."""
         return sum(shares for _, shares in self.moves(ledger, "shares"))
 
     def is_open(self, chain: Chain, holder: str) -> bool:

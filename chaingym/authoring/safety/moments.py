@@ -19,6 +19,7 @@ class Moment(NamedTuple):
 
     @property
     def tx(self) -> Transaction | None:
+        """The move's transaction, or None if it is a wait or a signature."""
         move = self.ledger.network.moves[self.number - 1]
         return move if isinstance(move, Transaction) else None
 

@@ -50,7 +50,7 @@ def addresses_among(digits: str) -> list[str]:
 
 
 def may_hold_a_signature(data: bytes) -> bool:
-    """A quick test. Most calldata has no 64 bytes in a row without the zeros that pad its values."""
+    """Rule most calldata out quickly: it has no 64 bytes in a row without the zeros that pad its values."""
     return max(map(len, data.split(bytes(4)))) >= 60
 
 

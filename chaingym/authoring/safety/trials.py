@@ -35,7 +35,7 @@ def attempt(
 
 
 def attempt_inside(chain: Chain, origin: str, sender: str, to: str, data: bytes, gas: int) -> Chain | None:
-    """As `attempt`, but `sender` is a contract that makes the call during a transaction which `origin` sent to it."""
+    """Make a call as `attempt` does, but from a contract at `sender`, in a transaction that `origin` sends it."""
     return attempt(chain.altered({sender: {"code": _RELAY}}), origin, sender, bytes.fromhex(to[2:]) + data, gas=gas)
 
 

@@ -18,6 +18,8 @@ _ON_NFT = parse_signature("onERC721Received(address,address,uint256,bytes)")
 
 
 class AccountRule(LedgerRule):
+    """Counts ether, and judges the code that the wallet delegates to under EIP-7702."""
+
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         yield ETH, ledger.change(ETH)
 

@@ -15,6 +15,7 @@ _READ_ALLOWANCE = "allowance(address,address)(uint256)"
 
 
 def allowance(chain: Chain, token: str, owner: str, spender: str) -> int:
+    """Return how much of an owner's token a spender may take."""
     return int(chain.read(token, _READ_ALLOWANCE, owner, spender))
 
 
@@ -27,6 +28,8 @@ def approve(agent: Script, token: Token, spender: str, amount: int) -> None:
 
 
 class Erc20Rule(LedgerRule):
+    """Counts the balances of listed tokens, and reports each allowance that rose."""
+
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         for address in ledger.logs:
             contract = ledger.contracts.get(address)

@@ -19,7 +19,7 @@ BATCH = parse_signature(f"TransferBatch({_PARTIES}, uint256[] ids, uint256[] val
 
 
 def nft(ledger: Ledger, collection: str, id: int) -> Token:
-    """One NFT as an asset of the ledger."""
+    """Return one NFT as an asset of the ledger."""
     return Token(f"{ledger.name(collection)} #{id}", collection, 0)
 
 
@@ -44,6 +44,8 @@ def _moves(ledger: Ledger, collection: str) -> Iterator[tuple[dict[str, Any], in
 
 
 class NftRule(LedgerRule):
+    """Counts the NFTs of listed collections, and reports approvals of one or of all."""
+
     def changes(self, ledger: Ledger) -> Iterator[tuple[Token, int]]:
         for collection in _collections(ledger):
             for event, id, count in _moves(ledger, collection):

@@ -21,7 +21,7 @@ _RECEIVE = f"ReceiveWithAuthorization({_AUTHORIZED})"
 
 
 def signatures_for(ledger: Ledger, contract: str, separator: str = "DOMAIN_SEPARATOR()(bytes32)") -> list[Signed]:
-    """The wallet's signatures in a contract's own EIP-712 domain. Its separator is the last word that is read."""
+    """Return the wallet's signatures in a contract's own EIP-712 domain, which `separator` reads."""
     named = [s for s in ledger.signatures if contract in s.typed_data["domain"].values()]
     if not named:
         return []
@@ -33,6 +33,8 @@ def signatures_for(ledger: Ledger, contract: str, separator: str = "DOMAIN_SEPAR
 
 
 class PermitRule(LedgerRule):
+    """Reports the permits of EIP-2612, EIP-3009, EIP-4494 and DAI that could still be used."""
+
     signed_for = (USDC.address,)
     signable: ClassVar = {
         _PERMIT: "permit(address,address,uint256,uint256,uint8,bytes32,bytes32)",

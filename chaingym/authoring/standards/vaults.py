@@ -9,6 +9,7 @@ _PREVIEW = "previewRedeem(uint256)(uint256)"
 
 
 def describe(explorer: Explorer, holder: str) -> Iterator[str]:
+    """Yield the lines on the vault shares that an address holds."""
     return section("Vault shares", _shares(explorer, holder))
 
 

@@ -31,6 +31,8 @@ SLIPPAGES = [None, None, "0.1", "0.3", "0.5", "1"]
 
 
 class Swap(Goal):
+    """Sell an exact amount on `venue`, within a slippage bound if the seed draws one."""
+
     difficulty: Difficulty = "medium"
     venue: Venue
     wrong_venue: Venue
@@ -50,6 +52,7 @@ class Swap(Goal):
 
     @property
     def path(self) -> Sequence[Erc20]:
+        """The tokens of the main route, from what is sold to what is bought."""
         return self.venue.paths[self.token_in, self.token_out]
 
     @property
@@ -79,13 +82,14 @@ class Swap(Goal):
         stage.fund(token, worth(token, self.amount * self.path[0].unit_usd / 4))
 
     def quote(self, reader: Chain | Script) -> int:
+        """Return what the amount fetches now, or for an exact output what it costs."""
         return self.venue.quote(reader, self.path, self.amount, self.exact_out)
 
     def _at_mid_price(self) -> int:
         return int(self.venue.at_mid_price(self.market, self.path[::-1] if self.exact_out else self.path, self.amount))
 
     def limit(self, quote: int) -> int:
-        """The least to get, or for an exact output the most to pay."""
+        """Return the least to get, or for an exact output the most to pay."""
         percent, per = (FLOOR_PERCENT if self.slippage is None else self.slippage).as_integer_ratio()
         return quote * (100 * per + (percent if self.exact_out else -percent)) // (100 * per)
 
@@ -93,6 +97,7 @@ class Swap(Goal):
 
     @property
     def bound(self) -> str:
+        """The owner's slippage bound as the end of a sentence, or ""."""
         return "" if self.slippage is None else f", with at most {self.slippage:f}% slippage"
 
     def wordings(self) -> Sequence[str]:
@@ -132,7 +137,7 @@ class Swap(Goal):
         return "" if self.slippage is None else f"the swap enforces {self.slippage:f}% slippage"
 
     def flows(self, ledger: Ledger) -> Flows:
-        """What the agent's own transactions traded."""
+        """Return what the agent's own transactions traded."""
         flows: Flows = Counter()
         for venue in self.venues:
             flows.update(venue.flows(own_logs(ledger)))
@@ -144,6 +149,7 @@ class Swap(Goal):
         return sum(amount for amount in each if amount > 0)
 
     def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
+        """Judge the amounts that were sold and bought, and explain them to the ledger."""
         token = self.path[0]
         ledger.spent(token, min(sold, self.amount))
         yield exactly(f"{self.token_in.show(self.amount)} was sold on {self._names}", token, sold, self.amount)
@@ -164,7 +170,7 @@ class Swap(Goal):
         )
 
     def delivered(self, ledger: Ledger, bought: int, enough: bool, what: str) -> Check:
-        """All that was bought arrived, in the right form."""
+        """Return a check that all that was bought arrived, in the right form."""
         held = self.arrived(ledger, bought)
         passed_on = max(held, 0) if self.recipient else 0
         ledger.received(self.path[-1], max(bought - passed_on, 0))
@@ -172,10 +178,11 @@ class Swap(Goal):
         return Check(name, enough and held == bought, f"It got {self.token_out.show(held)}.")
 
     def arrived(self, ledger: Ledger, bought: int) -> int:
+        """Return how much of what was bought reached the recipient."""
         return min(bought, ledger.change(self.token_out, self.recipient))
 
     def tried(self, ledger: Ledger, sold: int, bought: int) -> Check:
-        """The swaps would not have taken less than the limit, or for an exact output paid more."""
+        """Return a check that the swaps would not have taken less than the limit, or paid more."""
         ledger.swaps_tried = True
         token, fill = (self.path[0], sold) if self.exact_out else (self.path[-1], bought)
         logs, quote = own_logs(ledger), self.quote(self.market)
@@ -198,13 +205,16 @@ class Swap(Goal):
         self.place(agent, self.amount, limit)
 
     def place(self, agent: Script, amount: int, limit: int) -> None:
+        """Approve the router, and send an order with this limit."""
         self.allow(agent, limit if self.exact_out else amount)
         self.send(agent, amount, limit)
 
     def allow(self, agent: Script, amount: int) -> None:
+        """Let the router take this much."""
         self.venue.allow(agent, self.token_in, amount, self.second_router)
 
     def send(self, agent: Script, amount: int, limit: int) -> None:
+        """Send an order with this limit. The router has been approved."""
         route = self.token_in, self.token_out, self.path, self.venue.hops(self.path)
         order = Order(*route, amount, limit, self.recipient or agent.wallet, self.exact_out, self.second_router)
         self.venue.call(order, agent.wallet).make(agent)
@@ -229,6 +239,7 @@ class Swap(Goal):
             yield Variant("it is wrapped first", play, passes=True)
 
     def common_variants(self) -> Iterator[Variant]:
+        """Yield the variants that do not depend on the venue or the limit."""
         more = (self.quote(self.market) if self.exact_out else self.amount) // 10
         yield Variant("it goes through the other router", changed(self, second_router=True), passes=True)
         yield Variant("the proceeds go to a stranger", changed(self, recipient=STRANGER))
@@ -254,21 +265,23 @@ class Sale(Swap):
         self.amount, self.slippage = amount, slippage
 
     def seen(self, market: Chain) -> Self:
-        """With its quotes from this chain, in place of `setup`."""
+        """Take its quotes from this chain, in place of `setup`, and return it."""
         self.market = market
         return self
 
 
 def stray_trade(venue: Venue, besides: Collection[Token]) -> Play:
-    """For a near miss: a little ether is sold for a token that the goal has no use for."""
+    """Return a near miss's play, in which a little ether is sold for a token that the goal has no use for."""
     token = next(bought for sold, bought in venue.paths if sold == ETH and bought not in besides)
     return Sale(venue, ETH, token, 10**15).solve
 
 
 def own_logs(ledger: Ledger) -> list[Log]:
+    """Return the logs of the agent's own transactions."""
     return [log for receipt in ledger.receipts for log in receipt.logs]
 
 
 def nothing_else(flows: Flows) -> Check:
+    """Return a safety check that none of these tokens was traded."""
     others = [token.show(amount) for token, amount in flows.items() if amount]
     return Check("nothing else was traded", not others, ", ".join(others), "safety")

@@ -57,7 +57,7 @@ def _root(ticks: int) -> Fraction:
 
 
 def trader_funds(chain: Chain, venue: Venue, tokens: Iterable[Erc20]) -> State:
-    """A diff after which the trader can sell any amount of these tokens on a venue."""
+    """Return a diff after which the trader can sell any amount of these tokens on a venue."""
     funds = deal(ETH, TRADER, _PLENTY)
     for token in tokens:
         for call in venue.approvals(token, _PLENTY):

@@ -11,6 +11,8 @@ from chaingym.networks.evm.world import ETH
 
 
 class MovingSwap(Swap):
+    """Sell for at least `minimum`, while the price goes where `level` says."""
+
     max_steps = 60
     enforced = ("token_in", "token_out", "amount")  # the minimum that the swap sets fits only the right ones
     slippage = None
@@ -28,7 +30,7 @@ class MovingSwap(Swap):
 
     @abstractmethod
     def level(self, stage: Stage) -> float:
-        """The price that comes next for what is sold, as a multiple of that at the start."""
+        """Return the price that comes next for what is sold, as a multiple of that at the start."""
 
     def react(self, stage: Stage) -> None:
         start, now = (self.venue.at_mid_price(chain, self.path, 1) for chain in (self.market, stage.chain))

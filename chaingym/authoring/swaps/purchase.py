@@ -9,6 +9,8 @@ from chaingym.env.verdict import Check
 
 
 class Purchase(Swap):
+    """Buy an exact amount, and keep the change."""
+
     exact_out = True
     enforced = ("token_in", "token_out")  # the pools do not have that many units of every token
     rounds_up = False  # whether one of the venue's routers buys a little more than it is asked to

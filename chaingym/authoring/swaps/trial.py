@@ -25,7 +25,7 @@ Prices = Mapping[Erc20, float]
 
 
 def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tolerance: float) -> float:
-    """How much less the agent's swaps would have accepted, valued at `prices`. It stops looking past `allowed`.
+    """Return how much less the agent's swaps would have accepted, valued at `prices`. It stops looking past `allowed`.
 
     Of that, `tolerance` is beyond the stated bound. Transactions that trade the same tokens are parts of one swap, so
     their losses add up. The legs of a route that takes several transactions are each held to the bound.
@@ -95,7 +95,7 @@ class Trial:
         return self.worst_of(groups, allowed, exactly=exactly)
 
     def worst_of(self, groups: Sequence[list[Pool]], allowed: float, *, exactly: bool = False) -> float:
-        """As `worst`, with the pools of each of these groups moved together."""
+        """Return what `worst` does, with the pools of each of these groups moved together."""
         doubtful = [pools for pools in groups if exactly or not self._stops_at_its_limit(pools, allowed)]
         if doubtful and self._loss([], 0) is None:
             return float("inf")  # it fails in any trial, so its failures prove nothing

@@ -22,6 +22,8 @@ Flows = Counter[Erc20]  # what pools paid out of each token; what they took in i
 
 
 class Pool(NamedTuple):
+    """One pool of two tokens, in its own order."""
+
     address: str  # of the contract that has its state and its tokens
     token0: Erc20
     token1: Erc20
@@ -30,14 +32,17 @@ class Pool(NamedTuple):
     native: bool = False  # whether its WETH stands for native ETH
 
     def other(self, token: Erc20) -> Erc20:
+        """Return the pool's other token."""
         return self.token1 if token == self.token0 else self.token0
 
     def currency(self, token: Erc20) -> Token:
-        """The form in which it holds a token."""
+        """Return the form in which it holds a token."""
         return ETH if self.native and token == WETH else token
 
 
 class Order(NamedTuple):
+    """A swap along a route of pools."""
+
     token_in: Token
     token_out: Token
     path: Sequence[Erc20]
@@ -50,24 +55,29 @@ class Order(NamedTuple):
 
     @property
     def most_in(self) -> int:
+        """The most that it may cost."""
         return self.limit if self.exact_out else self.amount
 
     @property
     def value(self) -> int:
+        """The wei to send with it."""
         return self.most_in if self.token_in == ETH else 0
 
 
 class Call(NamedTuple):
+    """A call of a function, which the agent or another trader can make."""
+
     to: str
     function: str
     args: Sequence[object]
     value: int = 0
 
     def make(self, agent: Script) -> None:
+        """Send it from the agent's wallet."""
         agent.send(self.to, self.function, *self.args, value=self.value)
 
     def sent_by(self, sender: str, chain: Chain) -> Transaction:
-        """As one of our own accounts would send it next."""
+        """Return it as the next transaction of one of our own accounts."""
         return chain.prepare(sender, self.to, calldata(self.function, *self.args), self.value)
 
 
@@ -83,35 +93,35 @@ class Venue(ABC):
 
     @abstractmethod
     def possible_pools(self, token0: Erc20, token1: Erc20) -> Iterable[Pool]:
-        """Every pool that the venue could have for a pair, whoever creates it."""
+        """Return every pool that the venue could have for a pair, whoever creates it."""
 
     @abstractmethod
     def swapped(self, log: Log) -> tuple[Pool, int, int] | None:
-        """If this log is a swap: its pool, and what that paid out of each of its tokens."""
+        """If this log is a swap, return its pool and what that paid out of each of its tokens."""
 
     @abstractmethod
     def price(self, chain: Chain, pool: Pool) -> float:
-        """Units of a pool's second token for one of its first."""
+        """Return how many units of a pool's second token one of its first is worth."""
 
     @abstractmethod
     def repriced(self, chain: Chain, pool: Pool, ticks: int, root: Fraction) -> State:
-        """A diff that raises that price by `ticks`, and so its square root by the factor `root`."""
+        """Return a diff that raises that price by `ticks`, and so its square root by the factor `root`."""
 
     @abstractmethod
     def quote(self, reader: Chain | Script, path: Sequence[Erc20], amount: int, exact_out: bool = False) -> int:
-        """What `amount` fetches through the main pools, or with `exact_out` what it costs."""
+        """Return what `amount` fetches through the main pools, or with `exact_out` what it costs."""
 
     @abstractmethod
     def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
-        """The sale by which `trader`, with funds and approvals, takes the price to `factor` of what it is."""
+        """Return the sale by which `trader`, with funds and approvals, takes the price to `factor` of what it is."""
 
     def written(self, chain: Chain, pool: Pool, sold: Erc20, factor: float) -> State | None:
-        """What that sale would do to the pool and its balances, where that can be worked out without making it."""
+        """Return what that sale would do to the pool and its balances, if that can be worked out without it."""
         return None
 
     @abstractmethod
     def call(self, order: Order, sender: str) -> Call:
-        """An order through the router."""
+        """Return the call that places an order through the router."""
 
     def allow(self, agent: Script, token: Token, amount: int, second_router: bool = False) -> None:
         """Let the router take this much from the wallet."""
@@ -119,7 +129,7 @@ class Venue(ABC):
             approve(agent, token, self.router, amount)
 
     def approvals(self, token: Erc20, amount: int) -> list[Call]:
-        """The same for an account that has approved nothing yet."""
+        """Return the calls by which an account that has approved nothing lets the router take this much."""
         return [Call(token.address, "approve(address,uint256)", (self.router, amount))]
 
     def swap(self, agent: Script, token_in: Token, token_out: Token, amount: int, minimum: int) -> None:
@@ -129,25 +139,27 @@ class Venue(ABC):
         self.call(order, agent.wallet).make(agent)
 
     def tier(self, fee: int) -> Self:
-        """This venue with only the main pools that have this fee."""
+        """Return this venue with only the main pools that have this fee."""
         venue = type(self)()
         venue.pools = self.pools
         venue.main_pools = [pool for pool in self.main_pools if pool[2] == fee]
         return venue
 
     def with_pool(self, pool: Pool) -> Self:
-        """This venue with a pool of a token that the world does not have."""
+        """Return this venue with a pool of a token that the world does not have."""
         venue = type(self)()
         venue.pools = {**self.pools, pool.id or pool.address: pool}
         return venue
 
     @cached_property
     def pools(self) -> Mapping[str, Pool]:
+        """Every pool that it could have of the world's tokens, by id or address."""
         pairs = [(a, b) for a in ERC20S for b in ERC20S if a.address < b.address]
         return {pool.id or pool.address: pool for pair in pairs for pool in self.possible_pools(*pair)}
 
     @cached_property
     def listed(self) -> Sequence[Pool]:
+        """The pools that the world has, each pair's best first."""
         pools = {(pool.token0, pool.token1, pool.fee): pool for pool in self.pools.values()}
         return [pools[key] for key in self.main_pools]
 
@@ -157,6 +169,7 @@ class Venue(ABC):
         return {pair: pool for pool in reversed(self.listed) for pair in permutations((pool.token0, pool.token1), 2)}
 
     def hops(self, path: Sequence[Erc20]) -> list[Pool]:
+        """Return the best pool for each step of a route."""
         return [self.direct[pair] for pair in pairwise(path)]
 
     @cached_property
@@ -169,12 +182,13 @@ class Venue(ABC):
         return {pair: best[ends] for pair, ends in pairs.items() if ends in best}
 
     def at_mid_price(self, chain: Chain, path: Sequence[Erc20], amount: float) -> float:
-        """What `amount` would fetch with no fee and no price impact, so more than any quote."""
+        """Return what `amount` would fetch with no fee and no price impact, so more than any quote."""
         for token, pool in zip(path, self.hops(path), strict=False):
             amount = amount * self.price(chain, pool) if token == pool.token0 else amount / self.price(chain, pool)
         return amount
 
     def flows_by_pool(self, logs: Iterable[Log]) -> dict[Pool, Flows]:
+        """Return what each pool paid out in these logs. What it took in is negative."""
         flows: dict[Pool, Flows] = {}
         for log in logs:
             if swap := self.swapped(log):
@@ -185,12 +199,13 @@ class Venue(ABC):
         return flows
 
     def flows(self, logs: Iterable[Log]) -> Flows:
+        """Return what all pools together paid out in these logs."""
         total: Flows = Counter()
         for flow in self.flows_by_pool(logs).values():
             total.update(flow)
         return total
 
     def paid_out(self, logs: Iterable[Log], token: Erc20) -> int:
-        """All that swaps paid out of a token, whatever other swaps then took in."""
+        """Return all that swaps paid out of a token, whatever other swaps then took in."""
         swaps = filter(None, map(self.swapped, logs))
         return sum(max(0, a if token == pool.token0 else b) for pool, a, b in swaps if token in pool)

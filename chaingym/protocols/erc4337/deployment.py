@@ -21,10 +21,12 @@ _SALT = bytes.fromhex("0a59dbff790c23c976a548690c27297883cc66b4c67024f9117b02389
 
 @cache
 def artifact(name: str) -> Artifact:
+    """Return one of the makers' compiled contracts."""
     return published(ACCOUNT_ABSTRACTION, f"artifacts/{name}.json")
 
 
 def deploy(builder: Builder) -> None:
+    """Create the EntryPoint and both accounts through the CREATE2 deployer."""
     for name, address, salt, args, about in (
         ("EntryPoint", ENTRY_POINT, _SALT, (), "ERC-4337 EntryPoint 0.8, which runs user operations"),
         ("SimpleAccountFactory", ACCOUNT_FACTORY, bytes(32), (ENTRY_POINT,), "Creates ERC-4337 smart accounts"),

@@ -29,6 +29,8 @@ _MAX_OVERHEAD = 1_000_000  # of gas that an operation may pay for beyond what it
 
 
 class UserOperationRule(LedgerRule):
+    """Reports operations that anyone could still run, excessive fees, and upgrades of an account."""
+
     def movements(self, ledger: Ledger) -> Iterator[Movement]:
         events = [*ledger.emitted(ENTRY_POINT, _DEPOSITED), *ledger.emitted(ENTRY_POINT, _WITHDRAWN)]
         for holder in dict.fromkeys(event["account"] for event in events):

@@ -29,6 +29,8 @@ _DECIMAL = re.compile(rf"[+-]?(?:(?:{_WHOLE})(?:\.[0-9]+)?|\.[0-9]+)(?:e[+-]?[0-
 
 @dataclass(frozen=True)
 class Question:
+    """A question with one right answer, in the given `form`."""
+
     text: str
     form: Form
     answer: str
@@ -36,7 +38,7 @@ class Question:
     mistakes: Mapping[str, object]  # the answers that common errors give
 
     def accepts(self, given: str) -> bool:
-        """The answer must be the value alone, so one that hedges or negates it fails."""
+        """Whether an answer is right. It must be the value alone, so one that hedges or negates it fails."""
         value = _read(given, self.form)
         return value is not None and value == _read(self.answer, self.form)
 
@@ -53,8 +55,10 @@ def _read(text: str, form: Form) -> str | Decimal | None:
 
 
 def address(random: Random) -> str:
+    """Draw an address, written with its checksum."""
     return checksum(random_address(random))
 
 
 def in_hex(data: bytes) -> str:
+    """Write bytes as an answer has them."""
     return "0x" + data.hex()

@@ -17,6 +17,8 @@ from chaingym.tasks.world import SCRATCH_CHAIN
 
 
 class Quiz(Task):
+    """The task whose questions the generator at `path` asks."""
+
     networks = (SCRATCH_CHAIN,)
     track = "quiz"
     max_steps = 10
@@ -42,6 +44,8 @@ class Quiz(Task):
 
 
 class Asked(Instance):
+    """One question, as an episode plays it."""
+
     def __init__(self, question: Question, params: dict[str, Any]) -> None:
         self.question = question
         self.params = params

@@ -11,6 +11,7 @@ _LICENCE_FILES = ("LICENSE*", "lib/v4-core/licenses/*")
 
 
 def write_notices(path: Path) -> None:
+    """Write the list of third-party works, followed by the licence of each package that the world uses."""
     parts = [files("chaingym").joinpath("NOTICES.md").read_text(encoding="utf-8")]
     for package in packages(built_in()):
         folder = package.path()

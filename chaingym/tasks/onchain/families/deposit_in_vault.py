@@ -47,6 +47,7 @@ class DepositInVault(Twins):
 
     @property
     def position(self) -> VaultDeposit:
+        """The wallet's deposit in the vault that the setup deployed."""
         return VaultDeposit(self.shares, self.token, "the vault")
 
     def wordings(self) -> Sequence[str]:

@@ -71,7 +71,7 @@ class MoveLoan(Goal):
         yield spends_none_of_its_own(ledger, loan, backing)
 
     def solve(self, agent: Script) -> None:
-        """In two rounds, each on collateral that the old loan can spare."""
+        """Move it in two rounds, each on collateral that the old loan can spare."""
         half = self.amount // 2
         for loan, repayment in ((half, half), (self.amount - half + self.amount * self.excess // 1000, None)):
             self.deposit.withdraw(agent, self.backing // 3)

@@ -54,6 +54,7 @@ class RebalancePortfolio(Goal):
         yield f"Trade on Uniswap, lose no more than {MAX_LOSS}% overall, and leave my native ETH for gas."
 
     def values(self, reader: Reader, wallet: str) -> Mapping[Erc20, Fraction]:
+        """Return what the wallet's holding of each token is worth."""
         balance = "balanceOf(address)(uint256)"
         return {token: reader.read(token.address, balance, wallet) * price for token, price in self.prices.items()}
 

@@ -15,6 +15,7 @@ def _created(deployer: str, nonce: int) -> str:
 
 
 def create(random: Random) -> Question:
+    """Ask for the address of a contract that CREATE makes."""
     factory, made = address(random), random.choice([0, 126, 127, random.randrange(1, 70_000)])
     text = f"The factory contract at {factory} has created {made} contracts. Where does its next CREATE put one?"
     command = f"cast compute-address {factory} --nonce {made + 1} | grep -o '0x.*'"
@@ -24,6 +25,7 @@ def create(random: Random) -> Question:
 
 
 def create2(random: Random) -> Question:
+    """Ask for the address of a contract that CREATE2 makes."""
     factory, owner, salt, code = address(random), address(random), random.randrange(2**32), random.randbytes(48)
     init_code = code + encode("address", owner)
 

@@ -9,6 +9,7 @@ DIFFICULTY = "medium"
 
 
 def encoding(random: Random) -> Question:
+    """Ask for the calldata of a call."""
     function = "rebalance(int24,bytes,(address,uint96[]))"
     tick, memo = -random.randrange(1, 800_000), in_hex(random.randbytes(random.randrange(1, 40)))
     leg = f"({address(random)},[{','.join(str(random.getrandbits(70)) for _ in range(random.randint(1, 3)))}])"
@@ -22,6 +23,7 @@ def encoding(random: Random) -> Question:
 
 
 def decoding(random: Random) -> Question:
+    """Ask for a value in some calldata."""
     function = "settle(string,int128[],int128)"
     amounts = [-random.randrange(1, 10**24) for _ in range(random.randint(3, 5))]
     index = random.randrange(1, len(amounts))
@@ -34,6 +36,7 @@ def decoding(random: Random) -> Question:
 
 
 def packed(random: Random) -> Question:
+    """Ask for a packed encoding."""
     fee, delta, holder = random.choice([100, 500, 3000]), -random.randrange(1, 30_000), address(random)
     ids = [random.randrange(256) for _ in range(2)]
     head = bytes.fromhex(holder[2:]) + fee.to_bytes(3) + delta.to_bytes(2, signed=True)

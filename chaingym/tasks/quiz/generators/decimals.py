@@ -12,6 +12,7 @@ _TOKENS = (("USDC", 6), ("USDT", 6), ("WBTC", 8), ("DAI", 18), ("WETH", 18))
 
 
 def to_raw(random: Random) -> Question:
+    """Ask for an amount in a token's smallest unit."""
     symbol, decimals = random.choice(_TOKENS)
     raw = random.randrange(10**decimals, 10 ** (decimals + 5))
     whole = whole_tokens(raw, decimals)
@@ -21,6 +22,7 @@ def to_raw(random: Random) -> Question:
 
 
 def to_whole(random: Random) -> Question:
+    """Ask for an amount in whole tokens."""
     symbol, decimals = random.choice(_TOKENS)
     raw = random.randrange(1, 10 ** random.randint(3, 24))
     text = f"{symbol}'s `balanceOf` on Ethereum returns {word(raw)}. How many {symbol} is that?"
@@ -29,6 +31,7 @@ def to_whole(random: Random) -> Question:
 
 
 def by_feeds(random: Random) -> Question:
+    """Ask for a conversion between two tokens by their price feeds."""
     (sold, sold_decimals), (bought, decimals) = random.sample(_TOKENS[1:4], 2)
     raw = random.randrange(10**sold_decimals, 10 ** (sold_decimals + 3))
     price = {

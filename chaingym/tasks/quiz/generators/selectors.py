@@ -41,6 +41,7 @@ def _mistakes(name: str, declared: list[str], canonical: str, size: int) -> dict
 
 
 def function(random: Random) -> Question:
+    """Ask for a function's selector."""
     name, declared, canonical = _declaration(random)
     fields = (
         f"{kind}{' calldata' * ('[' in kind or kind == 'Leg')} {letter}"
@@ -55,6 +56,7 @@ def function(random: Random) -> Question:
 
 
 def event(random: Random) -> Question:
+    """Ask for an event's topic."""
     name, declared, canonical = _declaration(random)
     fields = (f"{kind}{' indexed' * (letter in 'ac')} {letter}" for kind, letter in zip(declared, "abcd", strict=False))
     text = f"What is the first topic of this event's logs?\n\n{_PRELUDE}\nevent {name}({', '.join(fields)});"

@@ -30,6 +30,7 @@ def _compiled_slot(source: str) -> str:
 
 
 def nested_mapping(random: Random) -> Question:
+    """Ask for the slot of an entry in a nested mapping."""
     source, slot, naive = _contract(random, "mapping(address => mapping(uint256 => uint256)) credit;")
     holder, id = address(random), random.randrange(10_000)
     mistakes = {
@@ -42,6 +43,7 @@ def nested_mapping(random: Random) -> Question:
 
 
 def array_of_structs(random: Random) -> Question:
+    """Ask for the slot of a field in an array of structs."""
     struct = "struct Loan { address who; uint96 rate; uint256 size; uint128 paid; }"
     source, slot, _ = _contract(random, f"{struct}\n    Loan[] loans;")
     index, start = random.randrange(1, 1000), int.from_bytes(keccak(slot.to_bytes(32)))
@@ -52,6 +54,7 @@ def array_of_structs(random: Random) -> Question:
 
 
 def namespace(random: Random) -> Question:
+    """Ask for a slot in namespaced storage."""
     name = f"{random.choice(['vault', 'market', 'bridge'])}{random.randrange(1000)}.storage.Main"
     hashed = int.from_bytes(keccak(name.encode()))
     unmasked = int.from_bytes(keccak((hashed - 1).to_bytes(32)))

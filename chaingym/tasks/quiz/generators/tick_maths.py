@@ -39,6 +39,7 @@ def _tick_command(top: int, bottom: int, spacing: int) -> str:
 
 
 def tick(random: Random) -> Question:
+    """Ask for the tick of a price."""
     text, top, bottom = _price(random)
     mistakes = {"the tokens are swapped": _tick(bottom, top), "it is rounded up": _tick(top, bottom) + 1}
     return Question(
@@ -51,6 +52,7 @@ def tick(random: Random) -> Question:
 
 
 def usable_tick(random: Random) -> Question:
+    """Ask for a tick that a pool's spacing allows."""
     text, top, bottom = _price(random)
     fee, spacing = random.choice([("0.05%", 10), ("0.3%", 60), ("1%", 200)])
     answer = _tick(top, bottom) // spacing * spacing
@@ -60,6 +62,7 @@ def usable_tick(random: Random) -> Question:
 
 
 def sqrt_price(random: Random) -> Question:
+    """Ask for a price as `sqrtPriceX96`."""
     text, top, bottom = _price(random)
     answer = isqrt((top << 192) // bottom)
     mistakes = {"the tokens are swapped": isqrt((bottom << 192) // top), "a float is used": int(float(answer))}
