@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from chaingym.cli import catalogue, check, dataset, export, new, replay, report, results, run, score, serve, world
-from chaingym.cli.options import hide_fork_url
 from chaingym.cli.output import complain
 from chaingym.errors import InfrastructureError, UsageError
 
@@ -50,12 +49,12 @@ def _options(
 
 
 def main() -> None:
+    """Run the `chaingym` command. It exits with 2 for wrong usage, and with 1 for a fault of the machine."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # Escapes are for a task's accents, in a locale that lacks them. Unbuffered, a closed pipe fails where Typer
-        # handles it, and a log keeps its order with stderr.
+        # A locale may lack a task's accented letters, so they are escaped. With line buffering, a closed pipe fails
+        # where Typer handles it, and a log keeps its order with stderr.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        hide_fork_url()
         app(prog_name="chaingym")
     except (UsageError, InfrastructureError) as error:
         complain(f"Error: {error}")

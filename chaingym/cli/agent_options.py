@@ -29,6 +29,7 @@ def read_setup(
     api_key_env: str | None = None,
     cmd: str | None = None,
 ) -> "Setup":
+    """Turn the agent's flags into a `Setup`, reading the skill and the system prompt from their files."""
     from chaingym.harness_adapters.agent import Setup
     from chaingym.harness_adapters.setup import read_pairs, read_skill, read_system_prompt
 

@@ -5,20 +5,12 @@ from statistics import fmean
 
 from chaingym.cli.output import print_table, printable
 from chaingym.results.card import Card
-from chaingym.results.rows import Rate
+from chaingym.results.rows import Rate, Row
 
 
 def print_card(card: Card) -> None:
-    lines = []
-    for id, group in groupby(card.rows, lambda row: row.id):
-        rows = list(group)
-        rewards = [row.reward for row in rows if row.reward is not None]
-        reward = f"{fmean(rewards):.2f}" if len(rewards) == len(rows) else "unscored"
-        passed = f"{sum(row.passed is True for row in rows)}/{len(rows)}"
-        steps, seconds = fmean(row.steps for row in rows), fmean(row.seconds for row in rows)
-        ratios = [int(row.gas_used or 0) / gas for row in rows if row.passed and (gas := int(row.reference_gas or 0))]
-        ratio = f"{fmean(ratios):.2f}" if ratios else None
-        lines.append((id, rows[0].track, passed, reward, f"{steps:.1f}", ratio, f"{seconds:.2f}"))
+    """Print a table with a line for each task, and then the run's totals."""
+    lines = [_task_line(list(rows)) for _, rows in groupby(card.rows, lambda row: row.id)]
     print_table(("task", "track", "passed", "reward", "steps", "gas/reference", "seconds"), lines)
     total, k = card.total, len(card.pass_at_k)
     score = f"score {_rate(card.pass_at_k[1])}" if k else f"{total.unscored} unscored, so there is no score"
@@ -32,13 +24,24 @@ def print_card(card: Card) -> None:
         print(f"Failures: {', '.join(f'{count} {kind}' for kind, count in card.failures.items())}.")
     if card.tokens or card.cost_source:
         tokens = f"{card.tokens.input:,} in, {card.tokens.output:,} out" if card.tokens else "unknown"
-        print(
-            f"Tokens: {tokens}. Cost: {f'${card.cost_usd:.4f}, {card.cost_source}' if card.cost_source else 'unknown'}."
-        )
+        cost = f"${card.cost_usd:.4f}, {card.cost_source}" if card.cost_source else "unknown"
+        print(f"Tokens: {tokens}. Cost: {cost}.")
     if card.plan.secret:
         print(f"To play another agent on the same seeds, give it --secret {printable(card.plan.secret)}")
     if judged := dict.fromkeys(row.id for row in card.rows if row.model_judged):
         print(f"Model-judged: {', '.join(judged)}.")
+
+
+def _task_line(rows: list[Row]) -> tuple[object, ...]:
+    rewards = [row.reward for row in rows if row.reward is not None]
+    reward = f"{fmean(rewards):.2f}" if len(rewards) == len(rows) else "unscored"
+    passes = [row for row in rows if row.passed]
+    gas = [(int(row.gas_used or 0), int(row.reference_gas or 0)) for row in passes]
+    ratios = [used / reference for used, reference in gas if reference]
+    ratio = f"{fmean(ratios):.2f}" if ratios else None
+    steps = fmean(row.steps for row in rows)
+    seconds = fmean(row.seconds for row in rows)
+    return rows[0].id, rows[0].track, f"{len(passes)}/{len(rows)}", reward, f"{steps:.1f}", ratio, f"{seconds:.2f}"
 
 
 def _rate(rate: Rate) -> str:

@@ -18,7 +18,7 @@ from chaingym.cli.options import (
     read_pins,
 )
 from chaingym.cli.output import print_table
-from chaingym.env.registry import summaries
+from chaingym.env.registry import Summary, summaries
 
 COLUMNS = ("id", "track", "language", "difficulty")
 
@@ -31,16 +31,25 @@ def list_tasks(
     """List the tasks."""
     read_folders(folders)
     tasks = summaries(names or ["all"])
-    rows = [{column: getattr(task, column) for column in COLUMNS} for task in tasks]
-    judged = any(task.model_judged for task in tasks)
     if as_json:
-        marks = [{"model_judged": True} if task.model_judged else {} for task in tasks]
-        print(json.dumps([row | mark for row, mark in zip(rows, marks, strict=True)], indent=2))
-    elif judged:
-        oracles = ["model-judged" if task.model_judged else "code" for task in tasks]
-        print_table((*COLUMNS, "oracle"), [(*row.values(), oracle) for row, oracle in zip(rows, oracles, strict=True)])
+        print(json.dumps([_json_row(task) for task in tasks], indent=2))
+    elif any(task.model_judged for task in tasks):
+        rows = [(*_row(task).values(), "model-judged" if task.model_judged else "code") for task in tasks]
+        print_table((*COLUMNS, "oracle"), rows)
     else:
-        print_table(COLUMNS, [tuple(row.values()) for row in rows])
+        print_table(COLUMNS, [tuple(_row(task).values()) for task in tasks])
+
+
+def _row(task: Summary) -> dict[str, object]:
+    fields = task._asdict()
+    return {column: fields[column] for column in COLUMNS}
+
+
+def _json_row(task: Summary) -> dict[str, object]:
+    row = _row(task)
+    if task.model_judged:
+        row["model_judged"] = True
+    return row
 
 
 def show(
@@ -56,5 +65,5 @@ def show(
     from chaingym.env.episode import Episode
 
     read_folders(folders)
-    with Episode(task, seed, read_pins(pins), options=read_options(fork_url, fork_block, bundle=bundle)) as episode:
+    with Episode(task, seed, read_pins(pins), options=read_options(fork_block, bundle=bundle)) as episode:
         print(f"{episode.prompt}\n\nWallet: {episode.wallet}\nParameters: {json.dumps(episode.params)}")

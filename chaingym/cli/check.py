@@ -34,7 +34,7 @@ def check(
 
     own = read_folders(folders)
     tasks = read_tasks(names or own or ["all"])
-    options = read_options(fork_url, fork_block)
+    options = read_options(fork_block)
     for task in tasks:
         task.install(options)
     groups: dict[object, list[str]] = {}  # tasks that may share a grader go to one worker
@@ -77,7 +77,7 @@ def _check(ids: list[str], seeds: int | None, options: "Options") -> dict[str, "
 
 
 def _follow_parent() -> None:
-    """A pool's worker would go on after Ctrl-C, and wait for ever once its parent was killed."""
+    """Make a worker end at Ctrl-C or when its parent is killed. A pool's worker would otherwise wait for ever."""
     from multiprocessing import parent_process
 
     def watch() -> None:

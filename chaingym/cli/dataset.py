@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from chaingym.cli.options import Folders, Names, Tools, read_folders, read_options
+from chaingym.cli.options import Folders, ForkUrl, Names, Tools, read_folders, read_options
 from chaingym.cli.run_options import SeedSecret
 from chaingym.errors import UsageError
 
@@ -23,6 +23,7 @@ def dataset(
     secret: SeedSecret = None,
     tools: Tools = None,
     folders: Folders = None,
+    fork_url: ForkUrl = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Add the reference's conversation.")] = False,
 ) -> None:
     """Write rows for a trainer: task, seed, prompt and tools."""
@@ -32,7 +33,7 @@ def dataset(
     read_folders(folders)
     tasks = ",".join(names or ["execute"])
     mix = Mix(tasks=tasks, difficulty=difficulty, split=split, split_by=split_by, secret=secret)
-    drawn = demonstrations.rows(mix, read_options(None, None, tools=tools), seed, solutions=solutions)
+    drawn = demonstrations.rows(mix, read_options(tools=tools), seed, solutions=solutions)
     try:
         file = out.open("x", encoding="utf-8")
     except OSError as error:

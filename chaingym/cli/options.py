@@ -1,7 +1,6 @@
 """Arguments that several commands take."""
 
 import os
-import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,20 +22,31 @@ Seed = Annotated[int, typer.Option(min=0, max=2**64 - 1, metavar="N", help="Draw
 Pins = Annotated[list[str] | None, typer.Option("--param", metavar="K=V", help="Pin a parameter. May be repeated.")]
 Bundle = Annotated[bool, typer.Option("--bundle", help="The agent only reads, and submits a list of transactions.")]
 Tools = Annotated[str | None, typer.Option(metavar="A,B", help="Offer only these tools, and `submit`.")]
-ForkUrl = Annotated[
-    str | None, typer.Option(metavar="URL", help="Play on a fork of this mainnet node. Better: set CHAINGYM_FORK_URL.")
-]
 ForkBlock = Annotated[str | None, typer.Option(metavar="N", help="The fork's block. Default: 22636495.")]
 
 
 def _choose_sandbox(given: str | None) -> None:
-    """For this process and its workers, whichever episodes they open."""
+    """Put the choice in the environment, where this process and its workers find it."""
     from chaingym.env.sandbox.start import SANDBOX, read_backend
 
     if backend := read_backend(given, "--sandbox"):
         os.environ[SANDBOX] = backend
 
 
+def _choose_fork(given: str | None) -> None:
+    """Put the URL in the environment, where this process and its workers find it, since it is never pickled."""
+    if given is not None:
+        from chaingym.env.options import FORK_URL, read_fork_url
+
+        os.environ[FORK_URL] = read_fork_url(given).get_secret_value()
+
+
+ForkUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL", callback=_choose_fork, help="Play on a fork of this mainnet node. Better: set CHAINGYM_FORK_URL."
+    ),
+]
 Backend = Annotated[
     str | None,
     typer.Option(
@@ -45,36 +55,22 @@ Backend = Annotated[
 ]
 
 
-def read_options(fork_url: str | None, fork_block: str | None, **settings: object) -> "Options":
+def read_options(fork_block: str | None = None, **settings: object) -> "Options":
+    """Return the episode options that the flags and the environment ask for."""
     from chaingym.env.options import FORK_URL, Options
 
     try:
         block = None if fork_block is None else int(fork_block.replace(",", ""), 0)
     except ValueError:
         raise UsageError("--fork-block takes a block's number, such as 22636495.") from None
-    options = Options.of(fork_url=fork_url, fork_block=block, **settings)
+    options = Options.of(fork_block=block, **settings)
     if block is not None and options.fork_url is None:
         raise UsageError(f"--fork-block needs a node. Set {FORK_URL}, or give --fork-url.")
     return options
 
 
-def hide_fork_url() -> None:
-    """Anyone can read a command line. Start again in this process, with the URL moved to the environment."""
-    kept, url, arguments = [], None, iter(sys.argv[1:])
-    for argument in arguments:
-        flag, equals, value = argument.partition("=")
-        if flag != "--fork-url":
-            kept.append(argument)
-        elif not (url := (value if equals else next(arguments, "")).strip()) or url.startswith("-"):
-            raise UsageError("--fork-url needs a URL.")
-    if url:
-        from chaingym.env.options import FORK_URL
-
-        start = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
-        os.execve(sys.executable, [sys.executable, *start, *kept], os.environ | {FORK_URL: url})
-
-
 def read_pins(pins: Sequence[str] | None) -> Params:
+    """Turn each `--param NAME=VALUE` into a parameter. The values `none` and `null` mean None."""
     params: Params = {}
     for pin in pins or ():
         name, equals, text = (part.strip() for part in pin.partition("="))
@@ -87,11 +83,14 @@ def read_pins(pins: Sequence[str] | None) -> Params:
 
 
 def read_folders(folders: Sequence[str] | None) -> list[str]:
-    """Add the user's tasks, and give their ids."""
+    """Register the tasks in the user's folders, and return their ids."""
     return [id for folder in folders or () for id in add_tasks(folder)]
 
 
 def read_tasks(names: Sequence[str]) -> list[Task]:
-    if tasks := select(part for name in names for part in name.split(",") if part.strip()):
-        return tasks
-    raise UsageError(f"There are no tasks in {', '.join(names)}. `chaingym list` shows them all.")
+    """Load the tasks that these ids and tracks name. An argument may hold several, with commas between them."""
+    parts = ",".join(names).split(",")
+    tasks = select(part for part in parts if part.strip())
+    if not tasks:
+        raise UsageError(f"There are no tasks in {', '.join(names)}. `chaingym list` shows them all.")
+    return tasks

@@ -23,16 +23,17 @@ def confirm(
 
     read_folders(folders)
     refused = False
-    paths = [
-        path.expanduser().parent if path.name == CARD and path.expanduser().is_file() else path.expanduser()
-        for path in paths
-    ]
+    paths = [path.expanduser() for path in paths]
+    paths = [path.parent if path.name == CARD and path.is_file() else path for path in paths]
     for path in [found for given in paths for found in find_records(given)]:
         try:
             record = Record.read(path)
-            verdict = replay(record, fork_url)
-        except (UsageError, Refused) as error:
-            complain(f"Refused: {error}" if isinstance(error, UsageError) else f"Refused: {path}: {error}")
+            verdict = replay(record)
+        except UsageError as error:
+            complain(f"Refused: {error}")
+            refused = True
+        except Refused as error:
+            complain(f"Refused: {path}: {error}")
             refused = True
         except InfrastructureError as error:
             complain(f"Not confirmed: {path}: {error}")
@@ -42,16 +43,17 @@ def confirm(
             if change := change_since(record):
                 print(printable(f"  {change} The verdict is the same."))
     for folder in (path for path in paths if (path / CARD).is_file()):
-        refused |= not _confirm_card(folder / CARD, fork_url, records_hold=not refused)
+        refused |= not _confirm_card(folder / CARD, records_hold=not refused)
     raise typer.Exit(1 if refused else 0)
 
 
-def _confirm_card(path: Path, fork_url: str | None, *, records_hold: bool) -> bool:
+def _confirm_card(path: Path, *, records_hold: bool) -> bool:
     from chaingym.results.card import Card
     from chaingym.results.verify import faults
 
     try:
-        found = list(faults(card := Card.read(path), path.parent, fork_url))
+        card = Card.read(path)
+        found = list(faults(card, path.parent))
     except UsageError as error:
         found = [str(error)]
     for fault in found:

@@ -8,14 +8,13 @@ import typer
 from chaingym.cli.options import Folders, read_folders
 from chaingym.cli.output import complain, print_table
 
+OUT = Path("report")
 MAX_PROBLEMS_SHOWN = 10
 
 
 def report(
     paths: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs, folders that hold runs, or cards.")],
-    out: Annotated[Path, typer.Option(metavar="DIR|FILE.html", help="Where the page and index.json go.")] = Path(
-        "report"
-    ),
+    out: Annotated[Path, typer.Option(metavar="DIR|FILE.html", help="Where the page and index.json go.")] = OUT,
     sources: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", help="Other benchmarks' source files. May be repeated. Default: sources/."),

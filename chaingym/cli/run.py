@@ -74,7 +74,7 @@ def run(
 
     own, prices = read_folders(folders), read_prices(price)
     setup = read_setup(agent, model, effort, skill, system_prompt, sampling, endpoint, api_key_env, cmd)
-    options = read_options(fork_url, fork_block, bundle=bundle)
+    options = read_options(fork_block, bundle=bundle)
     plan = read_plan(configure(setup), names or own, seeds, suite, attempts, time_limit, options)
     if not ray:  # A run that has no shell must say so in its plan, or it would be compared with runs that had one.
         offered = {name for id in plan.tasks for name in load_task(id).offered(plan.options)}
@@ -104,7 +104,6 @@ def rerun(
     from dataclasses import replace
 
     from chaingym.cli.running import execute
-    from chaingym.env.registry import load_task
     from chaingym.harness_adapters.setup import configure
     from chaingym.results.config import MCP_AGENT, digest
     from chaingym.results.gather import find_run
@@ -127,7 +126,7 @@ def rerun(
     setup = replace(setup, system_prompt=then.system_prompt, sampling=then.sampling)
     options = was.options
     if options.fork_block is not None:
-        options = options.but(fork_url=read_options(fork_url, str(options.fork_block)).fork_url)
+        options = options.but(fork_url=read_options(str(options.fork_block)).fork_url)
     tasks = {id: Planned.of(load_task(id), task.seeds, task.max_steps) for id, task in was.tasks.items()}
     plan = was.model_copy(update={"agent": configure(setup), "options": options, "tasks": tasks})
     if changed := plan.differences(was):

@@ -24,18 +24,20 @@ _UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 def _duration(given: str) -> float:
     found = re.fullmatch(r"(\d*\.?\d+) *(s|m|min|h|)", given.strip().lower())
-    if not found or not 0 < (seconds := float(found[1]) * _UNITS[found[2]]) <= 7 * 86400:
+    seconds = float(found[1]) * _UNITS[found[2]] if found else 0
+    if not 0 < seconds <= 7 * 86400:
         raise typer.BadParameter("it takes a time of up to a week, such as 90, 90s, 10m or 1.5h.")
     return seconds
 
 
 def _dollars(given: str) -> float:
     try:
-        if 0 < (dollars := float(given.strip().removeprefix("$"))) < math.inf:
-            return dollars
+        dollars = float(given.strip().removeprefix("$"))
     except ValueError:
-        pass
-    raise typer.BadParameter("it takes dollars above 0, such as 2.50.")
+        dollars = 0
+    if not 0 < dollars < math.inf:
+        raise typer.BadParameter("it takes dollars above 0, such as 2.50.")
+    return dollars
 
 
 Seeds = Annotated[int | None, typer.Option(min=1, metavar="N", help="Play seeds 0 to N-1 of each task. Default: 1.")]
@@ -63,14 +65,17 @@ Price = Annotated[
 
 
 def read_prices(given: Sequence[str] | None) -> "Prices | None":
+    """Read `--price`, which gives dollars for a million tokens of each kind."""
     from pydantic import ValidationError
 
     from chaingym.env.options import explain
     from chaingym.harness_adapters.setup import read_pairs
     from chaingym.results.usage import Prices
 
+    if not given:
+        return None
     try:
-        return Prices.model_validate(read_pairs("--price", [it.replace("$", "") for it in given])) if given else None
+        return Prices.model_validate(read_pairs("--price", [text.replace("$", "") for text in given]))
     except ValidationError as error:
         raise UsageError(f"--price: {explain(error)}. Write it as input=3,output=15,cache_read=0.3.") from None
 
@@ -97,6 +102,7 @@ def read_plan(
     time_limit: float | None,
     options: "Options",
 ) -> "Plan":
+    """Return the plan of a run: a suite, or else the named tasks, or else the quick sample."""
     from chaingym.harness_adapters.run import QUICK_SAMPLE
     from chaingym.results.plan import TIME_LIMIT, Plan, Planned
     from chaingym.results.suite import load_suite
@@ -104,7 +110,8 @@ def read_plan(
     if suite is not None:
         if seeds or time_limit or options.bundle or options.fork_block is not None:
             raise UsageError("A suite sets its own seeds and time limit, and is played with no fork and no --bundle.")
-        pinned, chosen = load_suite(suite), [task.id for task in read_tasks(names)] if names else []
+        pinned = load_suite(suite)
+        chosen = [task.id for task in read_tasks(names)] if names else []
         only = [id for id in chosen if id in pinned.tasks or id in names]  # a track may have grown since
         return pinned.plan(agent, attempts, only or chosen)
     tasks = read_tasks(names or QUICK_SAMPLE)

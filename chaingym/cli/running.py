@@ -39,6 +39,7 @@ def execute(
     max_cost: float | None,
     ray: str | None = None,
 ) -> None:
+    """Play what the plan still lacks, write and print the card, and exit with 1 if an episode is unscored."""
     open_lanes = local_lanes if ray is None else _ray_lanes(ray)
     for id in plan.tasks:
         load_task(id).install(plan.options)  # before a folder is taken
@@ -80,10 +81,12 @@ def _progress(runner: Runner) -> Iterator[Callable[[], None]]:
         task = bar.add_task("", total=runner.kept + runner.out_of_retries + len(runner.jobs))
 
         def changed() -> None:
-            counts = {name: getattr(runner, name) for name in ("passed", "failed", "unscored", "playing")}
+            ended = {"passed": runner.passed, "failed": runner.failed, "unscored": runner.unscored}
+            counts = ended | {"playing": runner.playing}
             words = [f"{count} {name}" for name, count in counts.items() if count]
-            words += [] if runner.spent is None else [f"${runner.spent:.2f}"]
-            bar.update(task, completed=sum(counts.values()) - counts["playing"], description=", ".join(words))
+            if runner.spent is not None:
+                words.append(f"${runner.spent:.2f}")
+            bar.update(task, completed=sum(ended.values()), description=", ".join(words))
 
         changed()
         yield changed
@@ -91,7 +94,8 @@ def _progress(runner: Runner) -> Iterator[Callable[[], None]]:
 
 def _explain(card: Card, runner: Runner, retries: int) -> None:
     unscored = [row for row in card.rows if row.passed is None]
-    for cause in list(dict.fromkeys(f"{row.id}: {row.detail}" for row in unscored if row.record))[:CAUSES_SHOWN]:
+    causes = dict.fromkeys(f"{row.id}: {row.detail}" for row in unscored if row.record)
+    for cause in list(causes)[:CAUSES_SHOWN]:
         complain(f"Unscored: {cause}")
     if runner.stopped:
         complain(f"Stopped with {len(runner.jobs)} episodes to play. {runner.stopped}")

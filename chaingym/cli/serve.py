@@ -62,7 +62,7 @@ def serve(
     if task is None and (seed or pins or not http):
         raise UsageError("Name a task, as in `chaingym serve send-eth`. Only a plain `serve --http` needs none.")
     read_folders(folders)
-    folder, options = shared_folder(out), read_options(fork_url, fork_block, bundle=bundle)
+    folder, options = shared_folder(out), read_options(fork_block, bundle=bundle)
     episode = None if task is None else Episode(task, seed, read_pins(pins), options=options)
     attempt = Attempt(episode, MCP_AGENT, folder) if episode else None
     if attempt and not http:

@@ -199,15 +199,15 @@ def test_a_run_is_replayed_and_a_warm_cache_outlasts_the_node(node, tmp_path):
     assert not any(node.key in result.stdout + result.stderr for result in results)
 
 
-def command_lines(parent):
+def childrens_command_lines(parent):
     words = []
-    for process in (parent, *parent.children(recursive=True)):
+    for process in parent.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             words += process.cmdline()
     return " ".join(words)
 
 
-def test_processes_share_one_proxy_and_no_command_line_has_the_url(node, tmp_path):
+def test_processes_share_one_proxy_and_no_childs_command_line_has_the_url(node, tmp_path):
     command = [
         *CHAINGYM,
         "serve",
@@ -223,8 +223,8 @@ def test_processes_share_one_proxy_and_no_command_line_has_the_url(node, tmp_pat
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             server = psutil.Process(process.pid)
-            until(lambda: "anvil" in command_lines(server))
-            assert node.key not in command_lines(server)
+            until(lambda: "anvil" in childrens_command_lines(server))
+            assert node.key not in childrens_command_lines(server)
             episode = Episode("send-eth", 1, fork_url=node.url)
             assert evm(episode).chain.world.executor.link.child is None
         finally:
@@ -244,4 +244,7 @@ def test_a_node_or_url_that_will_not_do_is_named(node):
     shutil.rmtree(Link(node.url, rules.BASE_BLOCK + 5).folder)
     assert b"has no block" in result.stderr and node.key.encode() not in result.stderr
     node.chain_id = "0x2105"
+    for words in (["show", "wrap-eth", "--fork-url", node.key], ["list", f"--fork-url={node.url}"]):
+        refused = chaingym(*words)
+        assert refused.returncode == 2 and node.key not in refused.stderr
     assert "chain 8453" in chaingym("show", "wrap-eth", "--fork-url", node.url).stderr
