@@ -16,7 +16,7 @@ def new(
     track: Annotated[Track | None, typer.Option(case_sensitive=False, help="Default: build.")] = None,
     protocol: Annotated[bool, typer.Option("--protocol", help="Start a protocol, with one family.")] = False,
 ) -> None:
-    """Start a task or a protocol of your own, from a small one that works."""
+    """Start your own task or protocol from a working example."""
     from chaingym.tasks.scaffold import scaffold
 
     if protocol and track not in (None, "execute"):

@@ -60,7 +60,7 @@ def test_check_has_a_row_per_task():
 def test_check_fails_an_oracle_that_passes_anything(tmp_path):
     (tmp_path / "lax.py").write_text(
         "from chaingym import Check\n"
-        "from chaingym.tasks.onchain.families.wrap_eth import WrapEth\n"
+        "from chaingym.protocols.tokens.families.wrap_eth import WrapEth\n"
         "from chaingym.tasks.onchain.family import Family\n"
         "class Lax(WrapEth):\n"
         "    def check(self, ledger): yield Check('anything', True)\n"
