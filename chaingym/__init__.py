@@ -12,27 +12,41 @@ from chaingym.env.verdict import Check, Verdict
 from chaingym.errors import InfrastructureError, UsageError
 
 if TYPE_CHECKING:
-    from chaingym.env.aio import AsyncEpisode
+    from chaingym.env.aio import AsyncChat, AsyncEpisode
     from chaingym.env.chat import Chat
+    from chaingym.env.curriculum import Curriculum
     from chaingym.env.episode import Episode
     from chaingym.env.options import Options
     from chaingym.env.sampling import Mix
+    from chaingym.env.vector.chat import VectorChat
 
 __all__ = [
+    "AsyncChat",
     "AsyncEpisode",
     "Chat",
     "Check",
+    "Curriculum",
     "Episode",
     "InfrastructureError",
     "Mix",
     "Options",
     "UsageError",
+    "VectorChat",
     "Verdict",
     "add_tasks",
     "task_ids",
 ]
 
-_LAZY = {"AsyncEpisode": "aio", "Chat": "chat", "Episode": "episode", "Mix": "sampling", "Options": "options"}
+_LAZY = {
+    "AsyncChat": "aio",
+    "AsyncEpisode": "aio",
+    "Chat": "chat",
+    "Curriculum": "curriculum",
+    "Episode": "episode",
+    "Mix": "sampling",
+    "Options": "options",
+    "VectorChat": "vector.chat",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ import openai
 from chaingym.baselines import truncation
 from chaingym.baselines.apis import Answer, Api, ChatCompletions, Fault, Json, Responses, dollars_of, parsed, tokens_of
 from chaingym.baselines.faults import is_full_context, is_models_doing
-from chaingym.env.chat import closing_call
+from chaingym.env.chat import closing_call, unparsed_call
 from chaingym.errors import InfrastructureError
 from chaingym.results.attempt import Attempt
 from chaingym.results.usage import Message, Tokens, ToolCall, Usage
@@ -75,7 +75,7 @@ class ToolLoop:
         said = Message(source="agent", text=answer.text, reasoning=answer.reasoning, tokens=tokens)
         self._transcript.append(said)
         if not answer.calls:
-            attempt.call(**closing_call(answer.text))
+            self._answer_text(attempt, answer.text)
             return
         made = []
         for call in answer.calls:
@@ -86,6 +86,17 @@ class ToolLoop:
         self.api.history += [*answer.echo, *map(self.api.result, made)]
         # Reasoning is left out, since many chat templates drop it.
         self._added_chars = len(answer.text) + sum(len(f"{call.name} {call.arguments} {call.result}") for call in made)
+
+    def _answer_text(self, attempt: Attempt, text: str) -> None:
+        """Submit a message that has no call, unless it was meant as one. Then the model is told, and may try again."""
+        unparsed = unparsed_call(text)
+        if unparsed is None:
+            attempt.call(**closing_call(text))
+            return
+        error = str(attempt.call(**unparsed))
+        self._transcript.append(Message(source="user", text=error))
+        self.api.history += [{"role": "assistant", "content": text}, {"role": "user", "content": error}]
+        self._added_chars = len(error)
 
     def _ask(self, padded: bool = False) -> tuple[Answer, Json]:
         """Return the model's next reply and the response that holds it."""

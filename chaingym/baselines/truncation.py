@@ -34,8 +34,9 @@ def is_suspect(count: int, previous: int, added_chars: int, is_ollama: bool) -> 
 
 
 def padded(history: list[Json]) -> list[Json]:
-    """Return the history with a few more words in the task, which is its only message from the user."""
-    return [each | {"content": each["content"] + PADDING} if each.get("role") == "user" else each for each in history]
+    """Return the history with a few more words in the task, which is the first message from the user."""
+    task = next(each for each in history if each.get("role") == "user")
+    return [each | {"content": each["content"] + PADDING} if each is task else each for each in history]
 
 
 def saw_padding(count: int, padded_count: int) -> bool:

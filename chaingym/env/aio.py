@@ -6,9 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Self, TypeVar
 
+from chaingym.env.chat import Turn, chat_tools, end_turns, opening_messages, read_message, take_turn, turn_may_be_slow
 from chaingym.env.episode import Episode
+from chaingym.env.gym import step_episode
 from chaingym.env.task import Task
 from chaingym.env.tools.tool import Reply
+from chaingym.env.toolset import tool_schemas
 from chaingym.env.verdict import Verdict
 
 T = TypeVar("T")
@@ -43,11 +46,11 @@ class AsyncEpisode:
 
     async def call(self, name: str, arguments: object = None) -> Reply:
         """Use a tool, at the cost of a step."""
-        return await self._in_turn(partial(self.episode.call, name, arguments), name)
+        return await self._in_turn(partial(self.episode.call, name, arguments), partial(self.episode.may_be_slow, name))
 
     async def grade(self) -> Verdict:
         """End the episode and return its verdict."""
-        return await self._in_turn(self.episode.grade, "submit")
+        return await self._in_turn(self.episode.grade, partial(self.episode.may_be_slow, "submit"))
 
     async def branch(self) -> Self:
         """Return an independent episode that has this one's past."""
@@ -63,10 +66,34 @@ class AsyncEpisode:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _in_turn(self, work: Callable[[], T], tool: str | None = None) -> T:
+    async def _in_turn(self, work: Callable[[], T], is_slow: Callable[[], bool] = lambda: False) -> T:
         """Work that has started cannot be cancelled, so it keeps the turn until it is done."""
         await self._turn.acquire()
-        pool = _slow if self.episode.may_be_slow(tool) else _quick
+        pool = _slow if is_slow() else _quick
         running = asyncio.get_running_loop().run_in_executor(pool, work)
         running.add_done_callback(lambda _: self._turn.release())
         return await asyncio.shield(running)
+
+
+class AsyncChat(AsyncEpisode):
+    """`Chat` for asyncio. Give the model `opening` and `tools`, and pass each of its messages to `step`."""
+
+    def __init__(self, episode: Episode) -> None:
+        super().__init__(episode)
+        self.opening = opening_messages(self.request, self.rules)
+        self._step = partial(step_episode, episode)
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """The tools to offer the model."""
+        return chat_tools(tool_schemas(self.episode.tools))
+
+    async def step(self, message: object) -> Turn:
+        """Play an assistant message. Return the replies, the reward, `terminated`, `truncated` and `info`."""
+        message = read_message(message)
+        is_slow = partial(turn_may_be_slow, self.episode, message)
+        return await self._in_turn(partial(take_turn, self._step, message), is_slow)
+
+    async def end(self, answer: object = None) -> Turn:
+        """Grade the episode as it stands, as when the context is full."""
+        return await self._in_turn(partial(end_turns, self._step, answer), partial(self.episode.may_be_slow, "submit"))

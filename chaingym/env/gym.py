@@ -1,7 +1,9 @@
 """The Gymnasium view of an episode."""
 
+import copy
 import logging
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -22,6 +24,8 @@ from chaingym.env.toolset import require_known, tool_schemas
 from chaingym.errors import ToolError, Unsupported, UsageError
 
 MAX_DRAWS = 100
+
+_CHOICES = ("task", "tasks", "weights", "difficulty", "language", "network")
 
 log = logging.getLogger(__name__)
 
@@ -53,11 +57,13 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self.secret = task.secret if isinstance(task, Mix) else secret_or_default(secret)
         self.max_episode_steps = max_episode_steps
         self.options = Options.of(options, **settings)
-        self.tools = tool_schemas(self._offered())
+        self.tools = tool_schemas(self._offered())  # After a `reset`, they are those of the episode.
         self.observation_space = TextSpace()
         self.action_space = ToolCallSpace()
         self.episode: Episode | None = None
         self._spec: EnvSpec | None = None
+        self._choices: dict[str, Any] = {}  # the last options of `reset` that chose tasks, and what they came to
+        self._chosen = self.source
 
     def _offered(self) -> dict[str, Tool]:
         """Return the task's tools, or those that any task of the mix has."""
@@ -80,14 +86,18 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self._spec = spec
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-        """In a single task, `seed` is the episode's own. In a mix, or with no `seed`, a hidden one is drawn."""
+        """Start an episode. In a single task, `seed` is its own. In a mix, or with no `seed`, a hidden one is drawn.
+
+        The `options` hold for this episode alone. `params` pins parameters, and `task` names the task to play. In a
+        mix, `tasks`, `difficulty`, `language` and `network` replace the mix's own, and `weights` multiply them.
+        """
         seed = None if seed is None else read_seed(seed)
         super().reset(seed=seed)
-        if unknown := set(options or ()) - {"params"}:
-            raise UsageError(f'Unknown options {sorted(unknown)}. Parameters go in options={{"params": {{...}}}}.')
+        source = self.choose(options)
         self.close()
-        self.episode = episode = self._playable(seed, (options or {}).get("params"))
+        self.episode = episode = self._playable(source, seed, (options or {}).get("params"))
         episode.check_sandbox()
+        self.tools = list(_schemas(episode.task, episode.options))
         return episode.prompt, {
             "task": episode.task.id,
             "seed": str(episode.seed),
@@ -97,11 +107,32 @@ class ChainEnv(gymnasium.Env[str, Action]):
             "rules": episode.rules,
         }
 
-    def _playable(self, seed: int | None, params: Mapping[str, Any] | None) -> Episode:
+    def choose(self, options: Mapping[str, Any] | None) -> Task | Mix:
+        """Return the task, or the mix, that a `reset` with these options plays. Raises `UsageError`."""
+        if not options:
+            return self.source
+        if unknown := set(options) - {"params", *_CHOICES}:
+            raise UsageError(
+                f"Unknown options {sorted(unknown)}. `reset` takes {', '.join(_CHOICES)}. "
+                'Parameters go in options={"params": {...}}.'
+            )
+        choices = {name: options[name] for name in _CHOICES if options.get(name) is not None}
+        if choices != self._choices:  # Making a mix takes longer than a step.
+            self._chosen = _narrowed(self.source, choices)
+            self._choices = copy.deepcopy(choices)
+        return self._chosen
+
+    def tools_of(self, task: str) -> list[dict[str, Any]]:
+        """Return the schemas of the tools that an episode of this task has here."""
+        loaded = load_task(task)
+        options = self._options_for(loaded).for_track(loaded.track)
+        return list(_schemas(loaded, options))
+
+    def _playable(self, source: Task | Mix, seed: int | None, params: Mapping[str, Any] | None) -> Episode:
         """If a drawn instance cannot be played, as on a fork that lacks its contract, name it and draw another."""
-        is_drawn = seed is None or isinstance(self.source, Mix)
+        is_drawn = seed is None or isinstance(source, Mix)
         for _ in range(MAX_DRAWS):
-            task, seed = self._draw(seed)
+            task, seed = self._draw(source, seed)
             episode = Episode(task, seed, params, options=self._options_for(task))
             try:
                 episode.set_up()
@@ -114,13 +145,13 @@ class ChainEnv(gymnasium.Env[str, Action]):
                 seed, last = None, error
         raise Unsupported(f"None of {MAX_DRAWS} drawn instances could be played. The last: {last}")
 
-    def _draw(self, seed: int | None) -> tuple[Task, int]:
+    def _draw(self, source: Task | Mix, seed: int | None) -> tuple[Task, int]:
         index = int(self.np_random.integers(2**63)) if seed is None else seed
-        if isinstance(self.source, Mix):
-            return self.source.draw(index)
+        if isinstance(source, Mix):
+            return source.draw(index)
         if seed is None:
-            return self.source, draw_seed(self.secret, TRAIN_SEEDS, self.source.id, index)
-        return self.source, seed
+            return source, draw_seed(self.secret, TRAIN_SEEDS, source.id, index)
+        return source, seed
 
     def _options_for(self, task: Task) -> Options:
         options = self.options
@@ -135,22 +166,34 @@ class ChainEnv(gymnasium.Env[str, Action]):
         episode = self.episode
         if episode is None:
             raise gymnasium.error.ResetNeeded("Call reset before step.")
-        paid = episode.done
-        reply = act(episode, action)
-        info: dict[str, Any] = {"ok": reply.ok}
-        if verdict := episode.verdict:
-            info |= {"outcome": verdict.outcome, "checks": [check._asdict() for check in verdict.checks]}
-            info["gas_used"] = verdict.gas_used
-            if self.options.report_gas and verdict.reference_gas is not None:
-                info["reference_gas"] = verdict.reference_gas
-        truncated = len(episode.steps) == self.max_episode_steps
-        reward = verdict.reward if verdict and not paid else 0.0
-        return str(reply), reward, episode.done, truncated, info
+        observation, reward, terminated, _, info = step_episode(episode, action)
+        return observation, reward, terminated, len(episode.steps) == self.max_episode_steps, info
 
     def close(self) -> None:
         if self.episode:
             self.episode.close()
             self.episode = None
+
+
+@lru_cache(maxsize=1024)
+def _schemas(task: Task, options: Options) -> list[dict[str, Any]]:
+    return tool_schemas(task.offered(options))
+
+
+def _narrowed(source: Task | Mix, choices: Mapping[str, Any]) -> Task | Mix:
+    """Apply the options of `reset` that choose tasks. A mix keeps its split, so a held-out task is refused."""
+    changes = dict(choices)
+    name = changes.pop("task", None)
+    if name is not None and not isinstance(name, str):
+        raise UsageError(f"`task` is one task's id, not {name!r:.50}. Several go in `tasks`.")
+    if not isinstance(source, Mix):
+        if changes:
+            raise UsageError(f"`{min(changes)}` chooses among the tasks of a mix. Make chaingym/mixed-v0 to use it.")
+        return source if name is None else load_task(name)
+    if name is None:
+        return source.but(**changes)
+    task = load_task(name)  # It is played whatever the mix's filters and weights are.
+    return Mix(tasks=task.id, **source.model_dump(include={"split", "split_by", "held_out", "secret"}))
 
 
 def mixed_env(**arguments: Any) -> ChainEnv:
@@ -187,3 +230,20 @@ def act(episode: Episode, action: object) -> Reply:
     if fault:
         return episode.spend(None, action, lambda: Failure(f"Error: {fault}"))
     return episode.call(name, arguments)
+
+
+def step_episode(episode: Episode, action: object) -> tuple[str, float, bool, bool, dict[str, Any]]:
+    """Take a step, and return what Gymnasium's `step` does. Only the step that ends the episode has a reward."""
+    was_done = episode.done
+    reply = act(episode, action)
+    verdict = episode.verdict
+    info: dict[str, Any] = {"ok": reply.ok}
+    if verdict is None:
+        return str(reply), 0.0, False, False, info
+    info["task"] = episode.task.id
+    info["outcome"] = verdict.outcome
+    info["checks"] = [check._asdict() for check in verdict.checks]
+    info["gas_used"] = verdict.gas_used
+    if episode.options.report_gas and verdict.reference_gas is not None:
+        info["reference_gas"] = verdict.reference_gas
+    return str(reply), 0.0 if was_done else verdict.reward, True, False, info

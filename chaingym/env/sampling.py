@@ -1,22 +1,24 @@
 """Drawing tasks for training and testing, from sets that have nothing in common."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, TypeAdapter, ValidationError, field_validator
 
 from chaingym.env.options import explain
 from chaingym.env.registry import load_task, select, task_ids
 from chaingym.env.seeds import TEST_SEEDS, TRAIN_SEEDS, draw_seed, read_seed, secret_or_default
-from chaingym.env.task import Difficulty, Task
+from chaingym.env.task import Difficulty, Language, Task
 from chaingym.errors import UsageError
 
 TEST_ONE_IN = 5
 
 _SEEDED_TRACKS = ("execute", "quiz")  # where another seed is another problem
+_WEIGHTS = TypeAdapter(dict[str, NonNegativeFloat])
 
 
 def group_of(task: Task) -> str:
@@ -31,6 +33,16 @@ def original_of(group: str) -> str:
     return load_task(group).near_copy_of or group
 
 
+def network_of(task: Task) -> str | None:
+    """Return the networks of an onchain task as one name, such as `ethereum+base`."""
+    return "+".join(network.name for network in task.networks) if task.track == "execute" else None
+
+
+def _names_of(task: Task) -> list[str]:
+    """Return the names by which a weight can reach this task."""
+    return [name for name in (task.id, task.track, task.difficulty, task.language, network_of(task)) if name]
+
+
 class Mix(BaseModel):
     """One side of a split of the tasks, with their weights. `draw` picks a task and a seed from it."""
 
@@ -38,7 +50,9 @@ class Mix(BaseModel):
 
     tasks: tuple[str, ...] = ("execute",)  # ids and tracks
     difficulty: tuple[Difficulty, ...] = ("easy", "medium", "hard")
-    # By id, track or difficulty. A task's weight is the product of those that name it.
+    language: tuple[Language, ...] | None = None  # If it is given, only code tasks in these languages are drawn.
+    network: tuple[str, ...] | None = None  # If it is given, only onchain tasks on these networks are drawn.
+    # By id, track, difficulty, language or network. A task's weight is the product of those that name it.
     weights: Mapping[str, NonNegativeFloat] = {}
     split: Literal["train", "test"] = "train"
     split_by: Literal["instance", "family"] = "instance"  # for onchain tasks and quizzes; code goes by system
@@ -54,7 +68,7 @@ class Mix(BaseModel):
             raise UsageError(explain(error)) from None
         self.pool  # noqa: B018  # so that a mix with nothing in it is refused now
 
-    @field_validator("tasks", "difficulty", "held_out", mode="before")
+    @field_validator("tasks", "difficulty", "language", "network", "held_out", mode="before")
     @classmethod
     def _listed(cls, given: Any) -> Any:
         given = given.split(",") if isinstance(given, str) else given
@@ -64,24 +78,59 @@ class Mix(BaseModel):
     def pool(self) -> dict[Task, float]:
         """Each task that can be drawn, with its weight."""
         chosen = select(self.tasks)
-        names = {name for task in chosen for name in (task.id, task.track, task.difficulty)}
+        names = {name for task in chosen for name in _names_of(task)}
         if unknown := self.weights.keys() - names:
             raise UsageError(f"There is a weight for {min(unknown)!r}, which names no task in the mix.")
         if unknown := set(self.held_out or ()) - {group_of(task) for task in select(["all"] if self.held_out else [])}:
             raise UsageError(f"{min(unknown)!r} is held out, but is no family or system.")
         pool = {}
-        for task in chosen:
-            weight = float(task.difficulty in self.difficulty and self._on_this_side(task))
-            for name in (task.id, task.track, task.difficulty):
+        for task in self._filtered(chosen):
+            weight = float(self._on_this_side(task))
+            for name in _names_of(task):
                 weight *= self.weights.get(name, 1.0)
             if weight:
                 pool[task] = weight
         if not pool:
             raise UsageError(
-                f"No task is left on the {self.split} side of this mix. "
+                f"No task is left on the {self.split} side of this mix with a weight above 0. "
                 "`held_out` names the test side's families, and each takes its near copies along."
             )
         return pool
+
+    def _filtered(self, tasks: list[Task]) -> list[Task]:
+        """Keep the tasks that have one of the wanted values of each trait, or say which trait left none."""
+        traits: dict[str, tuple[Sequence[str] | None, Callable[[Task], str | None]]] = {
+            "difficulty": (self.difficulty, attrgetter("difficulty")),
+            "language": (self.language, attrgetter("language")),
+            "network": (self.network, network_of),
+        }
+        for trait, (wanted, value_of) in traits.items():
+            if wanted is None:
+                continue
+            present = sorted({value_of(task) or "none" for task in tasks})
+            tasks = [task for task in tasks if value_of(task) in wanted]
+            if not tasks:
+                raise UsageError(
+                    f"No task is left with the {trait} {' or '.join(wanted)!r:.100}. "
+                    f"Those that `tasks` names have: {', '.join(present)}."
+                )
+        return tasks
+
+    def but(self, weights: Mapping[str, float] | None = None, **changes: Any) -> Self:
+        """Return this mix with some arguments changed. These `weights` multiply its own.
+
+        A weight for a task that the new mix lacks is dropped, so one set of weights serves every stage of training.
+        """
+        arguments = {name: getattr(self, name) for name in type(self).model_fields} | changes
+        changed = type(self)(**arguments | {"weights": {}})
+        try:
+            given = _WEIGHTS.validate_python(weights or {})
+        except ValidationError as error:
+            raise UsageError(f"weights: {explain(error)}") from None
+        names = {name for task in select(changed.tasks) for name in _names_of(task)}
+        elsewhere = {*task_ids(), *(name for task in select(self.tasks) for name in _names_of(task))} - names
+        products = {name: self.weights.get(name, 1.0) * given.get(name, 1.0) for name in {*self.weights, *given}}
+        return type(self)(**arguments | {"weights": {name: products[name] for name in products.keys() - elsewhere}})
 
     def _on_this_side(self, task: Task) -> bool:
         group, testing = group_of(task), self.split == "test"

@@ -13,6 +13,8 @@ from chaingym.env.tools.shell import shell
 from chaingym.env.tools.tool import Arg, Tool, optional
 from chaingym.errors import ToolError, UsageError
 
+UNPARSED_CALL = "<tool_call>"  # the name that a step has when the model's call was left in its text
+
 
 @lru_cache(maxsize=1024)
 def tools_for(options: Options, networks: tuple[NetworkSpec, ...], own: tuple[Tool, ...] = ()) -> Mapping[str, Tool]:
@@ -32,6 +34,11 @@ def require_known(options: Options, known: Collection[str]) -> None:
 
 def find_tool(name: object, tools: Mapping[str, Tool]) -> Tool:
     """Return the tool that an agent named. Raises `ToolError`."""
+    if isinstance(name, str) and name == UNPARSED_CALL:
+        raise ToolError(
+            "Your message has a <tool_call> that could not be parsed, so nothing was run. Call the tool again, in the "
+            f"format that you were given, with valid JSON and the closing tag. The tools are: {', '.join(tools)}."
+        )
     tool = tools.get(name.strip().lower()) if isinstance(name, str) else None
     if tool is None:
         raise ToolError(f"There is no tool {quote(name)}. The tools are: {', '.join(tools)}.")

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from inspect_ai import Task, task
@@ -14,12 +13,12 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolDef, ToolError, ToolParams
 
 from chaingym.env.aio import AsyncEpisode
-from chaingym.env.chat import closing_call, opening_messages
+from chaingym.env.chat import closing_call, opening_messages, unparsed_call
 from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.registry import select
 from chaingym.env.seeds import TEST_SEEDS, draw_seeds, read_seed, secret_or_default
-from chaingym.env.tools.tool import Tool
+from chaingym.env.tools.tool import Failure, Reply, Tool
 from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.results.record import Verdict
 
@@ -110,9 +109,14 @@ def tool_loop() -> Solver:
         unchecked = [_defined(tool, state, checked=False) for tool in episode.tools.values()]
         for _ in range(episode.max_steps):  # a call that Inspect cannot parse reaches no tool, and costs no step
             state = await generate(state, tool_calls="none")
-            if state.completed or not state.output.message.tool_calls:
+            message = state.output.message
+            unparsed = unparsed_call(message.text)
+            if state.completed or not (message.tool_calls or unparsed):
                 break
-            state.messages.extend((await execute_tools(state.messages, unchecked)).messages)
+            if unparsed and not message.tool_calls:
+                state.messages.append(ChatMessageUser(content=str(await _call(state, **unparsed))))
+            else:
+                state.messages.extend((await execute_tools(state.messages, unchecked)).messages)
             if state.completed:
                 break
         return state
@@ -157,15 +161,24 @@ def _playing(state: TaskState) -> AsyncEpisode:
     return playing
 
 
+async def _call(state: TaskState, name: str, arguments: object) -> Reply:
+    """Take a step, and complete the sample if its episode is over."""
+    playing = _playing(state)
+    try:
+        reply = await playing.call(name, arguments)
+    except InfrastructureError:  # Grading raises it again.
+        state.completed = True
+        return Failure("The episode is over and unscored, through no fault of yours.")
+    if playing.done:
+        state.completed = True
+    return reply
+
+
 def _defined(tool: Tool, state: TaskState, *, checked: bool = True) -> ToolDef:
     async def execute(**kwargs: Any) -> str:
-        playing, reply = _playing(state), None
-        with suppress(InfrastructureError):  # grading raises it again
-            reply = await playing.call(tool.name, kwargs)
-        if reply is None or playing.done:
-            state.completed = True
-        if reply is None or not reply.ok:
-            raise ToolError(str(reply or "The episode is over and unscored, through no fault of yours."))
+        reply = await _call(state, tool.name, kwargs)
+        if not reply.ok:
+            raise ToolError(str(reply))
         return str(reply)
 
     parameters = ToolParams.model_validate(tool.schema() if checked else {"additionalProperties": True})

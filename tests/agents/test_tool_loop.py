@@ -137,3 +137,10 @@ def test_the_tool_command_keeps_to_the_episodes_tools():
     with Episode("send-eth", tools="shell,lookup") as episode:
         episode.terminal = True
         assert "There is no tool" in episode.call("shell", {"command": "tool wait seconds=1"})
+
+
+def test_a_call_that_the_server_left_in_the_text_is_an_error_that_the_model_sees(rig, payment):
+    got = play(rig, [say('<tool_call>{"name": "lookup"'), payment, say("Paid.")])
+    said, told = got["requests"][1]["messages"][-2:]
+    assert said["content"].startswith("<tool_call>") and told["role"] == "user" and "not be parsed" in told["content"]
+    assert [step["ok"] for step in got["steps"]] == [False, True, True] and got["verdict"]["reward"] == 1

@@ -1,5 +1,6 @@
 """The native vector environment: a worker for each core, each with one Anvil and a share of the slots."""
 
+import copy
 import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from gymnasium.vector.utils import batch_space
 from chaingym.env.reading import quote
 from chaingym.env.seeds import read_seed
 from chaingym.env.vector.info import Info, batch_infos
-from chaingym.env.vector.slots import NOT_STARTED, Result, Start, make_env, not_started, restarted, unscored
+from chaingym.env.vector.slots import NOT_STARTED, ChatTurn, Result, Start, make_env, not_started, restarted, unscored
 from chaingym.env.vector.worker import ProcessWorker, Worker
 from chaingym.errors import UsageError
 from chaingym.toolchain.process import cores
@@ -36,6 +37,7 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
             raise UsageError("num_envs and workers must be at least 1.")
         single = make_env(arguments)
         self.num_envs, self.tools = num_envs, single.tools
+        self._single = single  # It plays nothing, but reads options and lists tools as the slots do.
         self.single_observation_space, self.single_action_space = single.observation_space, single.action_space
         self.observation_space = batch_space(single.observation_space, num_envs)
         self.action_space = batch_space(single.action_space, num_envs)
@@ -50,19 +52,24 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[tuple[str, ...], Info]:
-        """Slot i gets `seed + i`, or its own from a list. `options["reset_mask"]` resets only the slots it marks."""
+        """Start new episodes. Slot i gets `seed + i`, or its own seed from a list.
+
+        The `options` are those of a single environment, and hold for the slots' later episodes too. `task` may be a
+        list with an entry for each slot, and `reset_mask` resets only the slots that it marks.
+        """
         options = dict(options or {})  # a copy, since the wrappers around us read the mask afterwards
         mask = self._read_mask(options.pop("reset_mask", None))
         seeds = self._read_seeds(seed)
         super().reset(seed=seeds[0])
-        starts = [Start(own, options) if marked else None for own, marked in zip(seeds, mask, strict=True)]
+        each = self._read_options(options)
+        starts = [Start(seeds[slot], each[slot]) if mask[slot] else None for slot in range(self.num_envs)]
         for worker, share in self._shares():
             worker.send("reset", starts[share])
         results = self._gather(lambda worker, share, _: self._revive(worker, starts[share]))
         self._observations = self._observations or [NOT_STARTED] * self.num_envs
         for index, result in enumerate(results):
             if result:
-                self._observations[index], self._options[index] = result[0], options
+                self._observations[index], self._options[index] = result[0], each[index]
         return tuple(self._observations), batch_infos([result[4] if result else {} for result in results])
 
     def step(self, actions: Sequence[Any]) -> tuple[tuple[str, ...], Any, Any, Any, Info]:
@@ -77,6 +84,24 @@ class ChainVectorEnv(VectorEnv[tuple[str, ...], Any, Any]):
         observations, rewards, terminated, truncated, infos = zip(*self._gather(self._abandon), strict=True)
         self._observations = list(observations)
         return observations, np.array(rewards), np.array(terminated), np.array(truncated), batch_infos(infos)
+
+    def set_options(self, options: Info | None) -> None:
+        """Use these options of `reset` for the episodes that start from now on. Those in play go on."""
+        self._options = list(self._read_options(options or {}))
+
+    def tools_of(self, task: str) -> list[dict[str, Any]]:
+        """Return the schemas of the tools that an episode of this task has here."""
+        return self._single.tools_of(task)
+
+    def _read_options(self, given: Info) -> list[Info]:
+        """Return each slot's options, or raise `UsageError` before any slot has changed."""
+        options = copy.deepcopy(given)
+        each = [options] * self.num_envs
+        if isinstance(options.get("task"), list | tuple | np.ndarray):
+            each = [options | {"task": task} for task in self._one_each(options["task"], "tasks")]
+        for own in each:
+            self._single.choose(own)
+        return each
 
     def _read_seeds(self, given: Any) -> list[int | None]:
         if given is None:
@@ -146,5 +171,7 @@ def _picklable(action: Any) -> Any:
     try:
         pickle.dumps(action)
     except Exception:
+        if isinstance(action, ChatTurn):
+            return ChatTurn({"tool_calls": [quote(action.message)]})
         return quote(action)
     return action

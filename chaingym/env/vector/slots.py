@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from chaingym.env.batching import together
+from chaingym.env.chat import take_turn, turn_may_be_slow
 from chaingym.env.gym import ChainEnv, mixed_env, read_action
 from chaingym.env.vector.info import Info
 from chaingym.errors import InfrastructureError, Unsupported
 
-Result = tuple[str, float, bool, bool, Info]  # observation, reward, terminated, truncated, info
+Result = tuple[Any, float, bool, bool, Info]  # observation, reward, terminated, truncated, info
 
 NOT_STARTED = "The episode could not be started. Any action moves on to the next."
 
@@ -20,6 +21,12 @@ class Start(NamedTuple):
 
     seed: int | None = None
     options: Info | None = None
+
+
+class ChatTurn(NamedTuple):
+    """An action that is a whole assistant message. Its observation is a list of messages."""
+
+    message: Mapping[str, Any]
 
 
 def make_env(arguments: Mapping[str, Any]) -> ChainEnv:
@@ -61,6 +68,8 @@ class Slot:
         if self._fault:
             return unscored(self._fault)
         try:
+            if isinstance(action, ChatTurn):
+                return take_turn(self.env.step, action.message)
             return self.env.step(action)
         except InfrastructureError as error:
             return unscored(error)
@@ -94,7 +103,11 @@ class Slot:
     def may_be_slow(self, action: Any) -> bool:
         """Tell whether this action may wait for a sandbox or a compiler."""
         episode = self.env.episode
-        return episode is not None and episode.may_be_slow(read_action(action).name)
+        if episode is None:
+            return False
+        if isinstance(action, ChatTurn):
+            return turn_may_be_slow(episode, action.message)
+        return episode.may_be_slow(read_action(action).name)
 
 
 class Slots:
