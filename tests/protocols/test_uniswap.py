@@ -165,7 +165,7 @@ def test_prices_differ_by_seed_at_no_call_and_not_on_a_fork(monkeypatch):
 
     price(0)
     with monkeypatch.context() as patched:
-        patched.setattr(world(), "node", None)
+        patched.setattr(world(), "executor", None)
         assert len({price(seed) for seed in range(10)}) > 8
     monkeypatch.setattr(world(), "forked", True)
     assert price(1) == price(2) == pytest.approx(float(WETH.usd))
