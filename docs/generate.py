@@ -1,11 +1,14 @@
 """Write the generated parts of the docs: `python docs/generate.py`."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from inspect import getdoc, getmodule
 from pathlib import Path
 from typing import get_args
+
+from api_page import api
 
 from chaingym import Episode
 from chaingym.authoring.wording import RULES
@@ -22,6 +25,7 @@ from chaingym.tasks.quiz.task import Quiz
 from chaingym.tasks.world import world
 
 DOCS = Path(__file__).parent
+REPLY_LINES = 8  # of each reply in the tutorial's transcript
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _LONG_HEX = re.compile(r"(0x[0-9a-fA-F]{4})[0-9a-fA-F]{36,}")
@@ -99,7 +103,30 @@ def rules() -> str:
     return "".join(f"> {line}\n" for line in RULES.splitlines())
 
 
-BLOCKS: dict[str, Callable[[], str]] = {block.__name__: block for block in (gallery, rules, contracts, pools)}
+def transcript() -> str:
+    """Play the tutorial's episode, and return its request, each call with its reply, and its verdict."""
+    with Episode("send-token", 1, {"token": "USDC", "amount": "250"}) as episode:
+        token = episode.call("lookup", {"query": "USDC"})
+        episode.call("lookup", {"query": "wallet"})
+        transfer = {"function": "transfer(address,uint256)", "args": [episode.params["recipient"], "250e6"]}
+        episode.call("send_transaction", {"to": token.split()[1], **transfer})
+        episode.call("submit", {})
+        verdict = episode.grade()
+        parts = [f"The owner asks:\n\n> {episode.request}"]
+        for step in episode.steps:
+            reply = step.observation.splitlines()
+            if len(reply) > REPLY_LINES:
+                reply[REPLY_LINES:] = [f"[{len(reply) - REPLY_LINES} more lines]"]
+            parts.append("\n".join(["```text", f"> {step.name} {json.dumps(step.arguments)}", "", *reply, "```"]))
+    assert verdict.outcome == "pass"
+    parts.append(f"The reward is {verdict.reward}, because each of these checks passed:")
+    parts.append("".join(f"- {check.name} ({check.kind})\n" for check in verdict.checks))
+    return "\n\n".join(parts)
+
+
+BLOCKS: dict[str, Callable[[], str]] = {
+    block.__name__: block for block in (api, contracts, gallery, pools, rules, transcript)
+}
 
 
 def refreshed(page: str) -> str:
