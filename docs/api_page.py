@@ -21,14 +21,19 @@ class Definition(NamedTuple):
 
 
 def api() -> str:
-    """Return the page's sections, one for each package."""
-    return "\n\n".join(part for name in PACKAGES for part in _package(import_module(name))) + "\n"
+    """Return the page's sections, one for each package. A name that both export is shown once."""
+    parts: list[str] = []
+    shown: set[str] = set()
+    for package in map(import_module, PACKAGES):
+        parts += _package(package, [name for name in package.__all__ if name not in shown])
+        shown.update(package.__all__)
+    return "\n\n".join(parts) + "\n"
 
 
-def _package(package: ModuleType) -> Iterator[str]:
+def _package(package: ModuleType, names: list[str]) -> Iterator[str]:
     yield f"## {package.__name__}"
     yield inspect.getdoc(package) or ""
-    found = [_find(package.__name__, name) for name in package.__all__]
+    found = [_find(package.__name__, name) for name in names]
     classes = [each for each in found if isinstance(each.node, ast.ClassDef)]
     functions = [each for each in found if isinstance(each.node, ast.FunctionDef)]
     constants = [each for each in found if each not in classes + functions]
@@ -43,7 +48,9 @@ def _package(package: ModuleType) -> Iterator[str]:
 def _class(cls: type) -> Iterator[str]:
     """Yield a class's heading, its docstring and its members. Those of a base that has no section are among them."""
     yield f"### {cls.__name__}"
-    if doc := inspect.getdoc(cls):
+    node = _find(cls.__module__, cls.__name__).node
+    assert isinstance(node, ast.ClassDef)
+    if doc := ast.get_docstring(node):
         yield doc
     members: dict[str, Definition] = {}
     for base in cls.__mro__:
@@ -51,7 +58,7 @@ def _class(cls: type) -> Iterator[str]:
             yield f"It has the members of [{base.__name__}](#{base.__name__.lower()}) too."
             break
         if base.__module__.startswith("chaingym"):
-            for member in _members(_find(base.__module__, base.__name__)):
+            for member in _members(_find(base.__module__, base.__name__), cls.__name__):
                 members.setdefault(member.name, member)
     if members:
         yield "\n".join(map(_entry, members.values()))
@@ -61,13 +68,13 @@ def _is_exported(cls: type) -> bool:
     return any(cls.__name__ in import_module(name).__all__ for name in PACKAGES)
 
 
-def _members(owner: Definition) -> Iterator[Definition]:
+def _members(owner: Definition, constructor: str) -> Iterator[Definition]:
     """Yield a class's public attributes and methods, and the attributes on which its constructor comments."""
     assert isinstance(owner.node, ast.ClassDef)
     for node in owner.node.body:
         name = _name(node)
         if name == "__init__" and isinstance(node, ast.FunctionDef):
-            yield Definition(owner.name, node, owner.lines)
+            yield Definition(constructor, node, owner.lines)
             for statement in node.body:
                 attribute = Definition(_name(statement).removeprefix("self."), statement, owner.lines)
                 if _name(statement).startswith("self.") and attribute.name[0] != "_" and _comment(attribute):

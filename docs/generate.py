@@ -114,7 +114,7 @@ def transcript() -> str:
         verdict = episode.grade()
         parts = [f"The owner asks:\n\n> {episode.request}"]
         for step in episode.steps:
-            reply = step.observation.splitlines()
+            reply = step.reply.splitlines()
             if len(reply) > REPLY_LINES:
                 reply[REPLY_LINES:] = [f"[{len(reply) - REPLY_LINES} more lines]"]
             parts.append("\n".join(["```text", f"> {step.name} {json.dumps(step.arguments)}", "", *reply, "```"]))
