@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from chaingym.env.tools.tool import Failure
@@ -65,7 +66,11 @@ class Renderer:
         self.wallet = network.key.address
         self.contracts = network.contracts
         self.world = network.chain.world
-        self.named: dict[str, str] = {}  # the address of each contract that has been named so far
+
+    @cached_property
+    def named(self) -> dict[str, str]:
+        """The address of each contract that has been named so far."""
+        return {}
 
     def name(self, address: str) -> str:
         """Return "wallet", a listed contract's name, or else the address itself."""
