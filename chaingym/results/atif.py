@@ -16,7 +16,7 @@ _EXTRA = {"task", "seed", "attempt", "fingerprint", "timed_out", "refused", "own
 
 
 def trajectory(record: Record) -> dict[str, Any]:
-    """Its steps are the agent's own transcript, or else the calls that the episode received."""
+    """Return a record as a trajectory. Its steps are the agent's own transcript, or else the episode's calls."""
     agent, usage = record.agent, record.usage or Usage()
     messages = list(usage.transcript or _received(record))
     if not any(message.source == "user" for message in messages):

@@ -50,14 +50,16 @@ class Attempt:
 
     @property
     def wallet(self) -> str:
+        """The agent's address."""
         return self.episode.wallet
 
     @property
     def path(self) -> Path | None:
+        """Where the finished record is, or None until there is one."""
         return record_path(self.folder, self.record) if self.record else None
 
     def call(self, name: str, arguments: object = None) -> Reply:
-        """As `Episode.call`. The record is written before the last reply is returned, or an error raised."""
+        """Use a tool, as `Episode.call` does. The record is written before the last reply is returned."""
         with self._lock:
             if self.record:
                 return self.episode.call(name, arguments)
@@ -78,7 +80,7 @@ class Attempt:
             return reply
 
     def finish(self, fault: InfrastructureError | None = None) -> Record:
-        """Grade and record, once, after any call in flight. With a `fault` of ours it is `unscored`."""
+        """Grade and record the episode, once, after any call in flight. A `fault` of ours leaves it unscored."""
         with self._lock:
             if self.record is None:
                 self.begin()
@@ -128,7 +130,7 @@ class Attempt:
             self._lock.release()
 
     def begin(self) -> None:
-        """From here on the attempt counts, even if no tool is called."""
+        """Take the attempt's number. From here on the attempt counts, even if no tool is called."""
         with self._lock:
             if not self._number:
                 claimed = claim(self.folder, self._snapshot(), self._given_number)

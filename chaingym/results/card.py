@@ -22,11 +22,15 @@ K = TypeVar("K", bound=str)
 
 
 class Benchmark(Model):
+    """Says which version of a benchmark a card was scored on."""
+
     version: str  # the suite's, or else chaingym's
     manifest: str
 
 
 class Card(Document):
+    """The scores, the cost and the rows of one configuration's run."""
+
     noun = "card"
 
     format: Literal["chaingym-card"] = "chaingym-card"
@@ -69,21 +73,25 @@ class Card(Document):
         prices: Prices | None = None,
         left_out: Collection[tuple[str, int]] = (),
     ) -> Self:
-        """`records` is read once. What the plan has and they lack is unscored."""
+        """Sum up a plan's records, which are read once. An episode that has no record is unscored."""
         played, starts = {}, []
         for record in records:
             played[Slot.of(record)] = Row.of(Slot.of(record), plan.tasks[record.task], record, prices)
             starts.append(record.started)
         missing = (slot for slot in plan.slots() if slot not in played and slot[:2] not in left_out)
         played |= {slot: Row.of(slot, plan.tasks[slot.task], None, None) for slot in missing}
-        if not (rows := [played[slot] for slot in sorted(played)]):
+        rows = [played[slot] for slot in sorted(played)]
+        if not rows:
             raise UsageError("None of these tasks can be played with these options.")
-        agent, total, scored = plan.agent, Tally.of(rows), [row for row in rows if row.passed is not None]
+        agent = plan.agent
+        total = Tally.of(rows)
         efforts = {row.effort for row in rows if row.effort}
         effort = agent.effort or (efforts.pop() if len(efforts) == 1 else None)
-        ks = range(1, 1 if total.unscored else 1 + min(map(len, instances(rows).values())))
-        spent = [row for row in rows if row.passed is not None or row.tokens or row.cost_usd is not None]
-        counted, costed = scored and all(r.tokens for r in scored), scored and all(r.cost_source for r in scored)
+        attempts = 0 if total.unscored else min(map(len, instances(rows).values()))
+        ks = range(1, attempts + 1)
+        scored = [row for row in rows if row.passed is not None]
+        counted = scored and all(row.tokens for row in scored)
+        costed = scored and all(row.cost_source for row in scored)
         return cls(
             name=agent.label(effort),
             model=agent.model,
@@ -106,9 +114,9 @@ class Card(Document):
             retries=sum(row.retries for row in rows),
             seconds=round(sum(row.seconds for row in rows), 3),
             gas_used=str(sum(int(row.gas_used or 0) for row in rows)),
-            tokens=sum((row.tokens for row in spent if row.tokens), Tokens()) if counted else None,
-            cost_usd=round(sum(row.cost_usd or 0 for row in spent), 9) if costed else None,
-            cost_source=max(row.cost_source for row in spent if row.cost_source) if costed else None,
+            tokens=sum((row.tokens for row in rows if row.tokens), Tokens()) if counted else None,
+            cost_usd=round(sum(row.cost_usd or 0 for row in rows), 9) if costed else None,
+            cost_source=max(row.cost_source for row in rows if row.cost_source) if costed else None,
             prices=prices,
             plan=plan,
             left_out=tuple(sorted(left_out)),

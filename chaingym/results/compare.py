@@ -11,6 +11,8 @@ from chaingym.results.statistics import Sample, difference
 
 
 class Comparison(Model):
+    """How two configurations did on the tasks and seeds that both were scored on."""
+
     first: str
     second: str
     ranks: tuple[int, ...]  # the first's and the second's, in a report of these two alone
@@ -23,14 +25,14 @@ class Comparison(Model):
 
 
 def compare(first: Card, second: Card) -> Comparison:
-    """Raises `UsageError` if they have nothing in common."""
+    """Compare two runs pair by pair. Raises `UsageError` if they have nothing in common."""
     if first.plan.secret != second.plan.secret:
         raise UsageError(f"{first.name} and {second.name} played other seeds. Run both with the same --secret.")
     return compare_contenders(Contender.of(first.name, [first]), Contender.of(second.name, [second]))
 
 
 def compare_contenders(first: Contender, second: Contender) -> Comparison:
-    """As `compare`, for configurations that may each have several runs."""
+    """Compare two configurations that may each have several runs."""
     samples, paired = [], set()
     for instance in sorted(first.attempts.keys() & second.attempts.keys()):
         sides = (first.attempts[instance], second.attempts[instance])

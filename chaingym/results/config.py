@@ -26,10 +26,11 @@ class AgentConfig(Model):
 
     @property
     def id(self) -> str:
+        """A digest of all the fields."""
         return digest(self.model_dump(mode="json"))
 
     def label(self, effort: str | None = None) -> str:
-        """`model+skill@effort`. The `effort` that a harness reported stands in for one that was not set."""
+        """Return `model+skill@effort`. The `effort` that a harness reported stands in for one that was not set."""
         effort = self.effort or effort
         return (self.model or self.name) + (f"+{self.skill}" if self.skill else "") + (f"@{effort}" if effort else "")
 
@@ -38,5 +39,5 @@ MCP_AGENT = AgentConfig(name="mcp")  # a client of which no more is known
 
 
 def digest(value: object) -> str:
-    """Of a JSON value, whatever the order of its keys."""
+    """Return a short hash of a JSON value, whatever the order of its keys."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]

@@ -16,9 +16,10 @@ MAX_FILE_BYTES = 256 * 2**20
 
 
 def write_whole(path: Path, data: bytes, *, replace: bool = True, durable: bool = True) -> None:
-    """Without `replace`, raises `FileExistsError` if another writer got there first.
+    """Write a file so that a reader sees all of it or none.
 
-    Without `durable` it outlives this process, but maybe not the machine, and does not wait for the disk.
+    Without `replace`, this raises `FileExistsError` if another writer got there first. Without `durable`, it does not
+    wait for the disk, so the file may not outlive the machine.
     """
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
@@ -38,6 +39,8 @@ def write_whole(path: Path, data: bytes, *, replace: bool = True, durable: bool 
 
 
 class Model(BaseModel):
+    """The base of all that is stored. It is frozen, and refuses unknown fields."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
@@ -50,6 +53,7 @@ class Document(Model):
     noun: ClassVar[str]
 
     def write(self, path: Path, *, replace: bool = True, durable: bool = True) -> None:
+        """Store the document as JSON. The options are those of `write_whole`."""
         write_whole(path, self.model_dump_json(indent=2).encode() + b"\n", replace=replace, durable=durable)
 
     @classmethod
@@ -58,6 +62,7 @@ class Document(Model):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Load a stored document. Raises `UsageError` with the cause if the file is not one."""
         try:
             with path.open("rb") as file:
                 text = file.read(MAX_FILE_BYTES + 1)

@@ -14,13 +14,16 @@ PLAN = "run.json"
 
 
 def shared_folder(out: Path) -> Path:
-    """A folder to which any number of servers add attempts. Nothing is made until there is a record."""
+    """Return a folder to which any number of servers may add attempts. Nothing is made until there is a record."""
     if any((writable(out) / name).exists() for name in (CARD, PLAN)):
         raise UsageError(f"{out} holds a run, which must not be added to. Give another --out.")
     return writable(out).absolute()
 
 
 def writable(folder: Path) -> Path:
+    """Return the folder with `
+    ` expanded. Raises `UsageError` if results could not be written there.
+    """
     folder = folder.expanduser()
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
@@ -29,10 +32,12 @@ def writable(folder: Path) -> Path:
 
 
 def record_path(folder: Path, record: Record) -> Path:
+    """Return where a results folder keeps this record."""
     return slot_path(folder, record.task, record.seed, record.attempt)
 
 
 def slot_path(folder: Path, task: str, seed: int, attempt: int) -> Path:
+    """Return where a results folder keeps the record of this task, seed and attempt."""
     return folder / EPISODES / f"{task}.{seed}.{attempt}.json"
 
 
@@ -62,7 +67,7 @@ def claim(folder: Path, record: Record, number: int | None = None) -> Record:
 
 
 def find_records(path: Path) -> list[Path]:
-    """The records in a results folder, or the one file that was named."""
+    """Return the records in a results folder, or the one file that was named."""
     if not (path := path.expanduser()).is_dir():
         return [path]
     folder = path / EPISODES if (path / EPISODES).is_dir() else path

@@ -12,12 +12,14 @@ from chaingym.results.sources import find_sources, read_source
 
 @dataclass(frozen=True)
 class Gathered:
+    """An index, and the runs that it lists."""
+
     index: Index
     runs: list[Run]  # each has its `card`, and gives the `record` of a row
 
 
 def gather(folders: Iterable[Path], sources: Iterable[Path] = ()) -> Gathered:
-    """`sources` are YAML files, or folders of them."""
+    """Index the runs in some folders, and other benchmarks' cards. `sources` are YAML files, or folders of them."""
     runs = find_runs(folders)
     files = dict.fromkeys(file.resolve() for given in sources for file in find_sources(given))
     index = build_index(runs, [found for file in files for found in read_source(file)])

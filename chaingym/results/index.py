@@ -47,6 +47,8 @@ class Result(Model):
 
 
 class Entry(Model):
+    """One configuration's row in the index."""
+
     config: str  # its name, made unique in the index
     id: str  # `AgentConfig.id`, if it has played chaingym
     rank: int | None = None  # None if it was not asked all that the ranked ones share
@@ -75,6 +77,8 @@ class Shared(Model):
 
 
 class Index(Document):
+    """Every configuration's results and rank, across benchmarks."""
+
     noun = "index"
 
     format: Literal["chaingym-index"] = "chaingym-index"
@@ -102,7 +106,7 @@ def standing(runs: Sequence[Run]) -> list[Run]:
 
 
 def build_index(runs: Sequence[Run], foreign: Iterable[Found] = ()) -> Index:
-    """Runs that were asked different things are listed as different benchmarks."""
+    """Rank the runs and other benchmarks' cards. Runs that were asked different things count as two benchmarks."""
     several = len({run.card.plan.scope for run in runs}) > 1
     listed = [_ours(run, several) for run in runs]
     plain: dict[str, set[str]] = {}  # the configurations that another benchmark's card can be describing
@@ -165,22 +169,24 @@ def _is_plain(agent: AgentConfig) -> bool:
 
 
 def _public_id(card: Card | ForeignCard) -> str:
-    return digest([card.name, re.sub(r"[\W_]+", "", (card.harness or "").lower()), card.variant or _named_effort(card)])
+    return digest([card.name, re.sub(r"[\W_]+", "", (card.harness or "").lower()), _effort(card)])
 
 
-def _named_effort(card: Card | ForeignCard) -> str | None:
-    return None if isinstance(card, Card) else (card.name or "").partition("@")[2] or None
+def _effort(card: Card | ForeignCard) -> str | None:
+    if card.variant or isinstance(card, Card):
+        return card.variant
+    return (card.name or "").partition("@")[2] or None
 
 
 def _ours(run: Run, several: bool) -> _Listed:
     card, plan = run.card, run.card.plan
-    name = (
-        f"{BENCHMARK} {plan.suite}"
-        if plan.suite
-        else f"{BENCHMARK}, {counted(len(plan.tasks), 'task')} ({plan.scope[:6]})"
-    )
+    name = BENCHMARK
+    if plan.suite:
+        name += f" {plan.suite}"
+    elif several:
+        name += f", {counted(len(plan.tasks), 'task')} ({plan.scope[:6]})"
     result = Result(
-        name=name if several or plan.suite else BENCHMARK,
+        name=name,
         **card.total.model_dump(exclude={"passed"}),
         tracks={track: tally.score for track, tally in card.tracks.items()},
         cost_usd=card.cost_usd,
@@ -221,7 +227,8 @@ def _entry(id: str, listed: dict[str, _Listed], place: Place | None) -> Entry:
     card = max((each.card for each in listed.values()), key=lambda card: isinstance(card, Card))
     results = {benchmark: listed[benchmark].result for benchmark in sorted(listed, key=largest_first)}
     costs = [result.cost_usd for result in results.values() if result.cost_usd is not None]
-    floor, variant = round(fmean(result.floor for result in results.values()), 2), card.variant or _named_effort(card)
+    floor = round(fmean(result.floor for result in results.values()), 2)
+    variant = _effort(card)
     return Entry(
         config=card.name or id,
         id=id,

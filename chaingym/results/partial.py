@@ -14,31 +14,27 @@ from chaingym.results.redaction import redacted
 
 
 class PartialRecord:
-    """`path` holds the record of the episode as it is now."""
+    """Keeps the file at `path` up to date with an episode that is still going."""
 
     def __init__(self, path: Path, episode: Episode, secrets: Sequence[str]) -> None:
         self.path = path
         self._episode, self._secrets = episode, secrets
-        self._steps, self._moves, self._deliverables = (
-            len(episode.steps),
-            count_moves(episode),
-            deliverables_of(episode),
-        )
+        self._note_written()
         self._intact = True
 
     def update(self, whole: Callable[[], Record]) -> None:
-        """A fault is passed over, since the final record may still be written."""
-        deliverables = deliverables_of(self._episode)
-        self._intact = self._intact and deliverables == self._deliverables and self._append()
+        """Add the latest steps to the file, or else write it `whole`. If that fails, the final record may not."""
+        self._intact = self._intact and deliverables_of(self._episode) == self._deliverables and self._append()
         if not self._intact:
             with suppress(InfrastructureError):
                 whole().write(self.path, durable=False)
                 self._intact = True
-        self._steps, self._moves, self._deliverables = (
-            len(self._episode.steps),
-            count_moves(self._episode),
-            deliverables,
-        )
+        self._note_written()
+
+    def _note_written(self) -> None:
+        self._steps = len(self._episode.steps)
+        self._moves = count_moves(self._episode)
+        self._deliverables = deliverables_of(self._episode)
 
     def _append(self) -> bool:
         steps = [step.model_dump(mode="json") for step in steps_of(self._episode, self._steps)]

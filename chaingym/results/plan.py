@@ -20,12 +20,15 @@ ANY_SECRET = ""  # It stands in a plan whose secret is yet to be drawn, or does 
 
 
 class Slot(NamedTuple):
+    """One episode of a run: a task, a seed and the number of the attempt."""
+
     task: str
     seed: int
     attempt: int
 
     @classmethod
     def of(cls, record: Record) -> Self:
+        """Return the slot that a record fills."""
         return cls(record.task, record.seed, record.attempt)
 
     def __str__(self) -> str:
@@ -49,6 +52,7 @@ class Planned(Model):
 
     @classmethod
     def of(cls, task: Task, seeds: Sequence[int], max_steps: int | None = None) -> Self:
+        """Describe a task as it is now, to be played on these seeds."""
         return cls(
             seeds=tuple(seeds),
             max_steps=max_steps or task.max_steps,
@@ -65,6 +69,8 @@ class Planned(Model):
 
 
 class Plan(Document):
+    """Says who plays which tasks and seeds, how often, and under which limits."""
+
     noun = "run's plan"
 
     format: Literal["chaingym-run"] = "chaingym-run"
@@ -80,16 +86,17 @@ class Plan(Document):
 
     @property
     def id(self) -> str:
+        """A digest of the whole plan."""
         return digest(self.model_dump(mode="json"))
 
     @property
     def manifest(self) -> str:
-        """Of all that is asked and judged, whoever plays and however many times."""
+        """A digest of all that is asked and judged, whoever plays and however many times."""
         return digest(self.model_dump(mode="json", include={"time_limit", "options", "tasks"}))
 
     @property
     def scope(self) -> str:
-        """Of which episodes are asked for, under which limits. It outlasts a change to a task's files.
+        """A digest of which episodes are asked for, under which limits. It outlasts a change to a task's files.
 
         Runs that differ only in their secret are samples of one benchmark, so they have the same scope.
         """
@@ -106,15 +113,16 @@ class Plan(Document):
         return self.model_copy(update={"secret": secret, "tasks": tasks})
 
     def slots(self) -> Iterator[Slot]:
-        """Every first attempt comes before any second."""
+        """Yield each episode to play. Every first attempt comes before any second one."""
         for attempt in range(1, self.attempts + 1):
             yield from (Slot(id, seed, attempt) for id, task in self.tasks.items() for seed in task.seeds)
 
     def options_for(self, task: str) -> Options:
+        """Return the options of a task's episodes, with its step budget."""
         return self.options.but(max_steps=self.tasks[task].max_steps)
 
     def stale_tasks(self) -> list[str]:
-        """Those that have changed or gone since. A user's own task is checked only if its folder was given."""
+        """List the tasks that have changed or gone. A user's own task is checked only if its folder was given."""
         known = set(task_ids())
         return [
             id
@@ -123,11 +131,12 @@ class Plan(Document):
         ]
 
     def differences(self, other: "Plan") -> list[str]:
-        """In words, for a message."""
+        """Name what differs from another plan, for a message."""
         found = [name for name, value in self.agent if value != getattr(other.agent, name)]
         settings = ("suite", "secret", "attempts", "time_limit")
         found += [name for name in settings if getattr(self, name) != getattr(other, name)]
-        found += ["options"] * (self.options.model_dump() != other.options.model_dump())
+        if self.options.model_dump() != other.options.model_dump():
+            found.append("options")
         if self.tasks.keys() != other.tasks.keys():
             return [*found, "tasks"]
         changed = {name for id, task in self.tasks.items() for name, it in task if it != getattr(other.tasks[id], name)}

@@ -24,6 +24,8 @@ class Instance(NamedTuple):
 
 
 class OtherBenchmark(NamedTuple):
+    """One version of a benchmark that is not chaingym."""
+
     id: str
     manifest: str | None
 
@@ -42,7 +44,7 @@ class Contender:
 
     @classmethod
     def of(cls, name: str, cards: Iterable[Card]) -> "Contender":
-        """Where several runs have an instance, the largest counts, so playing a task again alone changes nothing."""
+        """Merge runs. Where several have an instance the largest counts, so playing one task again changes nothing."""
         contender = cls(name)
         for card in sorted(cards, key=lambda card: (len(instances(card.rows)), card.started)):
             contender.attempts |= attempts_of(card)
@@ -50,21 +52,27 @@ class Contender:
 
     @property
     def questions(self) -> frozenset[Question]:
+        """The instances and other benchmarks that it has results for."""
         return frozenset([*self.attempts, *self.other_scores])
 
 
 class Place(NamedTuple):
+    """A contender's place in a ranking."""
+
     rank: int  # Equal scores share one.
     score: float  # on the shared questions. An unscored episode counts as no pass, so that it cannot raise a rank.
     finished: bool  # whether all of those episodes are scored
 
 
 class Ranking(NamedTuple):
+    """The questions that the contenders were ranked on, and their places."""
+
     shared: frozenset[Question]
     places: list[Place | None]  # one for each contender, and None for one that was not asked all of `shared`
 
 
 def attempts_of(card: Card) -> dict[Instance, list[Row]]:
+    """Return a card's rows, grouped by the instance that they attempt."""
     plan = card.plan
     is_drawn = plan.secret is not None
     limits = [plan.options.model_dump(mode="json"), plan.time_limit, is_drawn]
@@ -78,7 +86,7 @@ def attempts_of(card: Card) -> dict[Instance, list[Row]]:
 
 
 def rank(contenders: Sequence[Contender]) -> Ranking:
-    """Stale results count only where there are no others."""
+    """Rank contenders on the questions that they share. Stale results count only where there are no others."""
     asked = [contender.questions - contender.stale for contender in contenders]
     if not any(asked):
         asked = [contender.questions for contender in contenders]

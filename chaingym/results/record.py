@@ -32,6 +32,8 @@ _SURELY_A_KEY = 20  # characters. Only these are cut from what is graded, where 
 
 
 class Step(Model):
+    """One tool call and its reply."""
+
     name: JsonValue
     arguments: JsonValue
     observation: Text
@@ -39,22 +41,28 @@ class Step(Model):
 
 
 class Deliverable(Model):
+    """A file that the agent handed in."""
+
     path: str
     encoding: Literal["utf-8", "base64"]
     content: str
 
     @classmethod
     def of(cls, path: str, data: bytes) -> Self:
+        """Store a file as text if it is UTF-8, and otherwise in base64."""
         try:
             return cls(path=path, encoding="utf-8", content=data.decode())
         except UnicodeDecodeError:
             return cls(path=path, encoding="base64", content=base64.b64encode(data).decode())
 
     def data(self) -> bytes:
+        """Return the file's bytes."""
         return self.content.encode() if self.encoding == "utf-8" else base64.b64decode(self.content, validate=True)
 
 
 class Check(Model):
+    """One of the oracle's checks, and whether the episode passed it."""
+
     name: Text
     passed: bool
     detail: Text
@@ -62,6 +70,8 @@ class Check(Model):
 
 
 class Verdict(Model):
+    """How the episode ended, as it is stored."""
+
     outcome: live.Outcome
     reward: float | None = None  # None when unscored
     checks: tuple[Check, ...] = ()
@@ -71,14 +81,16 @@ class Verdict(Model):
 
     @classmethod
     def of(cls, verdict: live.Verdict) -> Self:
+        """Store an episode's verdict. This plays the reference solution, to learn its gas."""
         checks = tuple(Check(**check._replace(passed=bool(check.passed))._asdict()) for check in verdict.checks)
-        gas = {"gas_used": verdict.gas_used}
-        with suppress(InfrastructureError):  # the verdict stands if a fork's node fails after it was reached
-            gas |= {} if verdict.reference_gas is None else {"reference_gas": verdict.reference_gas}
-        return cls.model_validate({"outcome": verdict.outcome, "reward": verdict.reward, "checks": checks, **gas})
+        stored = cls(outcome=verdict.outcome, reward=verdict.reward, checks=checks, gas_used=verdict.gas_used)
+        with suppress(InfrastructureError):  # The verdict stands if a fork's node fails after it was reached.
+            stored = stored.model_copy(update={"reference_gas": verdict.reference_gas})
+        return stored
 
     @classmethod
     def unscored(cls, cause: object) -> Self:
+        """Return the verdict of an episode that our own machinery kept from being graded."""
         return cls(outcome="unscored", cause=str(cause))
 
 
@@ -103,6 +115,8 @@ class Addition(Model):
 
 
 class Record(Document):
+    """All that happened in one episode. `replay` can confirm its verdict from it."""
+
     noun = "record"
 
     format: Literal["chaingym-record"] = "chaingym-record"
@@ -136,7 +150,7 @@ class Record(Document):
     earlier: tuple[Try, ...] = ()
 
     def tries(self) -> tuple[Try, ...]:
-        """What a retry of this one has as `earlier`."""
+        """Return what a retry of this episode has as `earlier`."""
         usage = self.usage and self.usage.model_copy(update={"transcript": ()})
         return (
             *self.earlier,
@@ -144,9 +158,11 @@ class Record(Document):
         )
 
     def without(self, secrets: Sequence[str]) -> Self:
-        """With these cut from all that an agent or its harness wrote."""
-        told = self.model_dump(mode="json", include={"steps", "usage", "verdict"}) if secrets else {}
-        graded = self.model_dump(mode="json", include={"answer", "deliverables"}) if secrets else {}
+        """Return the record with these secrets cut from all that an agent or its harness wrote."""
+        if not secrets:
+            return self
+        told = self.model_dump(mode="json", include={"steps", "usage", "verdict"})
+        graded = self.model_dump(mode="json", include={"answer", "deliverables"})
         clean = redacted(told, secrets) | redacted(graded, [each for each in secrets if len(each) >= _SURELY_A_KEY])
         return self if clean == told | graded else self.model_validate(dict(self) | clean)
 
@@ -164,6 +180,7 @@ class Record(Document):
 
     @classmethod
     def of(cls, episode: Episode, verdict: Verdict, agent: AgentConfig, attempt: int, started: datetime) -> Self:
+        """Record an episode as it stands."""
         world = prompt = None
         with suppress(InfrastructureError) if verdict.outcome == "unscored" else nullcontext():
             world = episode.world_hash()
@@ -195,6 +212,7 @@ class Record(Document):
 
 
 def steps_of(episode: Episode, start: int = 0) -> tuple[Step, ...]:
+    """Return an episode's steps as they are stored, from the one at the index `start`."""
     return tuple(
         Step(name=storable(name), arguments=storable(arguments), observation=reply, ok=reply.ok)
         for name, arguments, reply in episode.steps[start:]
@@ -212,6 +230,7 @@ def named_arguments(arguments: JsonValue) -> dict[str, JsonValue] | None:
 
 
 def deliverables_of(episode: Episode) -> tuple[Deliverable, ...] | None:
+    """Return the files that the task's oracle reads, or None if they are over the limits."""
     patterns = episode.instance.deliverables
     try:
         files = episode.workspace.collect(patterns) if patterns else {}

@@ -19,7 +19,7 @@ _IN_COMMAND = re.compile(
 
 
 def known_secrets(names: Iterable[str] = (), command: str = "") -> list[str]:
-    """What the environment holds under `names` or a secret's name, and what reads as a key in `command`."""
+    """List what the environment holds under `names` or a secret's name, and what reads as a key in `command`."""
     values = {value.strip() for name, value in os.environ.items() if name in names or _SECRET_NAME.search(name)}
     values = {value for value in values if len(value) >= _SHORTEST and not _ADDRESS.fullmatch(value)}
     values |= {value for groups in _IN_COMMAND.findall(command) for value in groups if value}
@@ -27,7 +27,7 @@ def known_secrets(names: Iterable[str] = (), command: str = "") -> list[str]:
 
 
 def redacted(value: Any, secrets: Iterable[str]) -> Any:
-    """A JSON value with no secret in any of its text."""
+    """Return a JSON value with no secret in any of its text."""
     if isinstance(value, str):
         for secret in secrets:
             value = value.replace(secret, MARK)

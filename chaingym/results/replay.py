@@ -26,7 +26,7 @@ class Refused(Exception):
 
 
 def replay(record: Record, fork_url: str | None = None) -> Verdict:
-    """The verdict, if it is the record's. Raises `Refused`, or `InfrastructureError` if we could not tell."""
+    """Play a record again, and return its verdict. Raises `Refused`, or `InfrastructureError` if we cannot tell."""
     if record.task_digest and record.task not in task_ids():
         raise Refused(f"{quote(record.task)} is a user's own task. Give its folder with --tasks.")
     try:

@@ -25,10 +25,14 @@ _ACTS = ("send_transaction", "shell", "write_file", "edit_file")
 
 
 class Aliased(Model):
+    """A model whose stored names, such as `pass`, differ from its attributes."""
+
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
 
 class Subscore(Aliased):
+    """How many of an episode's checks passed."""
+
     kind: str = "checks"
     passed: int = Field(validation_alias="pass", serialization_alias="pass")
     total: int
@@ -74,6 +78,7 @@ class Row(Aliased):
 
     @classmethod
     def of(cls, slot: Slot, task: Planned, record: Record | None, prices: Prices | None) -> Self:
+        """Sum up an episode. With no record, it has not been played."""
         return cls(
             id=slot.task,
             seed=slot.seed,
@@ -85,8 +90,10 @@ class Row(Aliased):
 
 
 def _played(record: Record, prices: Prices | None) -> dict[str, Any]:
-    verdict, usage, path = record.verdict, record.usage, record_path(Path(), record)
-    scored, (cost, source) = verdict.outcome != "unscored", cost_of(usage, prices)
+    verdict, usage = record.verdict, record.usage
+    path = record_path(Path(), record)
+    scored = verdict.outcome != "unscored"
+    cost, source = cost_of(usage, prices)
     passes = sum(check.passed for check in verdict.checks)
     return {
         "passed": verdict.outcome == "pass" if scored else None,
@@ -127,7 +134,7 @@ def _failure(record: Record) -> Failure:
 
 
 def instances(rows: Iterable[Row]) -> dict[tuple[str, int], list[Row]]:
-    """The attempts at each task and seed."""
+    """Group rows by their task and seed."""
     found = defaultdict(list)
     for row in rows:
         found[row.id, row.seed].append(row)
@@ -143,7 +150,7 @@ class Rate(Model):
 
     @classmethod
     def of(cls, rows: Iterable[Row], k: int = 1, measure: Callable[[int, int, int], float] = pass_at) -> Self:
-        """An unscored episode counts as no pass."""
+        """Estimate pass@k, or another `measure`. An unscored episode counts as no pass."""
         samples = [
             Sample(group[0].family, group[0].weight, measure(k, sum(row.passed is True for row in group), len(group)))
             for group in instances(rows).values()
@@ -152,10 +159,13 @@ class Rate(Model):
 
     @classmethod
     def percent(cls, mean: float, low: float, high: float) -> Self:
+        """Turn shares of 1 into percentages."""
         return cls(score=round(100 * mean, 2), low=round(100 * low, 2), high=round(100 * high, 2))
 
 
 class Tally(Aliased):
+    """How many of some episodes passed, and their score with its 95% interval."""
+
     passed: int = Field(validation_alias="pass", serialization_alias="pass")
     total: int
     unscored: int
@@ -166,6 +176,7 @@ class Tally(Aliased):
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> Self:
+        """Count and score these rows."""
         passed, unscored = sum(row.passed is True for row in rows), sum(row.passed is None for row in rows)
         first = Rate.of(rows)
         known = dict.fromkeys(Rate.model_fields) if unscored else dict(first)

@@ -17,7 +17,7 @@ _ELSEWHERE = "Give another --out, or leave it out for a folder of this run's own
 
 
 def default_folder(plan: Plan) -> Path:
-    """It follows from the plan, so the same command finds it again."""
+    """Return a folder's name that follows from the plan, so that the same command finds it again."""
     return RUNS / f"{re.sub(r'[^A-Za-z0-9.+@]+', '-', plan.agent.label()).strip('.-')[:80] or 'run'}-{plan.id}"
 
 
@@ -35,7 +35,7 @@ def settle_secret(plan: Plan, out: Path | None) -> tuple[Plan, Path | None]:
 
 @contextmanager
 def open_run(plan: Plan, out: Path | None) -> Iterator[Path]:
-    """A new folder, or one that this same plan has begun, for this process alone."""
+    """Lock a new folder, or one that this same plan has begun, for this process alone."""
     folder = writable(out or default_folder(plan))
     _check(plan, folder)  # so that nothing is made in another's
     try:
@@ -62,7 +62,7 @@ def _check(plan: Plan, folder: Path) -> None:
 
 
 def latest(folder: Path, slot: Slot) -> Record | None:
-    """The slot's scored record, or else its last try, which may have been cut short."""
+    """Return the slot's scored record, or else its last try, which may have been cut short."""
     path = slot_path(folder, *slot)
     try:
         partial = [Record.read(path.with_suffix(PARTIAL))]  # first, since it goes only once the other is there
@@ -78,6 +78,7 @@ def latest(folder: Path, slot: Slot) -> Record | None:
 
 
 def records_of(plan: Plan, folder: Path) -> Iterator[Record]:
+    """Yield the latest record of each of the plan's episodes that has one."""
     for slot in plan.slots():
         if record := latest(folder, slot):
             if record.agent != plan.agent:
@@ -86,6 +87,6 @@ def records_of(plan: Plan, folder: Path) -> Iterator[Record]:
 
 
 def slots_in(folder: Path) -> list[Slot]:
-    """Those that have a record, whole or partial."""
+    """List the slots that have a record in a folder, whole or partial."""
     names = (re.fullmatch(r"([^.]+)\.(\d+)\.(\d+)\.(json|partial)", path.name) for path in folder.glob(f"{EPISODES}/*"))
     return sorted({Slot(name[1], int(name[2]), int(name[3])) for name in names if name})

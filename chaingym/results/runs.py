@@ -18,26 +18,29 @@ from chaingym.results.run_folder import latest, records_of, slots_in
 
 @dataclass(frozen=True)
 class Run:
+    """A run that was found on disk."""
+
     folder: Path
     path: Path  # of its card, or its folder if the card was made from the records just now
     card: Card
 
     @cached_property
     def stale_tasks(self) -> list[str]:
+        """The ids of its tasks that have changed or gone since."""
         return self.card.plan.stale_tasks()
 
     @property
     def key(self) -> str:
-        """Names the configuration and what it was asked, whatever other runs there are and wherever this one lies."""
+        """A name for the configuration and what it was asked, whatever other runs there are and wherever it lies."""
         return f"{self.card.plan.agent.id}-{self.card.plan.scope[:6]}"
 
     def record(self, row: Row) -> Record | None:
-        """None if it was not played, or the card came without its records. A card's own paths are never followed."""
+        """Read a row's record, or return None if there is none. A card's own paths are never followed."""
         return latest(self.folder, Slot(row.id, row.seed, row.attempt)) if row.record else None
 
 
 def find_runs(paths: Iterable[Path]) -> list[Run]:
-    """Each path is a card, a folder of `run` or `serve`, or a folder with those at any depth."""
+    """Read the runs at some paths. Each is a card, a folder of `run` or `serve`, or a folder with those inside."""
     places: dict[Path, Path] = {}
     for path in map(Path.expanduser, paths):
         found = [path]

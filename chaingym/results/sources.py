@@ -39,6 +39,8 @@ class _Theirs(BaseModel):
 
 
 class Source(_Theirs):
+    """Says where another benchmark keeps its cards."""
+
     id: Text = Field(min_length=1)
     name: Text | None = None
     dir: _Place = "."
@@ -47,6 +49,8 @@ class Source(_Theirs):
 
 
 class Count(_Theirs):
+    """How many of another benchmark's evals passed."""
+
     passed: int = Field(alias="pass", ge=0)
     total: int = Field(ge=0)
     score: float | None = Field(default=None, ge=0, le=100)
@@ -58,7 +62,7 @@ class Count(_Theirs):
         return self
 
     def percent(self, asked: int = 0) -> float:
-        """Their own score, if there is one. ETHEVALS has none, and leaves what was not graded out of `total`."""
+        """Return the card's own score, or else the share of `asked` that passed. ETHEVALS gives no score."""
         return round(100 * self.passed / max(self.total, asked, 1), 2) if self.score is None else self.score
 
 
@@ -72,6 +76,8 @@ class _Benchmark(_Theirs):
 
 
 class ForeignCard(_Theirs):
+    """The fields that we read from another benchmark's card."""
+
     name: Text | None = None
     model: Text | None = None
     harness: Text | None = None
@@ -92,6 +98,8 @@ class ForeignCard(_Theirs):
 
 
 class Found(NamedTuple):
+    """Another benchmark's card, and where it came from."""
+
     source: Source
     path: Path
     card: ForeignCard
@@ -100,7 +108,7 @@ class Found(NamedTuple):
 
 
 def find_sources(given: Path) -> list[Path]:
-    """A source's file, or a folder of them."""
+    """Return the source's file that was given, or those in the folder that was."""
     if not (given := given.expanduser()).is_dir():
         return [given]
     if found := sorted(path for path in given.glob("[!.]*") if path.suffix.lower() in YAML):
@@ -109,6 +117,7 @@ def find_sources(given: Path) -> list[Path]:
 
 
 def read_source(path: Path) -> list[Found]:
+    """Read every card that a source's file points to."""
     source = parse(read_text(path), Source, path)
     given, source.id = source.id, source.id.lower()
     if source.id.partition(":")[0] == BENCHMARK:
@@ -136,8 +145,10 @@ def read_source(path: Path) -> list[Found]:
 def _json(path: Path) -> Any:
     try:
         return json.loads(read_text(path))
+    except UsageError:
+        raise
     except (ValueError, RecursionError) as error:
-        raise error if isinstance(error, UsageError) else UsageError(f"{path} is not JSON: {error}.") from None
+        raise UsageError(f"{path} is not JSON: {error}.") from None
 
 
 def _card(path: Path) -> ForeignCard:

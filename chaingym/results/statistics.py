@@ -17,12 +17,12 @@ class Sample(NamedTuple):
 
 
 def pass_at(k: int, passes: int, attempts: int) -> float:
-    """The chance that at least one of k attempts passes, estimated without bias."""
+    """Estimate without bias the chance that at least one of k attempts passes."""
     return 1 - comb(attempts - passes, k) / comb(attempts, k)
 
 
 def pass_all(k: int, passes: int, attempts: int) -> float:
-    """The chance that all of k attempts pass."""
+    """Estimate the chance that all of k attempts pass."""
     return comb(passes, k) / comb(attempts, k)
 
 
@@ -44,9 +44,10 @@ def _clustered(samples: Sequence[Sample]) -> tuple[float, float, int]:
 
 
 def rate(samples: Sequence[Sample]) -> tuple[float, float, float]:
-    """The mean of values in 0..1, and Korn and Graubard's interval: Clopper-Pearson at the effective sample size.
+    """Return the mean of values in 0..1, and Korn and Graubard's interval around it.
 
-    Where the families show no spread, as when everything passes, each counts as one trial.
+    That is Clopper and Pearson's, at the effective sample size. Where the families show no spread, as when everything
+    passes, each counts as one trial.
     """
     from scipy.special import betaincinv, stdtrit
 
@@ -62,7 +63,7 @@ def rate(samples: Sequence[Sample]) -> tuple[float, float, float]:
 
 
 def difference(samples: Sequence[Sample]) -> tuple[float, float, float]:
-    """The mean of paired differences in -1..1, with a cluster-robust t interval."""
+    """Return the mean of paired differences in -1..1, with a cluster-robust t interval."""
     from scipy.special import stdtrit
 
     mean, variance, families = _clustered(_weighed(samples))

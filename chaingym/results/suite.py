@@ -18,11 +18,15 @@ _SEEDS = {"execute": 3, "quiz": 3}  # on the other tracks another seed is nearly
 
 
 class Pin(Model):
+    """What a suite fixes for one task."""
+
     seeds: PositiveInt  # how many
     max_steps: PositiveInt
 
 
 class Suite(Model):
+    """A fixed list of tasks, with their numbers of seeds and their budgets."""
+
     version: str
     first_seed: int | None = None  # Only v1 has fixed seeds. A run of a later suite draws its own from a secret.
     time_limit: PositiveFloat
@@ -30,7 +34,7 @@ class Suite(Model):
     tasks: dict[str, Pin]
 
     def plan(self, agent: AgentConfig, attempts: int = 1, only: list[str] | None = None) -> Plan:
-        """A plan for `only` some of the tasks has the suite's seeds and budgets, but not its name.
+        """Plan a run of the suite. A plan for `only` some of the tasks has its seeds and budgets, but not its name.
 
         Unless the suite has fixed seeds, the plan has yet to be drawn from a secret.
         """
@@ -54,6 +58,7 @@ class Suite(Model):
 
 
 def load_suite(version: str) -> Suite:
+    """Read the suite of this version, such as "v1". Raises `UsageError` if there is none."""
     known = {path.stem: path for path in sorted(SUITES.glob("*.yaml"))}
     if (path := known.get(f"v{version.strip().lower().removeprefix('v')}")) is None:
         raise UsageError(f"There is no suite {version!r:.50}. The suites are: {', '.join(known)}.")
@@ -61,6 +66,7 @@ def load_suite(version: str) -> Suite:
 
 
 def pin(version: str) -> Path:
+    """Write today's catalogue as a new suite, and return its file."""
     tasks = [task for task in select(["all"]) if not task.folder and not task.model_judged]
     suite = Suite(
         version=version,

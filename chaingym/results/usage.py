@@ -9,6 +9,8 @@ from chaingym.results.values import Text, storable
 
 
 class Tokens(Model):
+    """How many tokens a model read and wrote."""
+
     input: NonNegativeInt = 0  # all of it, whether cached or not
     output: NonNegativeInt = 0  # all of it, reasoning included
     cache_read: NonNegativeInt = 0  # part of `input`
@@ -20,6 +22,8 @@ class Tokens(Model):
 
 
 class ToolCall(Model):
+    """A call in a transcript, and its result."""
+
     id: Text
     name: Text
     arguments: Annotated[JsonValue, BeforeValidator(storable)] = None  # as text, if the model's JSON was malformed
@@ -37,7 +41,7 @@ class Message(Model):
 
 
 class Usage(Model):
-    """None is unknown, which is never 0."""
+    """What an agent used and said in one episode. None means unknown, which is never the same as 0."""
 
     tokens: Tokens | None = None
     cost_usd: NonNegativeFloat | None = None  # as the harness or the endpoint measured it
@@ -55,6 +59,7 @@ class Prices(Model):
     cache_write: NonNegativeFloat | None = None
 
     def of(self, tokens: Tokens) -> float:
+        """Return what these tokens cost, in dollars."""
         cached = ((tokens.cache_read, self.cache_read), (tokens.cache_write, self.cache_write))
         fresh = max(0, tokens.input - tokens.cache_read - tokens.cache_write)
         total = fresh * self.input + tokens.output * self.output
@@ -65,6 +70,7 @@ CostSource = Literal["measured", "priced"]
 
 
 def cost_of(usage: Usage | None, prices: Prices | None) -> tuple[float, CostSource] | tuple[None, None]:
+    """Return an episode's cost and its source. A measured cost is preferred to one that is worked out from prices."""
     if usage and usage.cost_usd is not None:
         return usage.cost_usd, "measured"
     if usage and usage.tokens and prices:

@@ -16,6 +16,7 @@ _CUT = "[... cut ...]"
 
 
 def valid_text(text: str) -> str:
+    """Escape any lone surrogate, which UTF-8 cannot hold."""
     return text.encode(errors="backslashreplace").decode()
 
 
@@ -31,7 +32,7 @@ Word = Annotated[str, Field(pattern="^0x[0-9a-f]{64}$")]
 
 
 def storable(given: object) -> JsonValue:
-    """Whatever an agent passed, as bounded JSON. What JSON cannot hold exactly becomes text."""
+    """Return whatever an agent passed as JSON of a bounded size. What JSON cannot hold exactly becomes text."""
     room = MAX_CHARS
 
     def text(value: str) -> str:

@@ -15,6 +15,7 @@ from chaingym.results.suite import load_suite
 
 
 def faults(card: Card, folder: Path, fork_url: str | None = None) -> Iterator[str]:
+    """Yield a sentence for each way in which a card differs from its records, its suite or its tasks."""
     plan = card.plan
     if stale := plan.stale_tasks():  # Today's tasks say nothing of whether the rest of it is true.
         yield (

@@ -2,6 +2,7 @@
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 task" or "2 tasks"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 

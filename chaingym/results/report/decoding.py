@@ -26,7 +26,7 @@ _UNAVAILABLE = (UsageError, InfrastructureError, ToolError)
 
 
 class Decoder:
-    """It remembers tasks' worlds, contracts and files, which runs on the same seeds share."""
+    """Spells records for the page. It keeps tasks' worlds, contracts and files, which runs on the same seeds share."""
 
     def __init__(self) -> None:
         self._world = lru_cache(maxsize=None)(_world)
@@ -65,7 +65,7 @@ class Decoder:
         return Names(record.wallet, [*world.contracts.values(), *confirmed], unplaced=added)
 
     def files(self, record: Record, stale: bool) -> Iterator[Entry]:
-        """A stale record's files are shown whole, because the task's own may have changed since."""
+        """Show what the agent changed. A stale record's files are shown whole, since the task's may have changed."""
         if record.deliverables is None or not (record.deliverables or record.toolchain):
             return
         before = None if stale else self._files(*_instance(record))
@@ -86,7 +86,7 @@ class Decoder:
 
 
 def change(old: str, new: str) -> str:
-    """A unified diff without its header."""
+    """Return a unified diff without its header."""
     before, after = old.splitlines(), new.splitlines()
     if old != new and max(len(before), len(after)) > MAX_DIFF_LINES:
         return "@@ Too long to compare. This is the new text. @@\n" + _marked(" ", new)

@@ -21,12 +21,15 @@ _SEARCHED_SHARE = 10  # An episode's failed checks may put a tenth of its room i
 
 @dataclass
 class Episodes:
+    """The rows and the stories of a page's episodes, compressed."""
+
     rows: str = ""
     chunks: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # records that could not be read
 
     @classmethod
     def of(cls, runs: Sequence[Run], advance: Callable[[], object] = lambda: None) -> "Episodes":
+        """Read every episode of these runs. `advance` is called once for each."""
         listed = [(number, row) for number, run in enumerate(runs) for row in run.card.rows]
         # One instance's episodes stand together, which helps the reader, the decoder's memory and the compression.
         listed.sort(key=lambda each: (each[1].id, each[1].seed, each[0], each[1].attempt))
@@ -60,6 +63,7 @@ class Episodes:
 
 
 def dollars(cost: float | None) -> str:
+    """Write a cost for a reader, with two significant digits if it is under ten cents."""
     if cost is None:
         return "unknown"
     short = Decimal(f"{cost:.2g}")

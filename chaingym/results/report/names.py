@@ -17,7 +17,7 @@ _AMOUNTS = {"transfer", "transferFrom", "approve", "Transfer", "Approval", "Depo
 
 
 class Names(Renderer):
-    """`contracts` give names and ABIs. Those in `unplaced` give only ABIs, since their addresses are in doubt.
+    """Spells with the names and ABIs of `contracts`. Those in `unplaced` give only ABIs, as their addresses are unsure.
 
     What an unlisted contract was asked or has emitted is read by its selector alone.
     """

@@ -15,12 +15,14 @@ _HEAD_BYTES = 500
 
 @dataclass(frozen=True)
 class Output:
+    """The two files of a report."""
+
     page: Path
     index: Path
 
     @classmethod
     def at(cls, out: Path) -> Self:
-        """`out` is a folder, or the page's own name."""
+        """Find the files for `out`, which is a folder or the page's own name. Raises `UsageError` if it is unfit."""
         out = out.expanduser()
         page = out if out.suffix.lower() in (".html", ".htm") else out / "index.html"
         output = cls(page, page.with_name(INDEX))
@@ -34,6 +36,7 @@ class Output:
         return output
 
     def write(self, index: Index, html: str) -> None:
+        """Store the page and the index."""
         write_whole(self.page, html.encode(errors="backslashreplace"))
         index.write(self.index)
 

@@ -30,17 +30,21 @@ _SPLITS = (("track", "tracks", Track), ("language", "languages", Language), ("di
 
 
 class Named(NamedTuple):
+    """A run, with the name that the page gives it."""
+
     name: str
     run: Run
 
 
 class Page(NamedTuple):
+    """A finished page."""
+
     html: str
     problems: list[str]  # records that could not be read
 
 
 def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> Page:
-    """`advance` is called once for each episode."""
+    """Lay the page out. `advance` is called once for each episode."""
     index, runs = gathered.index, _ranked(gathered)
     episodes = Episodes.of([each.run for each in runs], advance)
     environment = Environment(

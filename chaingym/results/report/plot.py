@@ -13,6 +13,8 @@ _LINE, _LETTER, _LONGEST_LABEL = 15, 7, 28
 
 
 class Point(NamedTuple):
+    """One configuration's score and its cost for an episode."""
+
     name: str
     score: float
     interval: tuple[float, float] | None
@@ -22,6 +24,8 @@ class Point(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """Where a point and its label are drawn."""
+
     point: Point
     x: float
     label: str  # empty where there is no room for it
@@ -30,17 +34,22 @@ class Mark(NamedTuple):
 
 
 class Strip(NamedTuple):
+    """A part of the plot beside the axis, for costs that a log scale cannot show."""
+
     title: str
     left: float
     width: float
 
 
 def height_of(score: float) -> float:
+    """Return the y coordinate of a score."""
     return round(BOTTOM - (BOTTOM - TOP) * score / 100, 1)
 
 
 @dataclass
 class Plot:
+    """All that the page needs to draw score against cost."""
+
     marks: list[Mark]
     strips: list[Strip]
     ticks: list[tuple[float, float]]  # a place and its cost
@@ -48,9 +57,12 @@ class Plot:
 
     @classmethod
     def of(cls, points: Sequence[Point]) -> "Plot":
+        """Place these points."""
         free, unknown = ([point for point in points if point.cost == cost] for cost in (0, None))
         paid = [(point, math.log10(point.cost)) for point in points if point.cost]
-        width = _STRIP if paid else (WIDTH - LEFT - _GAP) / 2 if free and unknown else WIDTH - LEFT
+        width: float = _STRIP
+        if not paid:
+            width = (WIDTH - LEFT - _GAP) / 2 if free and unknown else WIDTH - LEFT
         left, right = LEFT + bool(free) * (width + _GAP), WIDTH - bool(unknown) * (width + _GAP)
         strips, ticks = [], []
         placed: list[tuple[Point, float]] = []

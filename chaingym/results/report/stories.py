@@ -14,12 +14,13 @@ SHORTEST_CUT = 200  # no text is cut to less, so names, tags and hashes stay who
 
 
 def untold(*notes: str) -> Entry:
+    """Return the story of an episode of which nothing is known but these notes."""
     parts = ("checks", "wallet", "moves", "files", "steps", "messages")
     return {"notes": [*filter(None, notes)]} | {part: [] for part in parts}
 
 
 def story(record: Record, decoder: Decoder, stale: bool, room: int) -> Entry:
-    """Its longest texts lose their middles until it has about `room` characters."""
+    """Tell an episode. Its longest texts lose their middles until it has about `room` characters."""
     told: Entry = {
         "notes": list(_notes(record, stale)),
         "checks": [check.model_dump() for check in record.verdict.checks],
