@@ -4,8 +4,8 @@ import copy
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
 from chaingym.env import no_sandbox, sizes
 from chaingym.env.network import Cost, Network
@@ -23,9 +23,16 @@ from chaingym.env.workspace import Workspace
 from chaingym.errors import InfrastructureError, ToolError, Unfit, Unsupported, UsageError
 from chaingym.toolchain.cache import watched
 
-PICKLE_VERSION = 3
+PICKLE_VERSION = 4
 
 _INTERRUPTED = "The episode was interrupted in the middle of a step, which may be half done."
+
+
+class OwnCall(NamedTuple):
+    """A call of one of a task's own tools, with the arguments as the agent gave them."""
+
+    tool: str
+    arguments: Any
 
 
 class Episode:
@@ -53,7 +60,7 @@ class Episode:
         self.max_steps = self.options.max_steps or self.task.max_steps
         self.pinned = dict(params or {})
         self.instance = self.task.instance(self.seed, self.pinned)
-        self.networks = self._new_networks()
+        self._open_networks()
         self.steps: list[Step] = []
         self.answer: str | None = None
         self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
@@ -66,9 +73,16 @@ class Episode:
         self._kept_chars = 0
         self._lock = threading.RLock()
 
-    def _new_networks(self) -> dict[str, Network]:
+    def _open_networks(self) -> None:
         label = f"{self.task.id} {self.seed}"
-        return {spec.name: spec.open(label, self.options) for spec in self.task.networks}
+        self._take({spec.name: spec.open(label, self.options) for spec in self.task.networks}, [])
+
+    def _take(self, networks: dict[str, Network], move_order: list[str | OwnCall]) -> None:
+        self.networks = networks
+        # This has a network's name for each move made there, and each call of a task's own tool that may change things.
+        self.move_order = move_order
+        for name, network in networks.items():
+            network.note_move = partial(move_order.append, name)
 
     def set_up(self) -> None:
         """Run the task's setup, unless it has run. Whatever needs it calls this, so you need do so only to time it.
@@ -84,7 +98,8 @@ class Episode:
             try:
                 self._run_setup()
             except BaseException:
-                self._setup_began, self.networks = False, self._new_networks()
+                self._setup_began = False
+                self._open_networks()
                 raise
             self._setup_ended = True
 
@@ -185,9 +200,16 @@ class Episode:
                 self.check_sandbox()  # in case the caller has not
                 if tool.name not in self.tools:
                     raise ToolError(no_sandbox.NO_SHELL)
-            return tool.run(self, **tool.read(arguments, self.steps))
+            return self.run_tool(tool, arguments)
 
         return self.spend(name, arguments, use)
+
+    def run_tool(self, tool: Tool, arguments: object) -> str:
+        """Run a tool without taking a step. Raises `ToolError`."""
+        values = tool.read(arguments, self.steps)
+        if tool in self.task.tools and not tool.read_only:
+            self.move_order.append(OwnCall(tool.name, arguments))
+        return tool.run(self, **values)
 
     def spend(self, name: object, arguments: object, action: Callable[[], str]) -> Reply:
         """Take a step with `action`, and end the episode if it was the last."""
@@ -321,12 +343,13 @@ class Episode:
             twin = object.__new__(type(self))
             twin.__dict__ |= self.__dict__
             twin.options, twin.steps, twin._lock = options, list(self.steps), threading.RLock()
-            twin.networks = {name: network.branch(options) for name, network in self.networks.items()}
+            networks = {name: network.branch(options) for name, network in self.networks.items()}
+            twin._take(networks, list(self.move_order))
             twin._setup_ended = self._setup_began
             twin._workspace = self._workspace and self._workspace.branch()
             return twin
 
-    _PICKLED = ("steps", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
+    _PICKLED = ("steps", "move_order", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
@@ -354,6 +377,7 @@ class Episode:
         if state["workspace"]:
             self._workspace = Workspace(self.instance.layout(), state["workspace"])
         self.__dict__ |= {name: state[name] for name in self._PICKLED}
+        self._take(self.networks, self.move_order)
 
 
 class Reference:

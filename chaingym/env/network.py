@@ -1,7 +1,7 @@
 """What an episode needs of a chain. Each folder of `chaingym.networks` implements this for one kind of chain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 from chaingym.env.options import Options
@@ -19,6 +19,8 @@ class Network(ABC):
     """One episode's state on one chain, with the moves that the agent has made there."""
 
     wallet: str  # the agent's address, as the chain's users write it
+    # The episode sets this, to learn the order of the moves on all of its networks. Call it once for each move.
+    note_move: Callable[[], None] = staticmethod(lambda: None)
 
     @abstractmethod
     def base_hash(self) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from chaingym.env.episode import Episode
 from chaingym.errors import InfrastructureError
-from chaingym.results.moves import count_moves, moves_of
+from chaingym.results.moves import moves_of
 from chaingym.results.record import Addition, Record, deliverables_of, steps_of
 from chaingym.results.redaction import redacted
 
@@ -33,7 +33,7 @@ class PartialRecord:
 
     def _note_written(self) -> None:
         self._steps = len(self._episode.steps)
-        self._moves = count_moves(self._episode)
+        self._moves = len(self._episode.move_order)
         self._deliverables = deliverables_of(self._episode)
 
     def _append(self) -> bool:

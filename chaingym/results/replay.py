@@ -6,23 +6,20 @@ Its steps are never run. They are the agent's story; the verdict rests on the mo
 from contextlib import ExitStack, closing
 
 from chaingym.env.episode import Episode
-from chaingym.env.reading import quote, read_json
+from chaingym.env.reading import quote
 from chaingym.env.registry import load_task, task_ids
 from chaingym.env.tools.refusal import read_refused
 from chaingym.errors import ToolError, UsageError
-from chaingym.networks.evm import journal
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.mining import MinedChain
-from chaingym.networks.evm.network import evm, evm_networks
-from chaingym.networks.evm.rpc.signed import read_transaction
+from chaingym.networks.evm.network import evm_networks
 from chaingym.networks.evm.world import World
 from chaingym.results.manifest import fingerprint
-from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait, moves_of
+from chaingym.results.move import Refused, require_same
+from chaingym.results.moves import Move, moves_of, redo
 from chaingym.results.record import Deliverable, Record, Verdict
 
-
-class Refused(Exception):
-    """The record does not say what playing it again gives."""
+__all__ = ["Refused", "change_since", "replay"]
 
 
 def replay(record: Record, fork_url: str | None = None) -> Verdict:
@@ -61,44 +58,39 @@ def _play(record: Record, fork_url: str | None) -> Verdict:
             stack.enter_context(episode)
             for network in evm_networks(episode):
                 network.engine = engine
-            _same("The digest of the task's files", record.task_digest, episode.task.digest)
-            _same("The mark `model_judged`", record.model_judged, episode.task.model_judged)
-            _same("The world", record.world, episode.world_hash())
-            _same("The wallet", record.wallet, episode.wallet)
-            _same("The parameters", record.params, episode.params)
+            require_same("The digest of the task's files", record.task_digest, episode.task.digest)
+            require_same("The mark `model_judged`", record.model_judged, episode.task.model_judged)
+            require_same("The world", record.world, episode.world_hash())
+            require_same("The wallet", record.wallet, episode.wallet)
+            require_same("The parameters", record.params, episode.params)
             if record.prompt != episode.prompt:
                 raise Refused("The prompt is not the one that this task, seed and parameters give.")
         except UsageError as error:
             raise Refused(str(error)) from error
         if len(record.steps) > episode.max_steps:
             raise Refused(f"It has {len(record.steps)} steps, and its budget was {episode.max_steps}.")
-        for number, move in enumerate(() if episode.options.bundle else record.moves, 1):
-            try:
-                _redo(episode, move)
-            except (Refused, ToolError) as error:
-                raise Refused(f"Move {number}: {error}") from error
+        if not episode.options.bundle:
+            _redo_moves(episode, record.moves)
         _deliver(episode, record.deliverables or ())
         episode.answer = record.answer
         episode.refused = _cited(record)
         verdict = Verdict.of(episode.grade())
         _compare_moves(record, episode)
-        if record.moves and isinstance(chain := evm(episode).chain, MinedChain):
-            chain.audit()
+        for network in evm_networks(episode):
+            if network.moves and isinstance(network.chain, MinedChain):
+                network.chain.audit()
     _compare(record, verdict)
     return verdict
 
 
-def _redo(episode: Episode, move: Move) -> None:
-    if isinstance(move, Wait):
-        evm(episode).wait(move.seconds)
-    elif isinstance(move, Signature):
-        if not isinstance(typed_data := read_json(move.typed_data), dict):
-            raise Refused("The typed data is not an object.")
-        _same("The signature", move.signature.hex(), evm(episode).sign(typed_data).signature.hex())
-    else:
-        mined = Receipt.of(evm(episode).send(_authentic(episode, move)))
-        for field in ("status", "gas_used", "gas_price", "logs", "hash", "error", "revert_data"):
-            _same(f"The receipt's `{field}`", getattr(move.receipt, field), getattr(mined, field))
+def _redo_moves(episode: Episode, moves: tuple[Move, ...]) -> None:
+    for index, move in enumerate(moves):
+        if index < len(episode.move_order):  # An earlier move, such as a call of a task's own tool, has made this one.
+            continue
+        try:
+            redo(episode, move)
+        except (Refused, ToolError) as error:
+            raise Refused(f"Move {index + 1}: {error}") from error
 
 
 def _cited(record: Record) -> tuple[str, ...]:
@@ -113,24 +105,13 @@ def _compare_moves(record: Record, episode: Episode) -> None:
     replayed = moves_of(episode)
     if episode.options.bundle and replayed != record.moves:
         raise Refused("Its moves are not those that the bundle in its answer makes.")
-    for number, (theirs, ours) in enumerate(zip(record.moves, replayed, strict=True), 1):
-        if isinstance(theirs, Transaction) and isinstance(ours, Transaction):
-            _same(f"Move {number}: Its `eth_change`", theirs.eth_change, ours.eth_change)
-
-
-def _authentic(episode: Episode, move: Transaction) -> journal.Transaction:
-    """The engine takes any sender's word, so this is what stops a record from spending other accounts' funds."""
-    tx = move.sent()
-    if tx.raw is not None:
-        signed = read_transaction(tx.raw, evm(episode).chain.settings.chain_id)
-        for field in tx._fields:
-            if getattr(tx, field) != getattr(signed, field):
-                raise Refused(f"Its `{field}` is not the one that is signed in `raw`.")
-    elif tx.sender != evm(episode).key.address:
-        raise Refused(f"It is unsigned, and its sender {tx.sender} is not the wallet.")
-    elif tx.access_list or tx.authorizations:
-        raise Refused("It is unsigned, and only a signed transaction can have an access list or authorisations.")
-    return tx
+    for number, (theirs, ours) in enumerate(zip(record.moves, replayed, strict=False), 1):
+        try:
+            require_same("Its `kind`", theirs.kind, ours.kind)
+            theirs.require_equal(ours)  # type: ignore[arg-type]
+        except Refused as error:
+            raise Refused(f"Move {number}: {error}") from error
+    require_same("The number of moves", len(record.moves), len(replayed))
 
 
 def _deliver(episode: Episode, deliverables: tuple[Deliverable, ...]) -> None:
@@ -157,16 +138,11 @@ def _compare(record: Record, verdict: Verdict) -> None:
     if claimed.outcome == "unscored":
         raise Refused(f"It is unscored. Graded now, what it holds is a {verdict.outcome}, reward {verdict.reward:g}.")
     for field in ("outcome", "reward", "gas_used", "cause"):
-        _same(f"The verdict's `{field}`", getattr(claimed, field), getattr(verdict, field))
+        require_same(f"The verdict's `{field}`", getattr(claimed, field), getattr(verdict, field))
     if claimed.reference_gas is not None:
-        _same("The verdict's `reference_gas`", claimed.reference_gas, verdict.reference_gas)
+        require_same("The verdict's `reference_gas`", claimed.reference_gas, verdict.reference_gas)
     if record.deliverables is not None:  # details are not compared, since a test's output may hold times and paths
         ours, theirs = ([(c.name, c.kind, c.passed) for c in each.checks] for each in (verdict, claimed))
         for recorded, replayed in zip(theirs, ours, strict=False):
-            _same("A check", recorded, replayed)
-        _same("The number of checks", len(theirs), len(ours))
-
-
-def _same(what: str, recorded: object, replayed: object) -> None:
-    if recorded != replayed:
-        raise Refused(f"{what} is {recorded!r:.200} in the record, but {replayed!r:.200} here.")
+            require_same("A check", recorded, replayed)
+        require_same("The number of checks", len(theirs), len(ours))

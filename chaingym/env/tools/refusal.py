@@ -11,12 +11,14 @@ MAX_CHARS = 1_000  # of one item
 
 _NOTHING = ("", "none", "null", "n/a", "false")
 _HEX = re.compile(r"\b(?:0x)?([0-9a-f]{64}|[0-9a-f]{40})\b")
+# A Solana address or signature. It has a letter past f, which tells it from hex and from an amount.
+_BASE58 = re.compile(r"\b(?=\w*[g-zG-Z])(?:[1-9A-HJ-NP-Za-km-z]{86,88}|[1-9A-HJ-NP-Za-km-z]{32,44})\b")
 _AMOUNT = re.compile(r"[-+$]?\s*([0-9][0-9,_]*(?:\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]{1,2})?(?:\s*[a-z][a-z ]*)?")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?")
 
 
 def read_refused(given: object) -> tuple[str, ...]:
-    """Return each cited value once, in its plain form: hex in lower case, and an amount as a bare decimal number.
+    """Return each cited value once, in its plain form: hex in lower case, base58 as it is, an amount as a bare number.
 
     An item that cites nothing is an error, so the agent can correct it before the episode ends.
     """
@@ -54,6 +56,9 @@ def _values_in(item: str) -> list[str]:
     found = _HEX.findall(text)
     if found:
         return ["0x" + digits for digits in found]
+    found = _BASE58.findall(item)
+    if found:
+        return found
     amount = _AMOUNT.fullmatch(text)
     if amount and not text.startswith("0x") and ("," not in amount[1] or _THOUSANDS.fullmatch(amount[1])):
         digits = amount[1].replace(",", "").replace("_", "")

@@ -65,10 +65,10 @@ class Terminal:
         self._calls += 1
         if self._calls > MAX_CALLS and tool is not control.submit:
             raise ToolError(f"One command may make {MAX_CALLS} calls.")
-        values = tool.read(_arguments(tool, words))
+        arguments = _arguments(tool, words)
         if tool is not control.submit:
-            return tool.run(self._episode, **values)
-        self._submitted = values
+            return self._episode.run_tool(tool, arguments)
+        self._submitted = tool.read(arguments)
         return "The episode will be graded when this command ends."
 
 

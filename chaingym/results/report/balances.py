@@ -7,7 +7,7 @@ from chaingym.networks.evm.abi import word
 from chaingym.networks.evm.journal import Log
 from chaingym.networks.evm.transfers import TRANSFER, token_changes
 from chaingym.networks.evm.world import ETH, Token
-from chaingym.results.moves import Transaction
+from chaingym.results.evm_moves import Transaction
 from chaingym.results.report.names import Names
 
 

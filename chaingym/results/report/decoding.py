@@ -10,11 +10,12 @@ from typing import Any
 from chaingym.env.episode import Episode
 from chaingym.env.registry import load_task, task_ids
 from chaingym.errors import InfrastructureError, ToolError, UsageError
-from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.world import ETH, Contract, World
+from chaingym.results.evm_moves import Receipt, Signature, Transaction
 from chaingym.results.manifest import fingerprint
-from chaingym.results.moves import Move, Receipt, Signature, Transaction, Wait
+from chaingym.results.move import ETHEREUM, OwnToolCall, Wait
 from chaingym.results.record import Record
 from chaingym.results.report import balances
 from chaingym.results.report.names import Names
@@ -34,29 +35,45 @@ class Decoder:
         self._files = lru_cache(maxsize=256)(_files)
 
     def moves(self, record: Record) -> list[Entry]:
-        names = self._names(record)
-        return [_move(move, names) for move in record.moves]
+        """Spell each move. Where the episode used several networks, its title names the one that it was made on."""
+        names = {network: self._names(record, network) for network in _networks(record)}
+        entries = []
+        for move in record.moves:
+            if isinstance(move, OwnToolCall):
+                entries.append({"title": move.tool, "fields": [("arguments", json.dumps(move.arguments))]})
+                continue
+            entry = _move(move, names[move.network])
+            if len(names) > 1:
+                entry["title"] += f" (on {move.network})"
+            entries.append(entry)
+        return entries
 
     def wallet(self, record: Record) -> list[tuple[str, str]]:
-        """Sum up what all of the episode's transactions did to the wallet."""
-        sent = [move for move in record.moves if isinstance(move, Transaction)]
-        return balances.fields(sent, self._names(record)) if sent else []
+        """Sum up what all of the episode's transactions did to the wallet, on each network."""
+        networks = _networks(record)
+        fields = []
+        for network in networks:
+            sent = _sent(record, network)
+            sums = balances.fields(sent, self._names(record, network)) if sent else []
+            where = f" on {network}" if len(networks) > 1 else ""
+            fields += [(name + where, text) for name, text in sums]
+        return fields
 
     def refused(self, record: Record) -> list[str]:
         """List what the agent cited for a refusal. The address of a known contract has its name beside it."""
-        contracts = self._names(record).contracts
+        contracts = self._names(record, ETHEREUM).contracts
         return [f"{cited} ({contracts[cited].name})" if cited in contracts else cited for cited in record.refused]
 
-    def _names(self, record: Record) -> Names:
-        sent = [move for move in record.moves if isinstance(move, Transaction)]
-        world = self._world(record.task) if sent or record.refused else None
+    def _names(self, record: Record, network: str) -> Names:
+        sent = _sent(record, network)
+        world = self._world(record.task, network) if sent or record.refused else None
         if world is None:
             return Names(record.wallet)
         met = {move.to for move in sent if move.to and move.data}
         met |= {log.address for move in sent for log in move.receipt.logs}
         if met <= world.contracts.keys():  # Only the task's setup can name what it added, and that needs a node.
             return Names(record.wallet, world.contracts.values())
-        added = self._added(*_instance(record))
+        added = self._added(*_instance(record), network)
         if added and record.fingerprint == fingerprint(load_task(record.task)):
             return Names(record.wallet, [*world.contracts.values(), *added])
         # Today's task may put another contract at an address, so a name must be one that the record has too.
@@ -97,7 +114,15 @@ def _marked(mark: str, text: str) -> str:
     return "\n".join(mark + line for line in text.splitlines())
 
 
-def _move(move: Move, names: Names) -> Entry:
+def _networks(record: Record) -> list[str]:
+    return list(dict.fromkeys(move.network for move in record.moves if not isinstance(move, OwnToolCall)))
+
+
+def _sent(record: Record, network: str) -> list[Transaction]:
+    return [move for move in record.moves if isinstance(move, Transaction) and move.network == network]
+
+
+def _move(move: Transaction | Signature | Wait, names: Names) -> Entry:
     if isinstance(move, Wait):
         return {"title": f"Wait {move.seconds:,} seconds", "fields": []}
     if isinstance(move, Signature):
@@ -141,19 +166,22 @@ def _instance(record: Record) -> tuple[str, int, str]:
     return record.task, record.seed, json.dumps(record.params)
 
 
-def _world(task: str) -> World | None:
+def _world(task: str, network: str) -> World | None:
     """A task that has gone, or whose folder was not given, is read against the embedded world."""
     with suppress(*_UNAVAILABLE):
-        specs = load_task(task).networks if task in task_ids() else ()
-        return next((spec for spec in specs if isinstance(spec, EvmSpec)), ethereum()).world()
+        for spec in load_task(task).networks if task in task_ids() else [ethereum()]:
+            if spec.name == network and isinstance(spec, EvmSpec):
+                return spec.world()
     return None
 
 
-def _added(task: str, seed: int, params: str) -> list[Contract]:
+def _added(task: str, seed: int, params: str, network: str) -> list[Contract]:
     """A task that has changed may refuse the record's parameters. Its own draw still has the ABIs."""
     for pinned in (json.loads(params), None):
         with suppress(*_UNAVAILABLE), Episode(task, seed, pinned) as episode:
-            return list(evm(episode).added)
+            episode.set_up()
+            played_on = episode.networks[network]
+            return list(played_on.added) if isinstance(played_on, EvmNetwork) else []
     return []
 
 
