@@ -149,6 +149,8 @@ class Summary(NamedTuple):
     language: str | None
     difficulty: str
     model_judged: bool
+    network: str | None
+    instances: int | None
 
 
 def _summarised(id: str) -> Summary:

@@ -88,10 +88,16 @@ class Task(ABC):
     difficulty: Difficulty
     max_steps: int
     check_seeds: int  # how many seeds `chaingym check` tries unless it is told
+    instances: int | None = None  # how many different ones its seeds can draw, or None if they have no end
     weight = 1  # in a card's score
     model_judged = False  # whether a model gives the verdict, in place of code
     folder: Path | None = None  # the user's folder that it was found in
     digest: str | None = None  # of a user's task's files, which no version of chaingym pins
+
+    @property
+    def network(self) -> str | None:
+        """The chains on which it is judged, as in "ethereum+base". A code task's or a quiz's is only for trials."""
+        return "+".join(network.name for network in self.networks) if self.track == "execute" else None
 
     def judge_model(self) -> str | None:
         """The model that would give the verdict now."""

@@ -108,6 +108,7 @@ class EvmNetwork(Network):
 
     def _record(self, move: Move) -> None:
         self.moves.append(move)
+        self.note_move()
         self.heights.append(len(self.chain.blocks))
         if self.react and not isinstance(move, Signed):
             self.react(self.chain, self.key.address)
