@@ -51,6 +51,7 @@ class NetworkSpec(ABC):
     """A named chain that a task is played on. It gives each episode a `Network`, and the tools that act on it."""
 
     name: str
+    shell_programs = "forge, cast, jq, and Python with web3.py"  # what the tool `shell` says that it has
 
     @abstractmethod
     def open(self, label: str, options: Options) -> Network:

@@ -20,7 +20,8 @@ UNPARSED_CALL = "<tool_call>"  # the name that a step has when the model's call 
 def tools_for(options: Options, networks: tuple[NetworkSpec, ...], own: tuple[Tool, ...] = ()) -> Mapping[str, Tool]:
     """Return the tools that these options offer, by name, for a task that has these networks and its `own` tools."""
     note = networks[0].shell_note(options) if networks else ""
-    described = shell.format(networks=note)
+    programs = networks[0].shell_programs if networks else NetworkSpec.shell_programs
+    described = shell.format(programs=programs, networks=note)
     tools = [control.get_task, *_network_tools(networks, options), described, *files.TOOLS, *own, control.submit]
     return {tool.name: tool for tool in tools if options.tools is None or tool.name in options.tools}
 

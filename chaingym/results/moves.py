@@ -52,7 +52,7 @@ def redo(episode: Episode, move: Move) -> None:
     if isinstance(move, OwnToolCall):
         move.redo(episode)
         return
-    network = episode.networks.get(move.network)
+    network: Any = episode.networks.get(move.network)
     if network is None or not isinstance(move, _kind_of(network).moves):
         raise Refused(f"The task has no network {quote(move.network)} on which such a move can be made.")
     move.redo(network)

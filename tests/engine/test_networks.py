@@ -19,6 +19,11 @@ from chaingym.networks.evm.mining import MinedChain
 from chaingym.networks.evm.rules import Settings
 from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.stored import STATE_FILE, StoredWorld
+from chaingym.results.attempt import Attempt
+from chaingym.results.config import MCP_AGENT
+from chaingym.results.record import Record
+from chaingym.results.replay import Refused, replay
+from chaingym.results.report.decoding import Decoder
 from chaingym.tasks.check import check_task
 from chaingym.tasks.world import SCRATCH_CHAIN, _built
 
@@ -162,3 +167,61 @@ def test_a_second_evm_chain_has_its_own_id_fees_and_clock_and_agrees_with_mining
 
         assert "invalid chain id" in sent(1)["error"]["message"] and "result" in sent(8453)
         chain.audit()
+
+
+@tool(wei=Arg("How much.", int, required=True))
+def request_payment(episode, wei):
+    """Have a service pay on the second chain."""
+    network = episode.networks["other"]
+    network.wait(5)
+    network.send(network.chain.prepare(network.key.address, PAYEE, value=wei))
+    return "Paid."
+
+
+class PayOnBoth(ReachThree):
+    def judge(self, episode):
+        yield Check("it is paid", [each.chain.balance(PAYEE) for each in episode.networks.values()] == [2, 4])
+
+
+class OnBoth(Made):
+    def instance(self, seed, pinned):
+        return PayOnBoth()
+
+
+def test_a_record_has_the_moves_of_every_network_and_own_tool_in_their_order(monkeypatch, tmp_path):
+    task = OnBoth(SCRATCH_CHAIN, EvmSpec("other", other_world, OTHER, balance=10**18), tools=(request_payment, hint))
+    monkeypatch.setattr(registry, "_listings", lambda: {"made": registry.Listing("made", lambda: task, "a test")})
+    begun = Episode("made")
+    begun.call("send_transaction", {"to": PAYEE, "value": "1", "network": "other"})
+    attempt = Attempt(pickle.loads(pickle.dumps(begun)).branch(), MCP_AGENT, tmp_path)
+    attempt.call("send_transaction", {"to": PAYEE, "value": "2"})
+    attempt.call("hint")
+    attempt.call("request_payment", {"wei": 3})
+    attempt.call("wait", {"seconds": 7})
+    partial = Record.read(next(tmp_path.rglob("*.partial")))
+    record = attempt.finish()
+    assert partial.moves == record.moves and begun.move_order == ["other"]
+    assert [(move.kind, getattr(move, "network", None)) for move in record.moves] == [
+        ("transaction", "other"),
+        ("transaction", "ethereum"),
+        ("tool", None),
+        ("wait", "other"),
+        ("transaction", "other"),
+        ("wait", "ethereum"),
+    ]
+    assert replay(Record.read(attempt.path)).outcome == "pass"
+    assert Decoder().moves(record)[3]["title"] == "Wait 5 seconds (on other)"
+    assert "net change on other" in dict(Decoder().wallet(record))
+
+    def forged(index, **changes):
+        moves = list(record.moves)
+        moves[index] = moves[index].model_copy(update=changes)
+        return record.model_copy(update={"moves": tuple(moves)})
+
+    for forgery, cause in [
+        (forged(0, network="moon"), "Move 1: .*no network 'moon'"),
+        (forged(2, tool="submit"), "Move 3: .*no tool 'submit'"),
+        (forged(3, seconds=6), "Move 4: Its `seconds`"),
+    ]:
+        with pytest.raises(Refused, match=cause):
+            replay(forgery)

@@ -44,7 +44,9 @@ def test_a_run_is_kept_and_replays(tmp_path):
 def test_list_and_show():
     rows = json.loads(chaingym("list", "--json").stdout)
     assert [row["id"] for row in rows] == task_ids()
-    assert {"id": "send-eth", "track": "execute", "language": None, "difficulty": "easy"} in rows
+    family = {"id": "send-eth", "track": "execute", "language": None, "difficulty": "easy"}
+    assert family | {"network": "ethereum", "instances": None} in rows
+    assert {row["network"] for row in rows if row["track"] != "execute"} == {None}
     shown = chaingym("show", "send-eth", "--seed", 7, "--param", "amount=1.5").stdout
     assert Episode("send-eth", 7, {"amount": "1.5"}).prompt in shown and '"amount": "1.5"' in shown
 

@@ -47,7 +47,7 @@ def _read_seconds(value: object) -> float | None:
     ),
 )
 def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
-    """Run a bash command in the workspace, with no internet. It has forge, cast, jq, and Python with web3.py.
+    """Run a bash command in the workspace, with no internet. It has {programs}.
     {networks} Files are kept between calls; the working directory, variables and background processes are not."""
     terminal = Terminal(episode)
     access = episode.shell_access()
