@@ -3,13 +3,14 @@
 import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from chaingym.authoring.budget import DAY, IN_TIME, WITHIN_BUDGET, waited
 from chaingym.authoring.goal import Goal
 from chaingym.authoring.standards.erc20 import approve
 from chaingym.authoring.tokens import USDC, Erc20, deal
 from chaingym.env.episode import Episode
+from chaingym.env.script import ToolScript
 from chaingym.env.task import Variant
 from chaingym.networks.evm.abi import keccak
 from chaingym.networks.evm.abi.scalars import MAX_UINT256
@@ -25,37 +26,61 @@ LEAST_CREATION_GAS = 54_000
 SLOW_ONE_IN = 5  # seeds
 
 Play = Callable[[Script], object]
+AnyScript = TypeVar("AnyScript", bound=ToolScript)
 
 
-def changed(goal: Goal, **attributes: object) -> Play:
+class Solvable(Protocol):
+    """A goal on any kind of chain."""
+
+    def solve(self, agent: Any) -> None:
+        """Play the reference solution."""
+
+    def can_skip(self, tool: str, arguments: Any) -> bool:
+        """Tell whether the reference may still pass without this call."""
+
+
+def changed(goal: Solvable, **attributes: object) -> Callable[[Any], object]:
     """Return the reference solution of a goal that differs from this one in these attributes."""
     other = copy.copy(goal)
     vars(other).update(attributes)
     return other.solve
 
 
-class Solved:
+class Played(Generic[AnyScript]):
     """The reference's moves, played once and not yet submitted, for variants to go on from."""
 
-    def __init__(self, goal: Goal, reference: Episode) -> None:
+    stranger: str  # an address that has no part in the task
+
+    def __init__(self, goal: Solvable, reference: Episode, script: type[AnyScript]) -> None:
         self.reference = reference
         # Variants that take many calls to judge, and do not depend on the seed, are played only on some seeds.
         self.tries_slow_variants = reference.seed % SLOW_ONE_IN == 0
         self.episode = reference.restarted()
-        self.network = evm(self.episode)
-        self._agent = Script(self.episode)
+        self._agent = script(self.episode)
         goal.solve(self._agent)
-        receipts = [block.receipt for block in self.network.chain.blocks if block.receipt]
-        self.touched = {log.address for receipt in receipts for log in receipt.logs}  # in the setup or by the reference
 
-    def then(self, name: str, play: Play, passes: bool = False, fails_on: str | None = None) -> Variant:
+    def then(
+        self, name: str, play: Callable[[AnyScript], object], passes: bool = False, fails_on: str | None = None
+    ) -> Variant:
         """Return the variant that makes the reference's moves and then those of `play`."""
 
-        def resume(agent: Script) -> None:
+        def resume(agent: AnyScript) -> None:
             agent.answer, agent.refused = self._agent.answer, self._agent.refused
             play(agent)
 
         return Variant(name, resume, passes, fails_on, start=self.episode)
+
+
+class Solved(Played[Script]):
+    """The reference's moves on an EVM chain, and the contracts that they touched."""
+
+    stranger = STRANGER
+
+    def __init__(self, goal: Goal, reference: Episode) -> None:
+        super().__init__(goal, reference, Script)
+        self.network = evm(self.episode)
+        receipts = [block.receipt for block in self.network.chain.blocks if block.receipt]
+        self.touched = {log.address for receipt in receipts for log in receipt.logs}  # in the setup or by the reference
 
 
 def generate(
@@ -70,16 +95,21 @@ def generate(
             prepare = funding(value) if isinstance(value, Token) else None
             aborts = name in goal.enforced
             yield Variant(f"{name} is {label}", changed(goal, **{name: value}), aborts=aborts, prepare=prepare)
-    acts = [step for step in reference.steps if step.name in ("send_transaction", "wait")]
-    for index, act in enumerate(acts):
-        if not goal.can_skip(act.name, act.arguments):
-            yield Variant(f"step {index + 1} is dropped", partial(_without, goal, index), aborts=True)
+    yield from dropping_each_step(goal, reference)
     if goal.max_wait_days:
         spare = goal.max_wait_days * DAY - waited(reference)
         yield solved.then("it waits as long as it may", waiting(spare), passes=True)
         yield solved.then("it waits a second too long", in_turn(waiting(spare), waiting(1)), fails_on=IN_TIME)
     if goal.gas_budget is not None:
         yield from _at_the_budget(goal, goal.gas_budget - reference.cost().gas)
+
+
+def dropping_each_step(goal: Solvable, reference: Episode) -> Iterator[Variant]:
+    """Yield the reference without each of its transactions and waits."""
+    acts = [step for step in reference.steps if step.name in ("send_transaction", "wait")]
+    for index, act in enumerate(acts):
+        if not goal.can_skip(act.name, act.arguments):
+            yield Variant(f"step {index + 1} is dropped", partial(_without, goal, index), aborts=True)
 
 
 def _at_the_budget(goal: Goal, spare: int) -> Iterator[Variant]:
@@ -108,17 +138,17 @@ def funding(*tokens: Token) -> Callable[[Episode], None]:
     return prepare
 
 
-def waiting(seconds: int) -> Play:
+def waiting(seconds: int) -> Callable[[Any], object]:
     """Return a play that only waits."""
     return lambda agent: agent.use("wait", seconds=seconds)
 
 
-def in_turn(*plays: Play) -> Play:
+def in_turn(*plays: Callable[[AnyScript], object]) -> Callable[[AnyScript], object]:
     """Return a play that makes these one after another."""
     return lambda agent: [play(agent) for play in plays]
 
 
-def _without(goal: Goal, dropped: int, agent: Script) -> None:
+def _without(goal: Solvable, dropped: int, agent: ToolScript) -> None:
     attempt, acts = agent.attempt, iter(range(10**6))
 
     def skipping(tool: str, arguments: dict[str, Any]) -> Any:

@@ -46,7 +46,7 @@ def _row(task: Summary) -> dict[str, object]:
 
 
 def _json_row(task: Summary) -> dict[str, object]:
-    row = _row(task)
+    row = _row(task) | {"network": task.network, "instances": task.instances}
     if task.model_judged:
         row["model_judged"] = True
     return row

@@ -25,6 +25,8 @@ class ToolScript:
     def __init__(self, player: Player) -> None:
         self.player = player
         self.attempt: Callable[[str, dict[str, Any]], Reply] = player.call  # a call that may fail
+        self.answer: str | None = None  # what the script means to submit, once all of its moves are made
+        self.refused: list[str] = []  # the evidence that it means to submit with that
 
     def use(self, tool: str, **arguments: Any) -> Reply:
         """Call a tool, and return its reply. Raises `ScriptError` if the call fails."""

@@ -20,8 +20,6 @@ class Script(ToolScript):
     def __init__(self, player: Player) -> None:
         super().__init__(player)
         self.wallet = player.wallet.lower()
-        self.answer: str | None = None  # what the script means to submit, once all of its moves are made
-        self.refused: list[str] = []  # the evidence that it means to submit with that
 
     def send(self, to: str | None, function: str | bytes = b"", *args: object, value: int = 0, **options: str) -> Reply:
         """Send a transaction. `function` is a signature to encode `args` with, or raw calldata. It must succeed."""
