@@ -85,13 +85,13 @@ def test_a_fingerprint_follows_the_oracle_the_world_and_the_fixture(monkeypatch)
         real = manifest.Path.read_bytes
         with monkeypatch.context() as patch:
             patch.setattr(manifest.Path, "read_bytes", lambda path: real(path) + b" " * (name in str(path)))
-            manifest._tree.cache_clear()
+            manifest._hash.cache_clear()
             found = [manifest.fingerprint.__wrapped__(load_task(id)) for id in ("wrap-eth", "build-stablecoin")]
-        manifest._tree.cache_clear()
+        manifest._hash.cache_clear()
         return found
 
     before = after_editing("no file has this name")
-    edits = {"onchain/ledger.py": [1, 0], "world/tokens": [1, 1], "build-stablecoin/hidden": [0, 1], "/cli/": [0, 0]}
+    edits = {"authoring/ledger.py": [1, 0], "tokens/usdc": [1, 0], "build-stablecoin/hidden": [0, 1], "/cli/": [0, 0]}
     for name, changes in edits.items():
         assert [old != new for old, new in zip(before, after_editing(name), strict=True)] == changes, name
 
