@@ -4,6 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,12 @@ def compiled(
         (folder / "output.json").write_bytes(orjson.dumps(compile_sources(sources, request, solc)))
 
     output = orjson.loads((cached(f"compiled/{key}", build) / "output.json").read_bytes())
-    return {name: Artifact.parse(contract) for file in files for name, contract in output.get(file, {}).items()}
+    artifacts = {}
+    for file in files:
+        for name, contract in output.get(file, {}).items():
+            source = (root / file, name) if isinstance(root, Path) else None
+            artifacts[name] = replace(Artifact.parse(contract), source=source)
+    return artifacts
 
 
 def _gather(files: tuple[str, ...], roots: Mapping[str, Path | NpmPackage]) -> dict[str, str]:

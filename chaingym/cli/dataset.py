@@ -1,6 +1,5 @@
 """`chaingym dataset`."""
 
-import json
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -9,11 +8,10 @@ import typer
 
 from chaingym.cli.options import Folders, ForkUrl, Names, Tools, read_folders, read_options
 from chaingym.cli.run_options import SeedSecret
-from chaingym.errors import UsageError
 
 
 def dataset(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file, for JSON Lines.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file: x.parquet, or JSON Lines.")],
     names: Names = None,
     rows: Annotated[int, typer.Option(min=1, metavar="N")] = 1000,
     split: Annotated[str, typer.Option(help="train or test.")] = "train",
@@ -25,23 +23,16 @@ def dataset(
     folders: Folders = None,
     fork_url: ForkUrl = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Add the reference's conversation.")] = False,
+    mistakes: Annotated[float, typer.Option(min=0, max=1, metavar="SHARE", help="Of solutions with a slip.")] = 0.2,
 ) -> None:
     """Write rows for a trainer: task, seed, prompt and tools."""
     from chaingym.baselines import demonstrations
+    from chaingym.baselines.dataset_files import write_rows
     from chaingym.env.sampling import Mix
 
     read_folders(folders)
     tasks = ",".join(names or ["execute"])
     mix = Mix(tasks=tasks, difficulty=difficulty, split=split, split_by=split_by, secret=secret)
-    drawn = demonstrations.rows(mix, read_options(tools=tools), seed, solutions=solutions)
-    try:
-        file = out.open("x", encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"Cannot create {out}: {error.strerror}.") from error
-    try:
-        with file:
-            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in islice(drawn, rows))
-    except BaseException:
-        out.unlink()  # half a dataset would pass for a whole one
-        raise
+    drawn = demonstrations.rows(mix, read_options(tools=tools), seed, solutions=solutions, mistakes=mistakes)
+    write_rows(islice(drawn, rows), out)
     print(f"Wrote {rows} rows to {out}.")

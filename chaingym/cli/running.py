@@ -18,8 +18,8 @@ from chaingym.env.registry import load_task
 from chaingym.errors import UsageError
 from chaingym.harness_adapters.agent import Setup
 from chaingym.harness_adapters.agents import find_agent
-from chaingym.harness_adapters.lanes import Lane, local_lanes
 from chaingym.harness_adapters.run import Runner
+from chaingym.harness_adapters.workers import JobWorker, local_workers
 from chaingym.results.card import Card
 from chaingym.results.folder import CARD
 from chaingym.results.plan import Plan
@@ -40,7 +40,7 @@ def execute(
     ray: str | None = None,
 ) -> None:
     """Play what the plan still lacks, write and print the card, and exit with 1 if an episode is unscored."""
-    open_lanes = local_lanes if ray is None else _ray_lanes(ray)
+    open_workers = local_workers if ray is None else _ray_workers(ray)
     for id in plan.tasks:
         load_task(id).install(plan.options)  # before a folder is taken
     scripted = find_agent(setup.name).scripted
@@ -49,8 +49,8 @@ def execute(
         if runner.kept:
             complain(f"Resuming {folder}: {runner.kept} episodes are scored, and {len(runner.jobs)} are to play.")
         try:
-            with open_lanes(concurrency, scripted) as lanes, _progress(runner) as changed:
-                runner.run(lanes, changed)
+            with open_workers(concurrency, scripted) as workers, _progress(runner) as changed:
+                runner.run(workers, changed)
         except KeyboardInterrupt:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             runner.write_card()
@@ -65,12 +65,12 @@ def execute(
     raise typer.Exit(1 if card.total.unscored else 0)
 
 
-def _ray_lanes(address: str) -> Callable[[int | None, bool], AbstractContextManager[list[Lane]]]:
+def _ray_workers(address: str) -> Callable[[int | None, bool], AbstractContextManager[list[JobWorker]]]:
     try:
-        from chaingym.harness_adapters.ray import ray_lanes
+        from chaingym.harness_adapters.ray import ray_workers
     except ModuleNotFoundError as error:
         raise UsageError("--ray needs chaingym's `ray` extra. In a clone: uv sync --extra ray") from error
-    return partial(ray_lanes, address)
+    return partial(ray_workers, address)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from chaingym.env.options import FORK_URL, ForkUrl
 from chaingym.env.vector.slots import Slots
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.job import Job, play
-from chaingym.harness_adapters.lanes import MODEL_LANES, Lane
+from chaingym.harness_adapters.workers import MODEL_WORKERS, JobWorker
 from chaingym.results.record import Record
 from chaingym.toolchain.process import scratch
 from chaingym.toolchain.remote import Lost
@@ -50,8 +50,8 @@ def _play(job: Job, settings: Mapping[str, str]) -> Record | Exception:
 
 
 @contextmanager
-def ray_lanes(address: str, count: int | None, scripted: bool) -> Iterator[list[Lane]]:
-    """By default a lane for each of the cluster's cores, or a few for an agent that waits on a model."""
+def ray_workers(address: str, count: int | None, scripted: bool) -> Iterator[list[JobWorker]]:
+    """Join a cluster and give `count` workers: by default one a core, or a few for an agent that waits on a model."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         ray.init(address=address, log_to_driver=False, logging_level="ERROR")
@@ -59,7 +59,7 @@ def ray_lanes(address: str, count: int | None, scripted: bool) -> Iterator[list[
         raise UsageError(f"Could not join the Ray cluster at {address}: {error}") from error
     remote = ray.remote(max_retries=RETRIES, num_cpus=1 if scripted else 0.25, scheduling_strategy="SPREAD")(_play)
 
-    def lane(job: Job) -> Record:
+    def worker(job: Job) -> Record:
         try:
             reply: Record | Exception = ray.get(remote.remote(job, _settings(job.options.fork_url)))
         except RayError as error:
@@ -69,7 +69,7 @@ def ray_lanes(address: str, count: int | None, scripted: bool) -> Iterator[list[
         return reply
 
     try:
-        yield [lane] * (count or (max(1, int(ray.cluster_resources().get("CPU", 1))) if scripted else MODEL_LANES))
+        yield [worker] * (count or (max(1, int(ray.cluster_resources().get("CPU", 1))) if scripted else MODEL_WORKERS))
     finally:
         ray.shutdown()
 

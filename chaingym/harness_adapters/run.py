@@ -1,4 +1,4 @@
-"""The run loop: it plays what a plan still lacks, in several lanes at once."""
+"""The run loop: it plays what a plan still lacks, in several workers at once."""
 
 import logging
 import threading
@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from chaingym.errors import InfrastructureError, Unsupported
 from chaingym.harness_adapters.agent import Setup
 from chaingym.harness_adapters.job import Job
-from chaingym.harness_adapters.lanes import Lane
+from chaingym.harness_adapters.workers import JobWorker
 from chaingym.results.card import Card
 from chaingym.results.folder import CARD, EPISODES, record_path
 from chaingym.results.plan import TIME_LIMIT, Plan, Slot
@@ -77,7 +77,7 @@ class Runner:
         )
         self.jobs = deque(sorted(jobs, key=lambda job: len(job.earlier)))
 
-    def run(self, lanes: Sequence[Lane], changed: Callable[[], object] = lambda: None) -> None:
+    def run(self, workers: Sequence[JobWorker], changed: Callable[[], object] = lambda: None) -> None:
         """Keep every worker busy until no job is left, and call `changed` when the counts change.
 
         After a `KeyboardInterrupt` the episodes in flight go on, until the process ends.
@@ -86,11 +86,11 @@ class Runner:
             (self.folder / CARD).unlink(missing_ok=True)
         ended: SimpleQueue[Exception | None] = SimpleQueue()
 
-        def work(lane: Lane) -> None:
+        def work(worker: JobWorker) -> None:
             try:
                 while job := self._take():
                     changed()
-                    self._play(lane, job)
+                    self._play(worker, job)
                     changed()
             except Exception as error:
                 self.stopped = str(error)
@@ -98,10 +98,10 @@ class Runner:
             else:
                 ended.put(None)
 
-        for lane in lanes:
-            threading.Thread(target=work, args=(lane,), daemon=True).start()
+        for worker in workers:
+            threading.Thread(target=work, args=(worker,), daemon=True).start()
         try:
-            errors = [ended.get() for _ in lanes]
+            errors = [ended.get() for _ in workers]
         except KeyboardInterrupt:
             self.stopped = "It was interrupted."
             raise
@@ -134,10 +134,10 @@ class Runner:
             return f"It has cost ${self.spent or 0:.4g}, and --max-cost is ${self.max_cost:g}."
         return ""
 
-    def _play(self, lane: Lane, job: Job) -> None:
+    def _play(self, worker: JobWorker, job: Job) -> None:
         record = None
         try:
-            record = lane(job)
+            record = worker(job)
         except Unsupported as error:
             if not job.options.bundle and job.options.fork_block is None:
                 raise
@@ -146,7 +146,7 @@ class Runner:
         except InfrastructureError as error:
             if not self.stopped:
                 log.error("%s, seed %d: %s", job.task, job.seed, error)
-        if record and latest(self.folder, Slot.of(record)) != record:  # its lane was on another machine
+        if record and latest(self.folder, Slot.of(record)) != record:  # its worker was on another machine
             (self.folder / EPISODES).mkdir(exist_ok=True)
             record.write(record_path(self.folder, record))
         with self._lock:

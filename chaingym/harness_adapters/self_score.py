@@ -79,7 +79,7 @@ class _Relay(Attempt):
     def _run(self) -> None:
         runner = self._runner
         try:
-            runner.run([self._lane])
+            runner.run([self._worker])
             total = runner.write_card().total
         except (InfrastructureError, UsageError) as error:
             self._summary = f"The run is over, because it failed: {error}"
@@ -92,7 +92,7 @@ class _Relay(Attempt):
         finally:
             self._offers.put(None)
 
-    def _lane(self, job: Job) -> Record:
+    def _worker(self, job: Job) -> Record:
         self._wanted.wait()  # no episode counts, and no clock runs, until it is asked for
         return play(job, self._host)
 

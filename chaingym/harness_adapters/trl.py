@@ -1,6 +1,5 @@
 """An `environment_factory` for TRL's `GRPOTrainer`. It imports nothing of TRL, which only inspects its objects."""
 
-import json
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache, partial, wraps
@@ -9,17 +8,16 @@ from itertools import islice
 from types import GenericAlias
 from typing import Any
 
-from pydantic import BaseModel, ValidationError, field_validator
-
 from chaingym.baselines.demonstrations import rows
 from chaingym.env.aio import AsyncEpisode
 from chaingym.env.chat import Message, opening_messages, text_of
 from chaingym.env.episode import Episode
-from chaingym.env.options import Options, explain
+from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
 from chaingym.env.tools.tool import Tool
 from chaingym.env.toolset import tools_for
 from chaingym.errors import InfrastructureError, Unsupported, UsageError
+from chaingym.harness_adapters.rows import read_row
 from chaingym.tasks.world import ethereum
 
 UNSCORED = "The environment failed, so the episode is over. It will not be scored."
@@ -65,7 +63,7 @@ class Environment:
     def reset(self, /, **row: Any) -> str | None:
         """Start the row's episode. Return what the row's `prompt` lacks of it, for TRL to append."""
         self._end(None)
-        asked = _read_row(row)
+        asked = read_row(row)
         try:
             episode = Episode(asked.task, asked.seed, asked.params, options=self._options)
             self._playing = AsyncEpisode(episode)
@@ -137,30 +135,6 @@ def _method(tool: Tool) -> Callable[..., Awaitable[str]]:
 
 def _hint(schema: Mapping[str, Any]) -> object:
     return GenericAlias(list, _hint(schema["items"])) if schema["type"] == "array" else _HINTS[schema["type"]]
-
-
-class _Row(BaseModel):
-    """A row that has been through a spreadsheet or a data frame may have its seed as text or as a float."""
-
-    task: str
-    seed: int
-    params: dict[str, Any]
-
-    @field_validator("params", mode="before")
-    @classmethod
-    def _pinned(cls, params: Any) -> Any:
-        """A dataset fills the keys of its other rows with None, so only JSON text can pin a None."""
-        if isinstance(params, Mapping):
-            return {name: value for name, value in params.items() if value is not None}
-        return json.loads(params) if isinstance(params, str) else params
-
-
-def _read_row(row: Mapping[str, Any]) -> _Row:
-    try:
-        return _Row.model_validate({**row, "params": row.get("params") or {}})
-    except ValidationError as error:
-        needs = "Each row needs a `task` and a `seed`, as `chaingym dataset` writes them"
-        raise UsageError(f"{needs}, and may have `params`. In this one, {explain(error)}.") from error
 
 
 def _lacking(row: Mapping[str, Any], episode: Episode) -> str | None:

@@ -27,9 +27,9 @@ def idle(turn):
     turn.attempt.call("submit")
 
 
-def run(folder, agent, plan=None, lanes=1, **limits):
+def run(folder, agent, plan=None, workers=1, **limits):
     plan = plan or plan_of()
     with open_run(plan, folder):
         runner = Runner(Setup("stand-in"), plan, folder, **limits)
-        runner.run([lambda job: play(job, agent)] * lanes)
+        runner.run([lambda job: play(job, agent)] * workers)
         return runner, runner.write_card()

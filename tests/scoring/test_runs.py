@@ -13,9 +13,9 @@ from chaingym.cli.agent_options import read_setup
 from chaingym.cli.run_options import read_prices
 from chaingym.harness_adapters.agent import Setup
 from chaingym.harness_adapters.job import Job, play
-from chaingym.harness_adapters.lanes import ProcessLane
 from chaingym.harness_adapters.run import UNSCORED_IN_A_ROW, Runner
 from chaingym.harness_adapters.setup import config_of, configure
+from chaingym.harness_adapters.workers import JobProcess
 from chaingym.results.card import Card
 from chaingym.results.config import AgentConfig
 from chaingym.results.run_folder import default_folder, open_run
@@ -92,9 +92,9 @@ def test_out_of_time_is_graded_as_it_stands(tmp_path):
     assert (card.rows[0].outcome, card.failures, card.rows[0].steps, card.cost_usd) == ("fail", {"time-limit": 1}, 0, 1)
 
 
-def test_lanes_play_at_once(tmp_path):
+def test_workers_play_at_once(tmp_path):
     together = threading.Barrier(3, timeout=60)
-    _, card = run(tmp_path, lambda turn: (together.wait(), solving()(turn))[1], plan_of(seeds=3), lanes=3)
+    _, card = run(tmp_path, lambda turn: (together.wait(), solving()(turn))[1], plan_of(seeds=3), workers=3)
     assert card.total.score == 100
 
 
@@ -144,15 +144,15 @@ def test_no_key_is_stored(tmp_path, monkeypatch):
 def test_a_job_travels_and_a_dead_worker_is_replaced(tmp_path):
     setup = Setup("reference")
     job = pickle.loads(pickle.dumps(Job(setup, configure(setup), "wrap-eth", 0, tmp_path)))
-    lane = ProcessLane()
+    worker = JobProcess()
     try:
-        assert lane(job).verdict.reward == 1
-        lane._remote.child.process.kill()
+        assert worker(job).verdict.reward == 1
+        worker._remote.child.process.kill()
         with pytest.raises(InfrastructureError, match="died"):
-            lane(job)
-        assert lane(job).verdict.reward == 1
+            worker(job)
+        assert worker(job).verdict.reward == 1
     finally:
-        lane.close()
+        worker.close()
 
 
 def test_a_record_from_another_machine_is_kept(tmp_path):

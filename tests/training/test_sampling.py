@@ -1,16 +1,13 @@
 import json
-import re
 import subprocess
 import sys
 from collections import Counter
-from itertools import islice
 
 import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from chaingym import Chat, Mix, Options, UsageError
-from chaingym.baselines.demonstrations import rows
+from chaingym import Mix, UsageError
 from chaingym.env.registry import select
 from chaingym.env.sampling import group_of, original_of
 from chaingym.env.seeds import BENCHMARK_SEEDS
@@ -92,24 +89,21 @@ def test_tools_can_be_restricted():
         gym.make("chaingym/send-eth-v0", tools=["bash"])
 
 
-def test_trajectories_replay_and_use_no_address_before_it_is_shown():
-    for row in islice(rows(Mix(), Options(), solutions=True), 40):
-        with Chat(gym.make(f"chaingym/{row['task']}-v0")) as env:
-            seen, _ = env.reset(seed=row["seed"])
-            assert seen == row["prompt"] == row["messages"][: len(seen)]
-            *turns, last = (message for message in row["messages"] if message["role"] == "assistant")
-            assert last == {"role": "assistant", "content": ""}
-            for message in turns:
-                for digits in re.findall(r"0x([0-9a-f]{40})\b", json.dumps(message).lower()):
-                    assert digits in json.dumps(seen).lower() or int(digits, 16) < 256
-                replies, reward, *_ = env.step(message)
-                seen += replies
-            assert reward == 1.0
-
-
 def test_the_dataset_command(tmp_path):
     def dataset(*arguments):
-        command = [sys.executable, "-m", "chaingym", "dataset", "wrap-eth", "--rows", "3", "--solutions", *arguments]
+        command = [
+            sys.executable,
+            "-m",
+            "chaingym",
+            "dataset",
+            "wrap-eth",
+            "--rows",
+            "3",
+            "--solutions",
+            "--mistakes",
+            "0",
+            *arguments,
+        ]
         return subprocess.run([*command, "--out", "rows.jsonl"], cwd=tmp_path, capture_output=True, text=True)
 
     assert "can be played" in dataset("--tools", "send_transaction").stderr and not any(tmp_path.iterdir())

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from chaingym.networks.evm.abi import Signature
+from chaingym.networks.evm.abi.recipes import noted
 
 Abi = list[dict[str, Any]]
 
@@ -16,6 +18,7 @@ class Artifact:
     abi: Abi
     bytecode: str  # hex without 0x, with a placeholder wherever a library is still to be linked
     links: Mapping[str, list[int]] = field(default_factory=dict)  # by library name, the byte offsets of those
+    source: tuple[Path, str] | None = None  # the Solidity file and the contract's name, if it is one of ours
 
     @classmethod
     def parse(cls, output: Mapping[str, Any]) -> Self:
@@ -44,4 +47,5 @@ class Artifact:
             raise ValueError(f"Link {', '.join(self.links)} first.")
         constructor = next((entry for entry in self.abi if entry["type"] == "constructor"), None)
         signature = Signature.from_abi(constructor or {"type": "constructor", "inputs": []})
-        return bytes.fromhex(self.bytecode) + signature.encode(args)[4:]
+        code = bytes.fromhex(self.bytecode) + signature.encode(args)[4:]
+        return noted(code, "create", *self.source, signature, args) if self.source else code

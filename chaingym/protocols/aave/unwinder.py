@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from chaingym.authoring import Script, approve, compiled, encode
+from chaingym.authoring import Artifact, Script, approve, compiled, encode
 from chaingym.protocols.aave.deployment import POOL
 from chaingym.protocols.aave.positions import DEPOSITS
 from chaingym.protocols.aave.trades import Trade
@@ -11,13 +11,13 @@ from chaingym.protocols.uniswap.venues import V3
 
 
 @cache
-def _init_code() -> bytes:
-    return compiled("unwinder.sol", root=Path(__file__).parent)["Unwinder"].init_code(POOL, V3.router)
+def _unwinder() -> Artifact:
+    return compiled("unwinder.sol", root=Path(__file__).parent)["Unwinder"]
 
 
 def unwind(agent: Script, trade: Trade, amount: int, change_to: str = "") -> None:
     """Sell `amount` of the collateral. All but a thousandth of its quote is repaid; the rest covers the flash loan."""
-    unwinder, a_token = agent.deploy(_init_code()), DEPOSITS[trade.sold].asset
+    unwinder, a_token = agent.deploy(_unwinder().init_code(POOL, V3.router)), DEPOSITS[trade.sold].asset
     approve(agent, a_token, unwinder, amount)
     path = V3.packed(V3.paths[trade.sold, trade.bought])
     sale = encode("address,address,uint256,bytes", a_token.address, trade.sold.address, amount, path)

@@ -4,6 +4,7 @@ from typing import Any
 
 from chaingym.networks.evm.abi.codec import Undecodable
 from chaingym.networks.evm.abi.hashing import checksum, create2_address, keccak, mapping_slot, random_address, word
+from chaingym.networks.evm.abi.recipes import noted
 from chaingym.networks.evm.abi.signature import Signature, parse_signature
 
 __all__ = [
@@ -24,12 +25,14 @@ __all__ = [
 
 def calldata(function: str, *args: object) -> bytes:
     """Encode a call of `function`, such as "transfer(address,uint256)", with these arguments."""
-    return parse_signature(function).encode(args)
+    signature = parse_signature(function)
+    return noted(signature.encode(args), "calldata", signature, args)
 
 
 def encode(types: str, *values: object) -> bytes:
     """Encode values as Solidity's `abi.encode` does, for types such as `"address,uint256"`."""
-    return calldata(f"f({types})", *values)[4:]
+    signature = parse_signature(f"f({types})")
+    return noted(signature.encode(values)[4:], "abi-encode", signature, values)
 
 
 def decode(types: str, data: bytes) -> tuple[Any, ...]:

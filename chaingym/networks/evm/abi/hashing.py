@@ -5,11 +5,12 @@ from random import Random
 
 from sha3 import keccak_256
 
+from chaingym.networks.evm.abi.recipes import noted
+
 
 def keccak(data: bytes) -> bytes:
     """Return the Keccak-256 hash of `data`."""
-    digest: bytes = keccak_256(data).digest()
-    return digest
+    return noted(keccak_256(data).digest(), "keccak", data)
 
 
 @lru_cache(maxsize=4096)

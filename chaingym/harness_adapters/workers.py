@@ -1,4 +1,4 @@
-"""Where jobs are played. A lane is a function from a job to its record, and a run keeps each of its lanes busy."""
+"""Where jobs are played. A worker is a function from a job to its record, and a run keeps each of its workers busy."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -10,21 +10,24 @@ from chaingym.results.record import Record
 from chaingym.toolchain.process import cores
 from chaingym.toolchain.remote import Remote
 
-Lane = Callable[[Job], Record]  # it raises `InfrastructureError` if the job was lost
+JobWorker = Callable[[Job], Record]  # it raises `InfrastructureError` if the job was lost
 
-MODEL_LANES = 4
+MODEL_WORKERS = 4
 
 
 @contextmanager
-def local_lanes(count: int | None, scripted: bool) -> Iterator[list[Lane]]:
-    """Threads for agents that wait for a model, which then share one node and one server. Processes for scripts."""
-    count = count or (cores() if scripted else MODEL_LANES)
+def local_workers(count: int | None, scripted: bool) -> Iterator[list[JobWorker]]:
+    """Give `count` workers: processes for a script, and threads that share one Anvil for an agent that waits."""
+    count = count or (cores() if scripted else MODEL_WORKERS)
     with ExitStack() as stack:
-        yield [play, *(stack.enter_context(closing(ProcessLane())) if scripted else play for _ in range(count - 1))]
+        workers: list[JobWorker] = [play]
+        for _ in range(count - 1):
+            workers.append(stack.enter_context(closing(JobProcess())) if scripted else play)
+        yield workers
 
 
-class ProcessLane:
-    """Its process starts with its first job, and again after it has died."""
+class JobProcess:
+    """A worker in a child process, which starts with its first job and again after it has died."""
 
     def __init__(self) -> None:
         self._remote: Remote | None = None
@@ -37,5 +40,6 @@ class ProcessLane:
         return record
 
     def close(self) -> None:
+        """Stop the process."""
         if self._remote:
             self._remote.close()
