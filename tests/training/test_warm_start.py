@@ -70,10 +70,10 @@ def test_raw_calldata_is_shown_as_a_function_with_arguments():
 
 def test_an_instance_that_needs_the_shell_is_left_out_without_it_and_named_once(caplog):
     drawn = rows(
-        Mix(tasks="dao-propose,send-eth"), Options(tools="lookup,call_contract,send_transaction"), solutions=True
+        Mix(tasks="safe-create,send-eth"), Options(tools="lookup,call_contract,send_transaction"), solutions=True
     )
     assert {row["task"] for row in islice(drawn, 8)} == {"send-eth"}
-    assert caplog.text.count("dao-propose: The tool shell is off") == 1
+    assert caplog.text.count("safe-create: The tool shell is off") == 1
 
 
 def test_cast_gives_the_same_bytes_and_text_stays_text():
