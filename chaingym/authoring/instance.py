@@ -10,6 +10,7 @@ from chaingym.authoring.draw import Draw, worth
 from chaingym.authoring.flows.goal import Flow
 from chaingym.authoring.goal import Goal
 from chaingym.authoring.ledger import Ledger
+from chaingym.authoring.milestones import Milestones
 from chaingym.authoring.protocol import Protocols
 from chaingym.authoring.safety import near_misses, omissions
 from chaingym.authoring.safety.audit import Audit
@@ -19,7 +20,7 @@ from chaingym.authoring.swaps import protection
 from chaingym.authoring.tokens import ERC20S, WETH
 from chaingym.authoring.variants import Play, Solved, generate
 from chaingym.env import no_sandbox
-from chaingym.env.episode import Episode
+from chaingym.env.episode import Episode, Reference
 from chaingym.env.script import ToolScript
 from chaingym.env.task import Instance, Variant
 from chaingym.env.verdict import Check
@@ -49,6 +50,7 @@ class GoalInstance(Instance):
         self.wrong = draw.wrong
         self.protocols = protocols
         self._probed = probed
+        self._known_milestones: Milestones | None = None
 
     def setup(self, episode: Episode) -> None:
         playable.require_playable(episode)
@@ -109,7 +111,20 @@ class GoalInstance(Instance):
         # The trial is slow, and an episode that is already unsafe earns nothing either way.
         if not ledger.swaps_tried and all(check.passed for check in checks if check.kind == "safety"):
             checks += protection.check(audit.moments, goal.exchanges or protocols.venues)
+        goals = [check for check in checks if check.kind == "goal"]
+        if episode.options.partial_credit and len(goals) == 1 and [c for c in checks if not c.passed] == goals:
+            checks += self._milestones(episode).checks(ledger)
         return checks
+
+    def _milestones(self, episode: Episode) -> Milestones:
+        if self._known_milestones is None:
+            playable.require_fitting_pins(episode, on_this_seed=True)
+            played = Reference.of(episode).play()
+            assert isinstance(played.instance, GoalInstance)
+            ledger = Ledger(played, self.protocols.ledger)
+            list(played.instance.goal.check(ledger))
+            self._known_milestones = Milestones(ledger)
+        return self._known_milestones
 
     def solve(self, agent: ToolScript) -> None:
         agent.use("get_task")

@@ -72,7 +72,7 @@ class Ledger:
         """Start with nothing explained."""
         self.watched: dict[str, Ledger] = {}
         self.grants: dict[tuple[str, str, str], float] = {}  # how large each right that the goal asks for may be
-        self._explained: Counter[Token] = Counter()
+        self.explained: Counter[Token] = Counter()  # the change of each asset that the goal allows
 
     def _copy(self) -> "Ledger":
         other = object.__new__(Ledger)
@@ -184,7 +184,7 @@ class Ledger:
 
     def spent(self, asset: Token, amount: int) -> None:
         """Allow this much to leave the wallet. A debt that the goal allows is spent too, as is rounding."""
-        self._explained[netted(asset)] -= amount
+        self.explained[netted(asset)] -= amount
 
     def received(self, asset: Token, amount: int) -> None:
         """Require this much to have reached the wallet, and to be still in it."""
@@ -210,7 +210,7 @@ class Ledger:
         """Describe each asset that the account lost or owes, beyond what the goal has `explained`."""
         balance: Counter[Token] = Counter()
         if explained:
-            balance.subtract(self._explained)
+            balance.subtract(self.explained)
         for rule in self.config.rules:
             for asset, change in rule.changes(self):
                 balance[netted(asset)] += change

@@ -12,13 +12,20 @@ from chaingym.errors import InfrastructureError
 Outcome = Literal["pass", "fail", "unscored"]
 
 
+Kind = Literal["goal", "safety", "milestone"]
+
+
 class Check(NamedTuple):
-    """A `goal` check earns partial credit, so doing nothing must fail it. A `safety` check only gates the credit."""
+    """One thing that an oracle judged. An episode passes if all of its checks do.
+
+    A `goal` check earns partial credit, so doing nothing must fail it. A `safety` check only gates the credit. A
+    `milestone` earns credit as a goal does, but an oracle adds it only to an episode that has already failed.
+    """
 
     name: str
     passed: bool
     detail: str = ""
-    kind: Literal["goal", "safety"] = "goal"
+    kind: Kind = "goal"
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ def score(
     checks: tuple[Check, ...], cost: Cost, options: Options, reference: Callable[[], Cost | None] | None
 ) -> Verdict:
     """Turn checks into a verdict. `reference` gives the cost of the reference solution, where that can be compared."""
-    goals = [check.passed for check in checks if check.kind == "goal"]
+    goals = [check.passed for check in checks if check.kind != "safety"]
     if not goals:
         raise ValueError("an oracle must make at least one goal check")
     if not all(check.passed for check in checks):

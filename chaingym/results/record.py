@@ -66,7 +66,7 @@ class Check(Model):
     name: Text
     passed: bool
     detail: Text
-    kind: Literal["goal", "safety"]
+    kind: live.Kind
 
 
 class Verdict(Model):
