@@ -1,9 +1,10 @@
 """What a protocol's `deploy` works with."""
 
-from chaingym.authoring.tokens import WETH, Erc20, deal
+from chaingym.authoring.tokens import Erc20, deal
 from chaingym.networks.evm.abi import mapping_slot
 from chaingym.networks.evm.abi.scalars import MAX_UINT256
 from chaingym.networks.evm.builder import StateBuilder
+from chaingym.networks.evm.transfers import WRAPPED_ETHER
 from chaingym.networks.evm.world import Token
 
 
@@ -16,7 +17,7 @@ class Builder(StateBuilder):
             self.add_ether(holder, raw)
             return
         self.patch(deal(token, holder, self.storage(token.address, mapping_slot(token.balance_slot, holder)) + raw))
-        if token == WETH:
+        if token.address in WRAPPED_ETHER:
             self.add_ether(token.address, raw)
         elif token.supply_slot is not None:
             self.set_storage(token.address, token.supply_slot, self.storage(token.address, token.supply_slot) + raw)

@@ -19,7 +19,6 @@ from chaingym.networks.evm.builder import account
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.keys import Key
-from chaingym.networks.evm.network import evm
 from chaingym.networks.evm.stored import load
 from chaingym.networks.evm.world import ETH
 from chaingym.protocols.aave import deployment as aave
@@ -67,7 +66,7 @@ def test_a_second_build_has_the_same_hash(tmp_path):
     build(tmp_path, built_in_order())
     again = load(tmp_path)
     assert again.hash == world().hash
-    assert list(map(astuple, evm(again).contracts.values())) == list(map(astuple, world().contracts.values()))
+    assert list(map(astuple, again.contracts.values())) == list(map(astuple, world().contracts.values()))
 
 
 def test_a_warm_load_does_not_import_the_builder():

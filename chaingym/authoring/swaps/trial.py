@@ -7,7 +7,7 @@ from functools import cached_property
 from chaingym.authoring.ledger import Ledger
 from chaingym.authoring.swaps.market import TRADER, trader_funds
 from chaingym.authoring.swaps.venue import Flows, Pool, Venue
-from chaingym.authoring.tokens import WETH, Erc20, balance_of, deal
+from chaingym.authoring.tokens import Erc20, balance_of, deal
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.errors import TooHeavy
@@ -189,7 +189,7 @@ class Trial:
         after, sender = before.at(), tx.sender
         receipt = after.send(tx)
         astray = self._flows(receipt.logs)
-        astray[WETH] -= after.balance(sender) + receipt.fee - before.balance(sender)
+        astray[self.venues[0].weth] -= after.balance(sender) + receipt.fee - before.balance(sender)
         for token in self.flows:
             astray[token] -= balance_of(after, token, sender) - balance_of(before, token, sender)
         return +astray

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 from typing import NamedTuple, Self
 
 from chaingym.authoring.standards.erc20 import approve
-from chaingym.authoring.tokens import ERC20S, TOKENS, WETH, Erc20, wrapped
+from chaingym.authoring.tokens import ERC20S, WETH, Erc20
 from chaingym.networks.evm.abi import calldata
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.journal import Log, State, Transaction
@@ -86,6 +86,8 @@ class Venue(ABC):
 
     name: str
     router: str  # the one that the reference and other traders use
+    tokens: Sequence[Erc20] = ERC20S  # those of its chain
+    weth: Erc20 = WETH  # the one of them that stands for ETH
     main_pools: Sequence[tuple[Erc20, Erc20, int]]  # the world's, each pair's best first
     # Routers that enforce a limit on the amount in the plain way, and what they then revert with. They spare a search.
     plain_routers: Collection[str] = ()
@@ -154,7 +156,7 @@ class Venue(ABC):
     @cached_property
     def pools(self) -> Mapping[str, Pool]:
         """Every pool that it could have of the world's tokens, by id or address."""
-        pairs = [(a, b) for a in ERC20S for b in ERC20S if a.address < b.address]
+        pairs = [(a, b) for a in self.tokens for b in self.tokens if a.address < b.address]
         return {pool.id or pool.address: pool for pair in pairs for pool in self.possible_pools(*pair)}
 
     @cached_property
@@ -175,10 +177,11 @@ class Venue(ABC):
     @cached_property
     def paths(self) -> Mapping[tuple[Token, Token], Sequence[Erc20]]:
         """For each two tokens that can be traded here, the direct route or else the one through WETH."""
-        routes = [path for a, b in permutations(ERC20S, 2) for path in ((a, WETH, b), (a, b))]
+        routes = [path for a, b in permutations(self.tokens, 2) for path in ((a, self.weth, b), (a, b))]
         best: dict[tuple[Token, Token], Sequence[Erc20]]
         best = {(path[0], path[-1]): path for path in routes if all(pair in self.direct for pair in pairwise(path))}
-        pairs = {(a, b): (wrapped(a), wrapped(b)) for a, b in permutations(TOKENS, 2)}
+        in_pools: dict[Token, Token] = {ETH: self.weth, **{token: token for token in self.tokens}}
+        pairs = {(a, b): (in_pools[a], in_pools[b]) for a, b in permutations(in_pools, 2)}
         return {pair: best[ends] for pair, ends in pairs.items() if ends in best}
 
     def at_mid_price(self, chain: Chain, path: Sequence[Erc20], amount: float) -> float:

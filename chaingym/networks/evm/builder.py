@@ -24,10 +24,10 @@ ADMIN = account("admin")
 class StateBuilder:
     """Builds a base state. All happens in one block with free gas, on an Anvil of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: rules.Settings = rules.ETHEREUM) -> None:
         self.state: State = {}
         self.contracts: dict[str, Contract] = {}
-        self._anvil = Anvil([*EMPTY_CHAIN, "--no-mining"])
+        self._anvil = Anvil([*EMPTY_CHAIN, "--no-mining"], settings)
 
     def close(self) -> None:
         """Stop its Anvil."""

@@ -11,6 +11,8 @@ DEPOSITED = parse_signature(
     " uint256 indexed id, uint32 quoted, uint32 deadline, uint32 exclusive_until, bytes32 indexed depositor,"
     " bytes32 recipient, bytes32 relayer, bytes message)"
 )
+DEPOSIT_NOW = "depositNow(bytes32,bytes32,bytes32,bytes32,uint256,uint256,uint256,bytes32,uint32,uint32,bytes)"
+_DEPOSIT_V3 = "depositV3(address,address,address,address,uint256,uint256,uint256,address,uint32,uint32,uint32,bytes)"
 
 
 class Destination(NamedTuple):
@@ -95,32 +97,34 @@ class Deposit(NamedTuple):
     message: bytes = b""
 
 
-def deposit(agent: Script, paid_in: Token, order: Deposit, *, newer: bool = False) -> None:
+def deposit(agent: Script, paid_in: Token, order: Deposit, *, newer: bool = False, pool: str = SPOKE_POOL) -> None:
     """Make a deposit with `depositV3`, or with the `newer` `depositNow`, which counts times from its own block."""
     if paid_in != ETH:
-        approve(agent, paid_in, SPOKE_POOL, order.amount)
-    head: list[object] = [*order[:7], order.relayer]
-    if newer:
-        function = "depositNow(bytes32,bytes32,bytes32,bytes32,uint256,uint256,uint256,bytes32,uint32,uint32,bytes)"
-        head = [encode("address", value) if isinstance(value, str) else value for value in head]
-        times = [order.lifetime]
-    else:
-        function = (
-            "depositV3(address,address,address,address,uint256,uint256,uint256,address,uint32,uint32,uint32,bytes)"
-        )
-        now = agent.read(SPOKE_POOL, "getCurrentTime()(uint256)")
-        times = [now, now + order.lifetime]
+        approve(agent, paid_in, pool, order.amount)
     value = order.amount if paid_in == ETH else 0
-    agent.send(SPOKE_POOL, function, *head, *times, order.exclusive, order.message, value=value)
+    if newer:
+        agent.send(pool, DEPOSIT_NOW, *now_arguments(order), value=value)
+    else:
+        now = agent.read(pool, "getCurrentTime()(uint256)")
+        times = now, now + order.lifetime, order.exclusive
+        agent.send(pool, _DEPOSIT_V3, *order[:7], order.relayer, *times, order.message, value=value)
+
+
+def now_arguments(order: Deposit) -> list[object]:
+    """Return the arguments of `depositNow`, which takes each address as a `bytes32`."""
+    values = *order[:7], order.relayer, order.lifetime, order.exclusive, order.message
+    return [encode("address", value) if isinstance(value, str) else value for value in values]
 
 
 def deposits(ledger: Ledger) -> Iterator[Deposit]:
     """Yield each deposit that was made in the episode."""
     for time, event in ledger.timed(SPOKE_POOL, DEPOSITED):
-        yield _read(event, time)
+        yield read_deposit(event, time)
 
 
-def _read(event: dict[str, Any], time: int) -> Deposit:
+def read_deposit(event: dict[str, Any], time: int) -> Deposit:
+    """Read the fields of a deposit's event, which was emitted at this time."""
+
     def address(field: str) -> str:
         return f"0x{int.from_bytes(event[field]):040x}"
 

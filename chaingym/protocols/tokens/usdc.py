@@ -1,6 +1,6 @@
 """Circle's USDC: FiatTokenV2_2 behind its proxy, as Offchain Labs republishes it. The hashes differ from mainnet's."""
 
-from chaingym.authoring import ADMIN, USDC, Builder, NpmPackage, account, hardhat
+from chaingym.authoring import ADMIN, USDC, Builder, Erc20, NpmPackage, account, hardhat
 
 IMPLEMENTATION = "0x43506849d7c04f9138d1a2050bbf3a0c054402dd"
 SIGNATURE_CHECKER = "0x800c32eaa2a6c93cf4cb51794450ed77fbfbb172"
@@ -13,7 +13,7 @@ STABLECOIN = NpmPackage(
 )
 
 
-def deploy(builder: Builder) -> None:
+def deploy(builder: Builder, usdc: Erc20 = USDC) -> None:
     """Deploy USDC behind its proxy, with a supply in other holders' hands."""
     checker, token, proxy = (
         hardhat(STABLECOIN, source, "artifacts/hardhat/contracts")
@@ -21,13 +21,13 @@ def deploy(builder: Builder) -> None:
     )
     builder.place(SIGNATURE_CHECKER, checker)
     builder.place(IMPLEMENTATION, token.link(SignatureChecker=SIGNATURE_CHECKER))
-    builder.place(USDC.address, proxy, IMPLEMENTATION, sender=PROXY_ADMIN)
+    builder.place(usdc.address, proxy, IMPLEMENTATION, sender=PROXY_ADMIN)
     # The implementation too, or anyone could make themselves its owner.
-    for address in (USDC.address, IMPLEMENTATION):
+    for address in (usdc.address, IMPLEMENTATION):
         initialize = "initialize(string,string,string,uint8,address,address,address,address)"
-        builder.send(address, initialize, "USD Coin", "USDC", "USD", USDC.decimals, *[ADMIN] * 4)
+        builder.send(address, initialize, "USD Coin", "USDC", "USD", usdc.decimals, *[ADMIN] * 4)
         builder.send(address, "initializeV2(string)", "USD Coin")
         builder.send(address, "initializeV2_1(address)", ADMIN)
         builder.send(address, "initializeV2_2(address[],string)", [], "USDC")
-    builder.fund(USDC, account("other holders"), USDC.for_usd(40 * 10**9))
-    builder.register("USDC", USDC.address, token.abi, "USD Coin, Circle's stablecoin, an ERC-20 token", token=USDC)
+    builder.fund(usdc, account("other holders"), usdc.for_usd(40 * 10**9))
+    builder.register("USDC", usdc.address, token.abi, "USD Coin, Circle's stablecoin, an ERC-20 token", token=usdc)

@@ -1,6 +1,7 @@
 """The Universal Router, which trades on every version of Uniswap and takes tokens through Permit2."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 
 from chaingym.authoring import ETH, Script, Token, approve, encode, parse_signature
 from chaingym.authoring.swaps.venue import DEADLINE, Call, Order, Venue
@@ -32,7 +33,7 @@ def permit(token: Token, amount: int) -> Call:
 class UniswapVenue(Venue):
     """A version of Uniswap. Its second router is the Universal Router."""
 
-    plain_routers = _ROUTERS
+    plain_routers: Collection[str] = _ROUTERS
     limit_errors = _LIMIT_ERRORS
 
     @abstractmethod

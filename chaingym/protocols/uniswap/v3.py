@@ -1,7 +1,7 @@
 """Uniswap V3: the factory, both routers, both quoters, the position manager and the pools, with the same code as
 mainnet's."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import isqrt
 
 from chaingym.authoring import Builder, NpmPackage, hardhat
@@ -64,20 +64,15 @@ MINT = "mint((address,address,uint24,int24,int24,uint256,uint256,uint256,uint256
 
 
 @lru_cache(maxsize=1024)
-def pool_address(a: str, b: str, fee: int) -> str:
+def pool_address(a: str, b: str, fee: int, factory: str = FACTORY) -> str:
     """Return the address of a pool, whether or not it exists."""
     salt = keccak(encode("address,address,uint24", min(a, b), max(a, b), fee))
-    return create2_address(FACTORY, salt, POOL_INIT_CODE_HASH)
+    return create2_address(factory, salt, POOL_INIT_CODE_HASH)
 
 
 def deploy(builder: Builder) -> None:
     """Deploy the factory and the contracts around it, and fill each pool."""
-
-    def add(package: NpmPackage, source: str, address: str, about: str, *args: str) -> None:
-        artifact = hardhat(package, source)
-        builder.place(address, artifact, *args)
-        builder.register(source.removeprefix("lens/"), address, artifact.abi, f"Uniswap V3 {about}")
-
+    add = partial(add_contract, builder)
     add(CORE, "UniswapV3Factory", FACTORY, "factory: finds and creates pools")
     builder.send(FACTORY, "enableFeeAmount(uint24,int24)", 100, TICK_SPACINGS[100])
 
@@ -97,6 +92,13 @@ def deploy(builder: Builder) -> None:
         add_pool(builder, a, b, fee, usd)
 
 
+def add_contract(builder: Builder, package: NpmPackage, source: str, address: str, about: str, *args: str) -> None:
+    """Deploy and list one of Uniswap's contracts."""
+    artifact = hardhat(package, source)
+    builder.place(address, artifact, *args)
+    builder.register(source.removeprefix("lens/"), address, artifact.abi, f"Uniswap V3 {about}")
+
+
 def ranges(tick: int, fee: int) -> tuple[list[int], list[int]]:
     """Return the ticks of the full range, and of the one near `tick`."""
     spacing = TICK_SPACINGS[fee]
@@ -104,20 +106,22 @@ def ranges(tick: int, fee: int) -> tuple[list[int], list[int]]:
     return [-edge, edge], [(tick + offset) // spacing * spacing for offset in (-NEAR_TICKS, NEAR_TICKS)]
 
 
-def add_pool(builder: Builder, a: Erc20, b: Erc20, fee: int, usd: int) -> None:
+def add_pool(
+    builder: Builder, a: Erc20, b: Erc20, fee: int, usd: int, factory: str = FACTORY, manager: str = POSITION_MANAGER
+) -> None:
     """Create and list a pool with about `usd` dollars of each token: a quarter at any price, the rest near this one."""
     a, b = sorted((a, b), key=lambda token: token.address)
-    pool = pool_address(a.address, b.address, fee)
-    builder.send(FACTORY, "createPool(address,address,uint24)", a.address, b.address, fee)
+    pool = pool_address(a.address, b.address, fee, factory)
+    builder.send(factory, "createPool(address,address,uint24)", a.address, b.address, fee)
     builder.send(pool, "initialize(uint160)", isqrt((b.for_usd(usd) << 192) // a.for_usd(usd)))
     _, tick = builder.read(pool, "slot0()(uint160,int24)")
     for token in (a, b):
-        builder.fund(token, PROVIDER, token.for_usd(usd), approve=POSITION_MANAGER)
+        builder.fund(token, PROVIDER, token.for_usd(usd), approve=manager)
         builder.fund(token, pool, token.for_usd(usd // 2))  # a surplus, so that it stays solvent at a seed's price
     for ticks, share in zip(ranges(tick, fee), (usd // 4, usd * 3 // 4), strict=True):
         amounts = a.for_usd(share), b.for_usd(share), 0, 0
         position = a.address, b.address, fee, *ticks, *amounts, PROVIDER, BASE_TIMESTAMP
-        builder.send(POSITION_MANAGER, MINT, position, sender=PROVIDER)
+        builder.send(manager, MINT, position, sender=PROVIDER)
     builder.register(
         f"UniswapV3Pool {a.symbol}/{b.symbol} {fee / 10_000:g}%",
         pool,

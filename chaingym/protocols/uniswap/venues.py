@@ -117,12 +117,12 @@ class UniswapV3(Concentrated):
     """Uniswap V3 as an exchange, traded on through SwapRouter02."""
 
     name = "Uniswap V3"
-    router = v3.SWAP_ROUTER_02
+    factory, router, quoter = v3.FACTORY, v3.SWAP_ROUTER_02, v3.QUOTER
     main_pools = tuple(sorted(v3.POOLS, key=lambda pool: pool[2]))
 
     def possible_pools(self, token0: Erc20, token1: Erc20) -> Iterator[Pool]:
         for fee in v3.FEES:
-            yield Pool(v3.pool_address(token0.address, token1.address, fee), token0, token1, fee)
+            yield Pool(v3.pool_address(token0.address, token1.address, fee, self.factory), token0, token1, fee)
 
     def swapped(self, log: Log) -> tuple[Pool, int, int] | None:
         if not (pool := self.pools.get(log.address)) or log.topics[0] != _V3_SWAP.topic:
@@ -138,7 +138,7 @@ class UniswapV3(Concentrated):
 
     def quote(self, reader: Chain | Script, path: Sequence[Erc20], amount: int, exact_out: bool = False) -> int:
         function = f"quoteExact{'Output' if exact_out else 'Input'}(bytes,uint256)(uint256)"
-        return int(reader.read(v3.QUOTER, function, self.packed(path, exact_out), amount))
+        return int(reader.read(self.quoter, function, self.packed(path, exact_out), amount))
 
     def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         price = self.root_price(chain, pool)
