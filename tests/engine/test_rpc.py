@@ -1,4 +1,3 @@
-import copy
 import json
 import os
 import random
@@ -11,6 +10,7 @@ from pathlib import Path
 import pytest
 import rlp
 from eth_account import Account
+from mutations import JUNK, mutated
 from web3 import Web3
 from web3.exceptions import ContractLogicError
 
@@ -319,26 +319,6 @@ def test_limits(episode):
     gas_left = result(episode, "eth_call", {"data": "0x5a5f5260205ff3", "gas": hex(2**200)})
     assert int(gas_left, 16) < rules.BLOCK_GAS_LIMIT
     assert "argument 0" in refusal(episode, "eth_getBalance", "0x12")
-
-
-JUNK = [
-    *(None, True, -1, 0, 1.5, 1e300, 2**64, "", "0x", "0x0", "0x1", "0x-1", "0xzz", "é\0", "pending", "earliest"),
-    *(hex(2**63), hex(2**64 - 1), hex(2**128), hex(2**256 - 1), hex(2**256), "0xef01", "0x" + "f" * 9000),
-    *(FRIEND, word(1), [], {}, [[]], [None], {"blockHash": word(1)}),
-]
-
-
-def mutated(rng, value, junk):
-    """`value` with one part replaced or dropped."""
-    if not isinstance(value, list | dict) or not value or rng.random() < 0.1:
-        return rng.choice(junk)
-    value = copy.copy(value)
-    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    if rng.random() < 0.1:
-        del value[key]
-    else:
-        value[key] = mutated(rng, value[key], junk)
-    return value
 
 
 def test_no_request_raises_or_hurts_the_node(episode):

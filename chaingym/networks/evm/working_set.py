@@ -20,7 +20,7 @@ WORTH_IT = 200  # slots and accounts. Anvil reads a smaller overlay in less time
 MAX_GUESS = 100
 TRIES = 3
 
-_READS_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"disableCode": True}}
+READS_TRACER = {"tracer": "prestateTracer", "tracerConfig": {"disableCode": True}}
 
 Key = tuple[str, str | None]  # an account, and one of its slots or none
 
@@ -53,7 +53,7 @@ def find(
     for _ in range(TRIES):
         part = _only(overlay, guess)
         try:
-            (read,) = executor.trace(call, part, header, [_READS_TRACER])
+            (read,) = executor.trace(call, part, header, [READS_TRACER])
         except (Rejected, TooHeavy):
             break
         if not (missed := _written(overlay, read) - guess):

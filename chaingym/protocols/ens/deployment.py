@@ -1,6 +1,6 @@
 """ENS's registry and base registrar are from the makers' package, and were not compared with mainnet's. The controller
-of 2023, the name wrapper, the public resolver and the reverse registrar are stand-ins, with the real rents and the
-60-second commitment, but with no premium on expired names and no wrapped subnames.
+of 2023, the name wrapper, the public and universal resolvers and the reverse registrar are stand-ins. They have the
+real rents and the 60-second commitment, but no premium on expired names, no wrapped subnames and no wildcard names.
 """
 
 from pathlib import Path
@@ -14,6 +14,7 @@ CONTROLLER = "0x253553366da8546fc250f225fe3d25d0c782303b"
 WRAPPER = "0xd4416b13d2b3a9abae7acd5d6c2bbdbe25686401"
 RESOLVER = "0x231b0ee14048e9dccd1d247744d114a4eb5e8e63"
 REVERSE_REGISTRAR = "0xa58e81fe9b61b5c3fe2afd33cf304c454abfc7cb"
+UNIVERSAL_RESOLVER = "0xeeeeeeee14d718c2b47d9923deab1335e144eeee"
 PACKAGE = NpmPackage(
     "@ensdomains/ens-archived-contracts",
     "0.0.2",
@@ -46,7 +47,7 @@ def deploy(builder: Builder) -> None:
     about = "ENS base registrar: expiries, and unwrapped .eth names as ERC-721 tokens whose id is the label's keccak"
     builder.register("ENSBaseRegistrar", REGISTRAR, registrar.abi, about)
 
-    ours = compiled("ens.sol", "ens_wrapper.sol", root=Path(__file__).parent)
+    ours = compiled("ens.sol", "ens_wrapper.sol", "ens_universal.sol", root=Path(__file__).parent)
 
     def stand_in(name: str, address: str, *args: object, about: str) -> None:
         builder.place(address, ours[f"{name}StandIn"], *args)
@@ -60,3 +61,5 @@ def deploy(builder: Builder) -> None:
     stand_in("PublicResolver", RESOLVER, WRAPPER, CONTROLLER, REVERSE_REGISTRAR, about=about)
     about = "ENS reverse registrar: sets an account's primary name"
     stand_in("ReverseRegistrar", REVERSE_REGISTRAR, REGISTRY, RESOLVER, CONTROLLER, about=about)
+    about = "ENS universal resolver: what libraries resolve a DNS-encoded name through"
+    stand_in("UniversalResolver", UNIVERSAL_RESOLVER, REGISTRY, about=about)

@@ -45,6 +45,13 @@ contract PublicResolverStandIn is Multicall {
         _;
     }
 
+    /// ERC-165. Each kind of record is an interface of one function.
+    function supportsInterface(bytes4 id) external pure returns (bool) {
+        return id == this.supportsInterface.selector || id == bytes4(keccak256("addr(bytes32)"))
+            || id == bytes4(keccak256("addr(bytes32,uint256)")) || id == this.text.selector
+            || id == this.contenthash.selector || id == this.name.selector;
+    }
+
     function addr(bytes32 node) external view returns (address) {
         return address(bytes20(addresses[node][ETH_COIN]));
     }

@@ -43,15 +43,15 @@ class Endpoint:
         It takes the chain's lock and never the episode's. Whatever the body, only `InfrastructureError` is raised.
         """
         if len(body) > MAX_BODY_BYTES:
-            return _error(None, LIMIT, f"A request may have at most {MAX_BODY_BYTES} bytes.")
+            return error_reply(None, LIMIT, f"A request may have at most {MAX_BODY_BYTES} bytes.")
         try:
             message = orjson.loads(body)
         except orjson.JSONDecodeError:
-            return _error(None, PARSE_ERROR, "The body is not JSON.")
+            return error_reply(None, PARSE_ERROR, "The body is not JSON.")
         if not isinstance(message, list):
             return self._reply(message)
         if not 0 < len(message) <= MAX_BATCH:
-            return _error(None, INVALID_REQUEST, f"A batch must have from 1 to {MAX_BATCH} requests.")
+            return error_reply(None, INVALID_REQUEST, f"A batch must have from 1 to {MAX_BATCH} requests.")
         deadline, size, replies = time.monotonic() + MAX_BATCH_SECONDS, 0, []
         for request in message:
             if reply := self._reply(request, spent=size > MAX_BATCH_REPLY_BYTES or time.monotonic() > deadline):
@@ -61,44 +61,54 @@ class Endpoint:
 
     def _reply(self, request: Any, *, spent: bool = False) -> bytes:
         if not isinstance(request, dict) or isinstance(id := request.get("id"), dict | list | bool):
-            return _error(None, INVALID_REQUEST, "A request is an object, whose id is a number or a string.")
+            return error_reply(None, INVALID_REQUEST, "A request is an object, whose id is a number or a string.")
         method, params = request.get("method"), request.get("params")
         if not isinstance(method, str):
-            return _error(id, INVALID_REQUEST, "A request needs a method.")
+            return error_reply(id, INVALID_REQUEST, "A request needs a method.")
         if spent:
-            reply = _error(id, LIMIT, "The batch has used up its time or its reply's size. Send this request again.")
-        elif method not in METHODS:
-            hint = _UNSIGNED if method.startswith(("eth_sendTransaction", "eth_sign")) else ""
-            reply = _error(
-                id, NO_METHOD, f"The method {method[:80]} does not exist or is not available. {hint}".strip()
+            reply = error_reply(
+                id, LIMIT, "The batch has used up its time or its reply's size. Send this request again."
             )
-        elif not isinstance(params, list | None):
-            reply = _error(id, INVALID_PARAMS, "The params must be a list.")
         else:
-            session = self._open()
-            with session.chain.lock:
-                reply = _run(session, id, method, params or [])
+            reply = self._dispatch(id, method, params)
         return reply if "id" in request else b""
+
+    def _dispatch(self, id: Any, method: str, params: Any) -> bytes:
+        if method not in METHODS:
+            hint = _UNSIGNED if method.startswith(("eth_sendTransaction", "eth_sign")) else ""
+            message = f"The method {method[:80]} does not exist or is not available. {hint}"
+            return error_reply(id, NO_METHOD, message.strip())
+        if not isinstance(params, list | None):
+            return error_reply(id, INVALID_PARAMS, "The params must be a list.")
+        session = self._open()
+        with session.chain.lock:
+            return _run(session, id, method, params or [])
 
 
 def _run(session: Session, id: Any, method: str, params: list[Any]) -> bytes:
     try:
-        return orjson.dumps({"jsonrpc": "2.0", "id": id, "result": METHODS[method](session, *params)})
+        return result_reply(id, METHODS[method](session, *params))
     except ValidationError as error:
         problem = error.errors(include_input=False)[0]
         first, *rest = problem["loc"]
         where = ".".join(map(str, [first - 1 if isinstance(first, int) else first, *rest]))[:100]
-        return _error(id, INVALID_PARAMS, f"Invalid argument {where}: {problem['msg']}")
+        return error_reply(id, INVALID_PARAMS, f"Invalid argument {where}: {problem['msg']}")
     except Reverted as error:
-        return _error(id, error.code, str(error), error.data)
+        return error_reply(id, error.code, str(error), error.data)
     except ToolError as error:
-        return _error(id, REFUSED, str(error))
+        return error_reply(id, REFUSED, str(error))
     except InfrastructureError:
         raise
     except Exception as error:
         raise InfrastructureError(f"The endpoint's {method} failed: {error!r}") from error
 
 
-def _error(id: Any, code: int, message: str, data: Any = None) -> bytes:
+def result_reply(id: Any, result: Any) -> bytes:
+    """Write the reply to a request that succeeded."""
+    return orjson.dumps({"jsonrpc": "2.0", "id": id, "result": result})
+
+
+def error_reply(id: Any, code: int, message: str, data: Any = None) -> bytes:
+    """Write the reply to a request that failed."""
     error = {"code": code, "message": message} | ({} if data is None else {"data": data})
     return orjson.dumps({"jsonrpc": "2.0", "id": id, "error": error})

@@ -8,16 +8,32 @@ from pydantic import ConfigDict, Field, validate_call
 from chaingym.errors import ToolError
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import word
+from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.journal import Block
 from chaingym.networks.evm.rpc.logs import find_logs
 from chaingym.networks.evm.rpc.objects import Json, block_object, mined_object, receipt_object, transaction_object
-from chaingym.networks.evm.rpc.params import U64, U256, Address, BlockId, Call, Data, Hash, LogFilter, Overrides
+from chaingym.networks.evm.rpc.params import (
+    U64,
+    U256,
+    Address,
+    BlockId,
+    BlockOverrides,
+    Call,
+    Data,
+    Hash,
+    LogFilter,
+    Overrides,
+    Plan,
+)
 from chaingym.networks.evm.rpc.session import Session
 from chaingym.networks.evm.rpc.signed import read_transaction
+from chaingym.networks.evm.rpc.simulation import Planner, Simulation
+from chaingym.networks.evm.traces import as_call
 
 MAX_FEE_HISTORY = 1_024
 MAX_FILTERS = 100
 MAX_NEW_BLOCKS = 256
+SENDING = ("eth_sendRawTransaction", "eth_sendRawTransactionSync")  # the only methods that change the chain
 
 _CONSTANTS = {
     "web3_clientVersion": "chaingym",
@@ -78,21 +94,52 @@ def _storage(session: Session, address: Address, slot: U256, block: BlockId = No
     return word(session.history.state(block).storage(address, slot))
 
 
+# Simulations
+
+
 @method("eth_call")
-def _call(session: Session, call: Call, block: BlockId = None, overrides: Overrides = None, _: None = None) -> Any:
-    return _simulate(session, "eth_call", call, block, overrides, pending=block == "pending")
+def _call(
+    session: Session,
+    call: Call,
+    block: BlockId = None,
+    accounts: Overrides = None,
+    header: BlockOverrides | None = None,
+) -> Any:
+    pending = block == "pending"
+    chain = _overridden(session.history.state(block), accounts, header, pending=pending)
+    return chain.simulate("eth_call", as_call(call.as_transaction()), pending=pending)
 
 
 @method("eth_estimateGas")
-def _estimate(session: Session, call: Call, block: BlockId = None, overrides: Overrides = None, _: None = None) -> Any:
-    return _simulate(session, "eth_estimateGas", call, block, overrides, pending=True)
+def _estimate(
+    session: Session,
+    call: Call,
+    block: BlockId = None,
+    accounts: Overrides = None,
+    header: BlockOverrides | None = None,
+) -> Any:
+    chain = _overridden(session.history.state(block), accounts, header, pending=True)
+    return chain.simulate("eth_estimateGas", as_call(call.as_transaction()), pending=True)
 
 
-def _simulate(session: Session, name: str, call: Call, block: BlockId, overrides: Overrides, *, pending: bool) -> Any:
-    state = session.history.state(block)
-    if overrides:
-        state = state.altered({address: override.as_change() for address, override in overrides.items()})
-    return state.simulate(name, call.for_anvil(), pending=pending)
+def _overridden(chain: Chain, accounts: Overrides, header: BlockOverrides | None, *, pending: bool) -> Chain:
+    if not (accounts or header):
+        return chain
+    simulation = Simulation(chain, pending=pending)
+    simulation.override(accounts, header)
+    return simulation
+
+
+@method("eth_createAccessList")
+def _access_list(session: Session, call: Call, block: BlockId = None, accounts: Overrides = None) -> Json:
+    simulation = Simulation(session.history.state(block), pending=True)
+    simulation.override(accounts, None)
+    return simulation.access_list(call)
+
+
+@method("eth_simulateV1")
+def _simulate(session: Session, plan: Plan, block: BlockId = None) -> list[Json]:
+    return Planner(session.history, session.history.state(block), plan).blocks()
 
 
 # Blocks
@@ -205,7 +252,7 @@ def _new_filter(session: Session, query: LogFilter | None = None) -> str:
 
 def _filter(session: Session, id: int) -> tuple[LogFilter | None, int]:
     if id not in session.filters:
-        raise ToolError("filter not found: a filter lasts for one shell command")
+        raise ToolError("filter not found: in the shell, a filter lasts for one command")
     return session.filters[id]
 
 

@@ -41,7 +41,7 @@ def block_object(history: History, block: Block, full: bool) -> Json:
     if not (receipt := block.receipt):
         return header | {"transactionsRoot": _EMPTY_ROOT, "receiptsRoot": _EMPTY_ROOT, "transactions": []}
     transaction = mined_object(history, block) if full else receipt.hash
-    return header | {"gasUsed": hex(receipt.gas_used), "logsBloom": _bloom(receipt.logs), "transactions": [transaction]}
+    return header | {"gasUsed": hex(receipt.gas_used), "logsBloom": bloom(receipt.logs), "transactions": [transaction]}
 
 
 def transaction_object(history: History, tx: Transaction) -> Json:
@@ -86,7 +86,7 @@ def receipt_object(block: Block | None) -> Json | None:
         "cumulativeGasUsed": hex(receipt.gas_used),
         "effectiveGasPrice": hex(receipt.gas_price),
         "logs": [log_object(block, receipt, index) for index in range(len(receipt.logs))],
-        "logsBloom": _bloom(receipt.logs),
+        "logsBloom": bloom(receipt.logs),
     }
 
 
@@ -100,7 +100,8 @@ def _place(block: Block) -> Json:
     return {"blockHash": rules.block_hash(block.number), "blockNumber": hex(block.number), "transactionIndex": "0x0"}
 
 
-def _bloom(logs: Iterable[Log]) -> str:
+def bloom(logs: Iterable[Log]) -> str:
+    """Return the Bloom filter of the logs' addresses and topics."""
     bits = 0
     for item in {item for log in logs for item in (log.address, *log.topics)}:
         digest = keccak(bytes.fromhex(item[2:]))

@@ -1,6 +1,6 @@
 """What a request may hold. Anything that reaches Anvil is written anew from these values."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
@@ -10,7 +10,6 @@ from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import word
 from chaingym.networks.evm.chain import DELEGATION_PREFIX
 from chaingym.networks.evm.journal import Account, Authorization, Transaction
-from chaingym.networks.evm.traces import as_call
 
 MAX_LIST = 1_000
 
@@ -27,7 +26,9 @@ def _listed(value: object) -> object:
 
 Quantity = Annotated[int, Field(strict=True, ge=0), BeforeValidator(_from_hex)]
 U8 = Annotated[Quantity, Field(lt=2**8)]
+U63 = Annotated[Quantity, Field(lt=2**63)]  # so that the blocks after it still fit 64 bits
 U64 = Annotated[Quantity, Field(lt=2**64)]
+U128 = Annotated[Quantity, Field(lt=2**128)]
 U256 = Annotated[Quantity, Field(lt=2**256)]
 Address = Annotated[str, StringConstraints(pattern="^0x[0-9a-fA-F]{40}$"), AfterValidator(str.lower)]
 Hash = Annotated[str, StringConstraints(pattern="^0x[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
@@ -82,13 +83,13 @@ class Call(Model):
     authorization_list: list[Delegation] | None = Field(None, max_length=MAX_LIST)
     blob_versioned_hashes: list[Hash] | None = Field(None, max_length=0)
 
-    def for_anvil(self) -> dict[str, Any]:
-        """Return the call as the executor takes it, with its gas cut to a block's limit."""
+    def as_transaction(self) -> Transaction:
+        """Return the call as a transaction that pays no fee, with its gas cut to a block's limit."""
         if self.data and self.input and self.data != self.input:
             raise ToolError("The call has both data and input, and they differ.")
         if self.authorization_list and not self.to:
             raise ToolError("A call with an authorisation list cannot create a contract.")
-        tx = Transaction(
+        return Transaction(
             sender=self.sender or rules.ZERO_ADDRESS,
             to=self.to,
             value=self.value or 0,
@@ -100,7 +101,6 @@ class Call(Model):
             access_list=tuple((entry.address, tuple(entry.storage_keys)) for entry in self.access_list or ()),
             authorizations=tuple(Authorization(**dict(entry)) for entry in self.authorization_list or ()),
         )
-        return as_call(tx)
 
 
 class Override(Model):
@@ -111,7 +111,14 @@ class Override(Model):
     balance: U256 | None = None
     nonce: U64 | None = None
     code: Data | None = None
+    state: dict[U256, U256] | None = Field(None, max_length=MAX_LIST)  # its whole storage
     state_diff: dict[U256, U256] | None = Field(None, max_length=MAX_LIST)
+
+    def slots(self) -> dict[str, str]:
+        """Return the slots that it sets, in either way."""
+        if self.state is not None and self.state_diff is not None:
+            raise ToolError("An override may have state or stateDiff, but not both.")
+        return {word(slot): word(value) for slot, value in (self.state or self.state_diff or {}).items()}
 
     def as_change(self) -> Account:
         """Return the change as the overlay holds it."""
@@ -125,11 +132,61 @@ class Override(Model):
                 raise ToolError("Code may start with 0xef only if it is a delegation.")
             change["code"] = self.code
         if self.state_diff:
-            change["stateDiff"] = {word(slot): word(value) for slot, value in self.state_diff.items()}
+            change["stateDiff"] = self.slots()
         return change
 
 
 Overrides = Annotated[dict[Address, Override], Field(max_length=MAX_LIST)] | None
+
+
+class BlockOverrides(Model):
+    """Changes to the block in which a call runs. Each field has both of the names that Geth has used for it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    number: U63 | None = None
+    time: U63 | None = None
+    gas_limit: U64 | None = None
+    difficulty: U256 | None = None
+    base_fee: U64 | None = Field(None, validation_alias=AliasChoices("baseFeePerGas", "baseFee"))
+    blob_base_fee: U64 | None = None
+    coinbase: Address | None = Field(None, validation_alias=AliasChoices("feeRecipient", "coinbase"))
+    random: U256 | None = Field(None, validation_alias=AliasChoices("prevRandao", "random"))
+
+    def as_header(self) -> dict[str, str]:
+        """Return the fields that were given, as the executor takes them. The gas limit can only be lowered."""
+        given = self.model_dump(exclude_none=True)
+        if self.gas_limit is not None:
+            given["gas_limit"] = min(self.gas_limit, rules.BLOCK_GAS_LIMIT)
+        if self.random is not None:
+            given["random"] = word(self.random)
+        return {to_camel(name): hex(value) if isinstance(value, int) else value for name, value in given.items()}
+
+
+class PlannedCall(Call):
+    """A call of `eth_simulateV1`. Its nonce and fees count only if the plan asks for validation."""
+
+    nonce: U64 | None = None
+    gas_price: U128 | None = None
+    max_fee_per_gas: U128 | None = None
+    max_priority_fee_per_gas: U128 | None = None
+
+
+class PlannedBlock(Model):
+    """A block of `eth_simulateV1`, with the changes to make before its calls."""
+
+    state_overrides: Overrides = None
+    block_overrides: BlockOverrides | None = None
+    calls: list[PlannedCall] | None = Field(None, max_length=MAX_LIST)
+
+
+class Plan(Model):
+    """What `eth_simulateV1` is to run."""
+
+    block_state_calls: list[PlannedBlock] = Field(max_length=256)
+    trace_transfers: bool | None = None
+    validation: bool | None = None
+    return_full_transactions: bool | None = None
 
 
 class LogFilter(Model):

@@ -1,4 +1,4 @@
-"""What the endpoint remembers besides the journal. It lasts for one tool call, so no branch or pickle needs it."""
+"""What the endpoint remembers besides the journal. It is one client's, so no branch or pickle needs it."""
 
 import contextlib
 
