@@ -1,17 +1,14 @@
 """Many episodes over stateless streamable HTTP. The bearer token says which episode a request belongs to."""
 
 import secrets
-import socket
-import threading
 from collections.abc import AsyncIterator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import anyio
-import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -20,17 +17,15 @@ from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
 from chaingym.env.options import DEFAULTS, Options
-from chaingym.errors import InfrastructureError, UsageError
+from chaingym.env.web import MAX_BODY_BYTES, WebServer
 from chaingym.results.attempt import Attempt
+from chaingym.tool_server import about
 from chaingym.tool_server.control import Control
 from chaingym.tool_server.guard import HostGuard, bearer, refusal
 from chaingym.tool_server.server import Context, build_server
 from chaingym.tool_server.session import Session
 from chaingym.tool_server.sessions import Sessions, episode_id
 
-MAX_BODY_BYTES = 4 * 2**20
-# Longer than clients keep an idle connection. One that we closed just as it was used again would lose a call.
-KEEP_ALIVE_SECONDS = 600
 _SESSION = "chaingym.session"
 
 
@@ -42,7 +37,7 @@ class Ticket(NamedTuple):
     token: str
 
 
-class HttpServer:
+class HttpServer(WebServer):
     """Serves from a thread while it is entered. Leaving grades and records every episode that called a tool."""
 
     def __init__(
@@ -61,39 +56,25 @@ class HttpServer:
         self.idle_seconds = idle_seconds
         self.sessions = Sessions(max_episodes)
         self._endpoint = _Endpoint(self.sessions)
-        self._started = threading.Event()
+        control = Control(self.sessions, folder, self.admin_token, options)
         app = Starlette(
-            routes=[Route("/mcp", self._endpoint), *Control(self.sessions, folder, self.admin_token, options).routes()],
+            routes=[Route("/mcp", self._endpoint), *about.ROUTES, *control.routes()],
             middleware=[Middleware(HostGuard, [host, *allowed_hosts])],
             lifespan=self._lifespan,
             max_body_size=MAX_BODY_BYTES,
         )
-        listener = _listen(host, port)
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        self.url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
-        timeouts: dict[str, Any] = {"timeout_graceful_shutdown": 2, "timeout_keep_alive": KEEP_ALIVE_SECONDS}
-        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", **timeouts)
-        self._uvicorn = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._uvicorn.run, args=([listener],), daemon=True)
+        super().__init__(app, host, port)
 
     def add(self, attempt: Attempt) -> Ticket:
         """Serve an episode that the caller made. `sessions.close(ticket.id)` ends it."""
         token = self.sessions.add(attempt)
         return Ticket(episode_id(token), f"{self.url}/mcp", token)
 
-    def __enter__(self) -> Self:
-        self._thread.start()
-        while not self._started.wait(0.1):
-            if not self._thread.is_alive():
-                raise InfrastructureError("The HTTP server did not start.")
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.sessions.limit = 0
         with ThreadPoolExecutor() as pool:
             closings = [pool.submit(self.sessions.close, id) for id in list(self.sessions.open)]
-        self._uvicorn.should_exit = True
-        self._thread.join()
+        super().__exit__()
         for closing in closings:
             closing.result()
 
@@ -109,7 +90,6 @@ class HttpServer:
                             group.start_soon(session.run, partial(self.sessions.close, id))
 
             group.start_soon(expire)
-            self._started.set()
             yield
             group.cancel_scope.cancel()
 
@@ -147,13 +127,3 @@ def _session_of(context: Context) -> Session:
     assert context.request is not None
     session: Session = context.request.scope[_SESSION]
     return session
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise UsageError(f"Could not listen on {host}, port {port}: {error.strerror}.") from error
-    # Connections inherit this. Without it a response's body waits 40 ms for its headers to be acknowledged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -9,6 +9,7 @@ import anyio
 import httpx2
 import pytest
 
+from chaingym import task_ids
 from chaingym.networks.evm.network import evm
 from chaingym.tool_server.guard import host_name
 from chaingym.tool_server.http import MAX_BODY_BYTES, HttpServer
@@ -53,6 +54,12 @@ def test_episodes_are_created_graded_and_closed_apart(admin, tmp_path):
     assert admin.delete("/episodes/none").status_code == 404
     assert httpx2.post(right["url"], json=rpc("tools/list"), **web(right["token"])).status_code == 401
     assert [(record.attempt, record.agent.name) for record in records(tmp_path)] == [(1, "x"), (2, "x")]
+
+
+def test_health_and_tasks_need_no_token(server):
+    assert httpx2.get(f"{server.url}/health", **web()).json()["status"] == "ok"
+    rows = {row["id"]: row for row in httpx2.get(f"{server.url}/tasks", **web()).json()}
+    assert rows.keys() == set(task_ids()) and rows["send-eth"]["track"] == "execute"
 
 
 def test_each_token_opens_only_its_own_door(server, admin):
