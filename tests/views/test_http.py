@@ -137,7 +137,7 @@ def test_an_idle_episode_expires_and_keeps_its_result(tmp_path):
 
 def test_stuck_calls_block_no_other_episode(tmp_path):
     stuck, release = wrap_attempt(tmp_path), threading.Event()
-    stuck.episode.instance.react = lambda _: release.wait(120)
+    evm(stuck.episode).react = lambda *_: release.wait(120)
     with HttpServer(tmp_path) as server, ThreadPoolExecutor(45) as pool:
         slow, quick = server.add(stuck), server.add(wrap_attempt(tmp_path))
         with httpx2.Client(**web(slow.token)) as client:
@@ -157,7 +157,7 @@ def test_stuck_calls_block_no_other_episode(tmp_path):
 def test_a_long_call_reports_progress_to_a_client_that_asks(server, tmp_path, monkeypatch, mode):
     monkeypatch.setattr("chaingym.tool_server.server.PROGRESS_SECONDS", 0.02)
     attempt, release, beats = wrap_attempt(tmp_path), threading.Event(), []
-    attempt.episode.instance.react = lambda _: release.wait(60)
+    evm(attempt.episode).react = lambda *_: release.wait(60)
     ticket = server.add(attempt)
 
     async def heard(progress, total, message):
