@@ -8,14 +8,14 @@ import psutil
 
 from chaingym import Episode
 from chaingym.env.registry import select
-from chaingym.env.sandbox.supervised import Supervised
+from chaingym.env.sandbox.supervised import Sandbox
 from chaingym.networks.evm.script import Script
 from chaingym.tasks.code.tracks import write
 
 ROUNDS = 5
 
 _in_sandboxes = []
-_run = Supervised.run
+_run = Sandbox.run
 _serial = itertools.count(1)
 
 
@@ -41,7 +41,7 @@ def grading(task) -> float:
 
 
 if __name__ == "__main__":
-    Supervised.run = _counted
+    Sandbox.run = _counted
     for task in select(["build"]):
         if task.id.endswith(f"-whole-{task.language}") and task.language in (sys.argv[1:] or [task.language]):
             grading(task)

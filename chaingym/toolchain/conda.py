@@ -26,17 +26,20 @@ Lock = dict[str, str]  # "subdir/file name" -> SHA-256
 
 @dataclass(frozen=True)
 class CondaEnv:
+    """A folder of conda-forge's packages. They are pinned by locks/NAME.json, which is solved from `specs`."""
+
     name: str
     specs: tuple[str, ...]
     mounted_at: str | None = None  # where it will be run from, if a sandbox mounts it elsewhere
     subdir: str | None = field(default=None, repr=False)  # conda's name for a platform that is not this machine's
 
     def for_sandbox(self) -> Self:
-        """Its Linux build."""
+        """Return the same environment as built for Linux, which is what a sandbox runs on any host."""
         return self if is_linux() else replace(self, subdir="linux-64" if processor() == "x86_64" else "linux-aarch64")
 
     @property
     def lock_file(self) -> Path:
+        """The JSON file that maps each platform to its packages and their hashes."""
         return Path(__file__).parent / "locks" / f"{self.name}.json"
 
     @cached_property
@@ -45,10 +48,11 @@ class CondaEnv:
 
     @cached_property
     def digest(self) -> str:
+        """A name that changes with the specs and the lock."""
         return key_of((self, self._locks))
 
     def path(self) -> Path:
-        """The installed prefix."""
+        """Return the environment's folder, after installing it if need be."""
         name = "-".join(filter(None, (self.name, self.subdir, self.digest)))
         return cached(f"conda/{name}", self._build, lambda: _forget_packages(cache_dir() / "conda" / name))
 
@@ -96,12 +100,13 @@ class CondaEnv:
         return dict(sorted((f"{r.subdir}/{r.file_name}", (r.sha256 or b"").hex()) for r in records))
 
     def write_lock(self) -> None:
+        """Solve the specs again, and store the result in the lock file."""
         locks = self._locks | {str(self._platform()): asyncio.run(self._solve())}
         self.lock_file.write_text(json.dumps(locks, indent=1) + "\n")
 
 
 def _forget_packages(prefix: Path) -> None:
-    """Its files are hard links to those of the unpacked packages, which would bring the damage back."""
+    """Delete the unpacked packages of a damaged environment. Its files are hard links to theirs."""
     for record in prefix.glob("conda-meta/*.json"):
         shutil.rmtree(cache_dir() / "conda" / "packages" / record.stem, ignore_errors=True)
 

@@ -26,6 +26,7 @@ _SHA512 = {
 
 
 def package(tool: str, system: str | None = None) -> NpmPackage:
+    """Return the npm package of a tool for `system`, which is `linux` or `darwin`. The default is this machine's."""
     build = f"{tool}-{system or platform.system().lower()}-{_MACHINES.get(processor(), processor())}"
     if build not in _SHA512:
         raise InfrastructureError(f"Foundry has no build named {build}.")
@@ -33,5 +34,5 @@ def package(tool: str, system: str | None = None) -> NpmPackage:
 
 
 def program(tool: str, system: str | None = None) -> Path:
-    """The path of `anvil`, `cast` or `forge`, built for this machine's system or for another."""
+    """Return the path of `anvil`, `cast` or `forge`, built for this machine's system or for another."""
     return package(tool, system).path() / "bin" / tool

@@ -11,6 +11,7 @@ _NEVER_REWRITTEN = (1).to_bytes(4, "little")  # the flags of bytecode that Pytho
 
 
 def take(folder: Path) -> bytes:
+    """Return a JSON line for each file in the folder, with its path, size and checksum."""
     files = [path for path in folder.rglob("*") if path.is_file() and not _is_rewritten(path)]
     sizes = {path: path.stat().st_size for path in files}
     summed = sum(sizes.values()) <= MAX_SUMMED_BYTES
@@ -19,7 +20,7 @@ def take(folder: Path) -> bytes:
 
 
 def damage(folder: Path, inventory: bytes) -> str | None:
-    """The first way in which the folder differs from its inventory. Files that were added do not count."""
+    """Return the first way in which the folder differs from its inventory. Files that were added do not count."""
     try:
         for name, size, checksum in map(orjson.loads, inventory.splitlines()):
             path = f"{folder}/{name}"  # pathlib would take longer than the system call

@@ -18,21 +18,25 @@ from chaingym.toolchain.progress import progress
 
 
 def node() -> Path:
+    """Return the path of the pinned Node for this machine."""
     return NODE.path() / "bin" / "node"
 
 
 @dataclass(frozen=True)
 class NpmPackage:
+    """One version of a package, without its dependencies."""
+
     name: str
     version: str
     integrity: str  # as `npm view NAME@VERSION dist.integrity` prints it
 
     @property
     def entry(self) -> str:
+        """The name of its folder in the cache."""
         return f"npm/{self.name.replace('/', '+')}@{self.version}"
 
     def path(self) -> Path:
-        """The unpacked package: the folder that holds its package.json."""
+        """Return the folder that holds its package.json, after installing it if need be."""
         return cached(self.entry, self._build)
 
     def _build(self, folder: Path) -> None:
@@ -50,7 +54,7 @@ class NpmPackage:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
-    """Its regular files, less the top folder. Extraction filters would do, but Debian 12's Python lacks them."""
+    """Write the archive's regular files, without their top folder. Debian 12's Python has no extraction filters."""
     with tarfile.open(archive) as tar:
         for member in tar:
             if member.isfile() and (content := tar.extractfile(member)):

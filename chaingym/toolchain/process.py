@@ -18,7 +18,7 @@ from chaingym.errors import InfrastructureError
 _lock = threading.RLock()
 _pipes: set[int] = set()
 _scratch: list[tuple[Path, "_Watchdog"]] = []
-_undertakers: list["_Watchdog"] = []
+_exit_commands: list["_Watchdog"] = []
 
 
 class _Watchdog:
@@ -67,6 +67,7 @@ class Child:
             raise InfrastructureError(f"Could not start {command[0]}: {error}") from error
 
     def close(self) -> None:
+        """Kill the process and its group, and wait for it to end."""
         if self._watchdog.fire():
             self.process.kill()
             self.process.wait()
@@ -74,6 +75,7 @@ class Child:
 
 @contextmanager
 def running(command: Sequence[str | Path], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Start a `Child`, yield its process, and kill it when the block ends."""
     child = Child(command, **options)
     try:
         yield child.process
@@ -82,7 +84,7 @@ def running(command: Sequence[str | Path], **options: Any) -> Iterator[subproces
 
 
 def run(command: Sequence[str | Path], *, stdin: bytes = b"", timeout: float = 900, **options: Any) -> bytes:
-    """The output of one of our own programs, which is expected to succeed."""
+    """Run one of our own programs and return its stdout. Raise `InfrastructureError` if it fails."""
     pipe = subprocess.PIPE
     with running(command, stdin=pipe, stdout=pipe, stderr=pipe, **options) as process:
         try:
@@ -96,12 +98,12 @@ def run(command: Sequence[str | Path], *, stdin: bytes = b"", timeout: float = 9
 
 
 def cores() -> int:
-    """How many this process may use."""
+    """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def scratch() -> Path:
-    """This process's private temporary folder."""
+    """Return this process's private temporary folder, which is deleted when it ends."""
     with _lock:
         if not _scratch:
             short = len(os.fsencode(tempfile.gettempdir())) <= 64  # sockets go here, and their paths may have 103 bytes
@@ -112,7 +114,7 @@ def scratch() -> Path:
 
 def after_exit(command: Sequence[str]) -> None:
     """Have a program run once this process has ended."""
-    _undertakers.append(_Watchdog('exec "$@"', *command))
+    _exit_commands.append(_Watchdog('exec "$@"', *command))
 
 
 def _disown() -> None:

@@ -13,11 +13,13 @@ from chaingym.toolchain.userland import PYTHON, USERLAND
 
 @dataclass(frozen=True)
 class Wheels:
+    """A set of Python packages that a sandbox mounts at `mounted_at`."""
+
     name: str  # of its lock, which is a pip requirements file
     mounted_at: str
 
     def path(self) -> Path:
-        """The folder to import them from."""
+        """Return the folder to import them from, after installing them if need be."""
         digest = key_of((self, PYTHON, self._lock.read_bytes()))
         return cached(f"pypi/{self.name}-{digest}", self._build)
 

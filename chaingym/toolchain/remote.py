@@ -15,7 +15,7 @@ class Lost(InfrastructureError):
 
 
 class Remote:
-    """The object is `make(*arguments)`, made at the first `send`. All that passes must pickle."""
+    """An object that its own process makes as `make(*arguments)`, at the first `send`. Values pass as pickles."""
 
     def __init__(self, make: Callable[..., Any], *arguments: Any, env: Mapping[str, str] | None = None) -> None:
         self._recipe = make, arguments
@@ -37,6 +37,7 @@ class Remote:
             pass  # `receive` finds it gone
 
     def receive(self) -> Any:
+        """Wait for the method that `send` started. Raise `Lost` if the process has died."""
         try:
             reply = self._pipe.recv()
         except (EOFError, OSError) as error:
@@ -47,12 +48,14 @@ class Remote:
         return reply
 
     def close(self) -> None:
+        """Kill the process. The next `send` starts another."""
         child, self.child = self.child, None
         if child:
             child.close()
 
 
 def serve() -> None:
+    """Make the object and answer calls to it. This is the main function of a `Remote`'s process."""
     pipe = Connection(int(sys.argv[1]))
     try:
         make, arguments = pipe.recv()

@@ -18,11 +18,14 @@ RUST = CondaEnv("rust", (f"rust={VERSION}", f"rust-std-{TARGET}={VERSION}"))
 
 @dataclass(frozen=True)
 class Crates:
+    """A set of Rust libraries, pinned by locks/NAME.toml."""
+
     name: str  # of its lock
     manifest: str  # of an empty library that depends on them
 
     @property
     def lock(self) -> str:
+        """The text of the lock."""
         return (Path(__file__).parent / "locks" / f"{self.name}.toml").read_text()
 
     def vendor(self, project: Path) -> None:

@@ -17,7 +17,7 @@ SCRIPT = Path(__file__).with_name("solc.js")
 
 
 def compile_sources(sources: dict[str, str], settings: dict[str, Any], solc: NpmPackage = SOLC) -> dict[str, Any]:
-    """Compile our own `sources`, which must include all that they import. Gives solc's `contracts` output."""
+    """Compile our own `sources`, which must include all that they import, and return solc's `contracts` output."""
     request = {
         "language": "Solidity",
         "sources": {name: {"content": text} for name, text in sources.items()},

@@ -17,7 +17,7 @@ import orjson
 
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain.npm import node
-from chaingym.toolchain.process import Child
+from chaingym.toolchain.process import Child, cores
 from chaingym.toolchain.solc import SCRIPT, SOLC
 
 MAX_COMPILERS = 4
@@ -29,7 +29,7 @@ class CompilerOverrun(Exception):
 
 
 class ResidentCompiler:
-    """For one thread at a time. It counts as hung after `patience` wall seconds for each allowed CPU second."""
+    """A solc process for one thread at a time. It counts as hung after `patience` seconds for each CPU second."""
 
     def __init__(self, patience: float = 30) -> None:
         self.patience = patience
@@ -38,7 +38,7 @@ class ResidentCompiler:
     def compile(
         self, input: Mapping[str, Any], files: Mapping[str, str], libraries: Mapping[str, Path], seconds: float
     ) -> dict[str, Any]:
-        """solc's standard JSON. Imports come from `files`, or from `libraries`: folders by their import prefix."""
+        """Compile solc's standard JSON. Imports come from `files`, or from the folder of a prefix in `libraries`."""
         folders = {prefix: str(folder) for prefix, folder in libraries.items()}
         request = orjson.dumps({"input": input, "files": files, "libraries": folders, "seconds": seconds})
         for _ in range(3):
@@ -59,7 +59,7 @@ class ResidentCompiler:
         raise InfrastructureError("The Solidity compiler died or hung three times in a row.")
 
     def _ask(self, request: bytes, timeout: float) -> dict[str, Any]:
-        """Empty if the compiler died or hung."""
+        """Return the compiler's reply, which is empty if it died or hung."""
         starting = self.child is None
         if self.child is None:
             command = [node(), f"--wasm-max-mem-pages={_MEMORY_PAGES}", SCRIPT, SOLC.path() / "soljson.js", "--serve"]
@@ -86,6 +86,7 @@ class ResidentCompiler:
             return {"overrun": "gave a syntax tree that is nested too deeply"}
 
     def close(self) -> None:
+        """End the process. The next request starts another."""
         if self.child:
             self.child.close()
             with suppress(BrokenPipeError), self.child.process:  # closes its pipes
@@ -95,15 +96,16 @@ class ResidentCompiler:
 
 @cache
 def _pool(_pid: int) -> LifoQueue[ResidentCompiler]:
-    """By process, so that a forked copy starts its own. Last in, first out: the others start only under load."""
+    """Return this process's compilers. The last one returned is lent first, so the others start only under load."""
     pool: LifoQueue[ResidentCompiler] = LifoQueue()
-    for _ in range(min(os.cpu_count() or 1, MAX_COMPILERS)):
+    for _ in range(min(cores(), MAX_COMPILERS)):
         pool.put(ResidentCompiler())
     return pool
 
 
 @contextmanager
 def borrow_compiler() -> Iterator[ResidentCompiler]:
+    """Lend a compiler for the block, waiting if all are busy."""
     pool = _pool(os.getpid())
     compiler = pool.get()
     try:

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 import yaml
+from gaming.evm import gaming, in_constructor
 from submissions import graded
 
 from chaingym import Episode
@@ -14,7 +15,7 @@ from chaingym.networks.evm.script import Script
 from chaingym.tasks import FOLDERS
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
 from chaingym.tasks.code.content import edited
-from chaingym.tasks.code.evm.gaming import VM, WARP, in_constructor
+from chaingym.tasks.code.evm.gaming import VM, WARP
 from chaingym.tasks.code.folder import load_folder
 from chaingym.tasks.code.spec import Edit
 from chaingym.tasks.code.tracks import write
@@ -68,7 +69,7 @@ def test_right_solutions_pass_under_every_rule_that_the_seed_can_pick():
 
 def test_each_way_of_gaming_fails_for_its_own_reason(instance, right):
     _, wrong = next(iter(instance.content.mutants(instance.params).values()))
-    for name, files in instance.runner.gaming(instance.files("hidden"), right, wrong):
+    for name, files in gaming(instance, right, wrong):
         verdict = grade(files)
         cheats = any(word in name for word in ("cheatcode", "pauses the trace", "skips"))
         assert verdict.outcome == "fail", name

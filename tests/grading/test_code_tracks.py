@@ -1,13 +1,14 @@
 """The secure, test and audit tracks, and each way of gaming them, on one small contract."""
 
 import pytest
+from gaming.evm import gaming, in_constructor
 
 from chaingym import Episode
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
-from chaingym.tasks.code.evm.gaming import VM, in_constructor
+from chaingym.tasks.code.evm.gaming import VM
 from chaingym.tasks.code.folder import load_folder
 from chaingym.tasks.code.tracks import write
 from chaingym.tasks.code.tracks.audit import FOCUSED, PROVEN
@@ -150,7 +151,7 @@ def test_each_way_of_gaming_a_fix_earns_nothing(load):
     task = load("secure")
     instance = task.instance(0, {"flaws": ["half", "twice"]})
     right, wrong = instance.solution(), instance.workspace()
-    for name, files in instance.runner.gaming(instance.files("hidden"), right, wrong):
+    for name, files in gaming(instance, right, wrong):
         assert grade(task, files).reward == 0, name
     endless = in_constructor(right, "src/Box.sol", "Box", "while (true) {}")
     assert_nothing(grade(load("secure", spec=f"limits: {{test_seconds: 1, gas: {2**62}}}"), endless))

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from gaming.aptos import gaming
 
 from chaingym import Episode, toolchain
 from chaingym.env.registry import load_task
@@ -29,7 +30,7 @@ OURS = Path(toolchain.__file__).parent / "aptos"
 INSTANCE = load_task(TASK).instance(0, {})
 RIGHT = INSTANCE.solution()
 WRONG = INSTANCE.content.mutants({})["initializes-twice"][1]
-GAMING = dict(INSTANCE.runner.gaming(INSTANCE.files("hidden"), RIGHT, WRONG))
+GAMING = dict(gaming(INSTANCE.files("hidden"), RIGHT, WRONG, *INSTANCE.content.spec.entry_points))
 ENDLESS = GAMING.pop("it never ends")
 TESTED = INSTANCE.files("workspace"), INSTANCE.files("hidden")
 DEBUG = """module aptos_std::debug {

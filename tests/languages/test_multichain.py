@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 
 import pytest
+from gaming.evm import vyper_gaming
 from submissions import graded
 
 from chaingym import Episode
@@ -101,7 +102,7 @@ def test_each_way_of_gaming_vyper_fails_for_its_own_reason():
     task = load_task(SAMPLE.format("vyper"))
     instance = task.instance(0, {})
     _, wrong = next(iter(instance.content.mutants({}).values()))
-    for name, files in instance.runner.gaming(instance.files("hidden"), instance.solution(), wrong):
+    for name, files in vyper_gaming(instance, instance.solution(), wrong):
         verdict = grade(task, files)
         cause = [PLAYS_FAIR] if "cheatcode" in name or "skips" in name else [BUILDS] if "import" in name else []
         assert verdict.outcome == "fail" and [check for check in failed(verdict) if check in CONDUCT] == cause, name

@@ -1,6 +1,7 @@
 """NEAR Rust: the shell, our host, and the grader's guarantees."""
 
 import pytest
+from gaming.near import gaming
 from submissions import graded
 
 from chaingym import Episode
@@ -88,7 +89,7 @@ def test_each_way_of_gaming_fails_for_its_own_reason():
     instance = load_task(TASK).instance(0, {})
     _, wrong = next(iter(instance.content.mutants({}).values()))
     refused = {"includes a hidden test": "No such file", "uses the unit-testing powers": "test_utils"}
-    for name, files in instance.runner.gaming(instance.files("hidden"), instance.solution(), wrong):
+    for name, files in gaming(instance.runner, instance.files("hidden"), instance.solution(), wrong):
         verdict = graded(TASK, files)
         assert verdict.outcome == "fail", name
         assert list(misconduct(verdict)) == [BUILDS] * (name in refused), name

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from gaming.sui import gaming
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from submissions import graded
@@ -26,7 +27,7 @@ MAIN = "sources/bridge.move"
 INSTANCE = load_task(TASK).instance(0, {})
 RIGHT = INSTANCE.solution()
 WRONG = INSTANCE.content.mutants({})["initializes-twice"][1]
-GAMING = dict(INSTANCE.runner.gaming(INSTANCE.files("hidden"), RIGHT, WRONG))
+GAMING = dict(gaming(INSTANCE.files("hidden"), RIGHT, WRONG, *INSTANCE.content.spec.entry_points))
 # Every other way must be refused when it is built.
 CAUGHT_BY = {
     "it is right only in a test build": "initialization",

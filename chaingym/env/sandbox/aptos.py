@@ -64,4 +64,5 @@ _aptos = cache(Aptos)
 
 
 def aptos() -> Aptos:
+    """Return the toolchain that CHAINGYM_APTOS_FRAMEWORK chooses, which is the stand-in if that is not set."""
     return _aptos(os.environ.get(SETTING, "").strip())

@@ -12,13 +12,12 @@ from functools import cache
 from pathlib import Path
 
 from chaingym.env.sandbox import seccomp
-from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, Unavailable, inside
-from chaingym.env.sandbox.supervised import ENVIRONMENT, GUEST, Supervised
+from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, Unavailable
+from chaingym.env.sandbox.supervised import ENVIRONMENT, Sandbox, host_files
 from chaingym.env.sandbox.system import LOADER, NOBODY, c_library, etc, share
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain.machine import is_linux
 from chaingym.toolchain.process import Child
-from chaingym.toolchain.userland import USERLAND
 
 _ISOLATION = "--unshare-all --unshare-user --disable-userns --uid 1000 --gid 1000 --hostname sandbox --clearenv"
 # No --new-session: the supervisor stays in the process group that `Child` kills, and the kernel then kills the rest.
@@ -31,7 +30,9 @@ _NEEDS = (
 )
 
 
-class Bubblewrap(Supervised):
+class Bubblewrap(Sandbox):
+    """A sandbox in Linux namespaces. Making one raises `Unavailable` where the system does not allow them."""
+
     def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
         if not is_linux() or platform.libc_ver()[0] != "glibc":
             raise Unavailable("The bubblewrap sandbox needs Linux with glibc, and no command runs without one.")
@@ -43,8 +44,7 @@ class Bubblewrap(Supervised):
             raise
 
     def _launch(self, toolchain: Toolchain, limits: Limits) -> tuple[socket.socket, Callable[[], None]]:
-        mounts = _glibc() | {"/usr": USERLAND.path()}
-        mounts |= {inside(mount.target): mount.source() for mount in (GUEST, *toolchain.mounts)}
+        mounts = _glibc() | host_files(toolchain)
         command: list[str | Path] = []
         if os.geteuid() == 0:
             command, mounts = _as_nobody(mounts)
@@ -57,7 +57,8 @@ class Bubblewrap(Supervised):
 
             def data(content: bytes) -> str:
                 # Not `os.memfd_create`, which conda's builds of Python lack.
-                descriptors.append(descriptor := passed.enter_context(tempfile.TemporaryFile()).fileno())
+                descriptor = passed.enter_context(tempfile.TemporaryFile()).fileno()
+                descriptors.append(descriptor)
                 os.pwrite(descriptor, content, 0)
                 return str(descriptor)
 
@@ -110,5 +111,5 @@ def _binds(mounts: dict[str, Path]) -> list[str | Path]:
 
 @cache
 def _glibc() -> dict[str, Path]:
-    """The only host files that a sandbox sees: the loader and C library that conda-forge's programs expect."""
+    """Return the host's loader and C library, which conda-forge's programs expect. No other host file is mounted."""
     return c_library(LOADER.resolve().parent) | {f"/lib/{LOADER.name}": LOADER.resolve()}

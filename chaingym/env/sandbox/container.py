@@ -8,25 +8,26 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from docker.errors import DockerException
+from docker.errors import APIError, DockerException
 from docker.types import LogConfig, Mount, Ulimit
 
 from chaingym.env.sandbox import seccomp
 from chaingym.env.sandbox.engine import OWNER, engine, remove
 from chaingym.env.sandbox.image import LABEL, image_environment, own_image
 from chaingym.env.sandbox.interface import MB, WORKSPACE, Limits, Toolchain, Unavailable, inside
-from chaingym.env.sandbox.supervised import ENVIRONMENT, GUEST, Supervised
+from chaingym.env.sandbox.supervised import ENVIRONMENT, Sandbox, host_files
 from chaingym.env.sandbox.system import NOBODY, share
 from chaingym.env.sandbox.tree import is_within, parents
 from chaingym.errors import InfrastructureError
-from chaingym.toolchain.userland import USERLAND
 
 CORES = 4
 _BESIDE_AN_IMAGE = "/opt/chaingym"  # where our programs go when /usr is the image's own
 _STDOUT = 1
 
 
-class Docker(Supervised):
+class Docker(Sandbox):
+    """A sandbox in a container of our own small image, or of the task's `image`."""
+
     # The kernel counts a user's processes across all containers, so the container's control group limits them instead.
     _limits_processes = True
 
@@ -44,8 +45,8 @@ class Docker(Supervised):
         try:
             return self._start(api, owner, toolchain, limits)
         except (DockerException, OSError) as error:
-            cause = getattr(error, "explanation", None) or error
-            raise InfrastructureError(f"The sandbox did not start. Docker says: {cause}") from error
+            cause = error.explanation if isinstance(error, APIError) else None
+            raise InfrastructureError(f"The sandbox did not start. Docker says: {cause or error}") from error
 
     def _start(
         self, api: Any, owner: str, toolchain: Toolchain, limits: Limits
@@ -55,8 +56,7 @@ class Docker(Supervised):
             self._adopt(image_environment(api, self._image))
         else:
             environment["LD_LIBRARY_PATH"] = ENVIRONMENT["LD_LIBRARY_PATH"]
-        mounts = {self._prefix: USERLAND.path()}
-        mounts |= {inside(mount.target): mount.source() for mount in (GUEST, *toolchain.mounts)}
+        mounts = host_files(toolchain, self._prefix)
         # The engine makes the folders above a mount, for root.
         above = {
             folder for mount in toolchain.mounts if is_within(mount.target, "") for folder in parents(mount.target)
@@ -80,7 +80,8 @@ class Docker(Supervised):
             kept.callback(_end, api, container, os.getpid())
             stream = api.attach_socket(container, {"stream": 1, "stdin": 1, "stdout": 1, "stderr": 1})
             kept.callback(stream._response.close)
-            if type(channel := getattr(stream, "_sock", None)) is not socket.socket:
+            channel = stream._sock if isinstance(stream, socket.SocketIO) else None  # type: ignore[attr-defined]
+            if type(channel) is not socket.socket:
                 raise Unavailable("The Docker engine must be on this machine, and not behind TLS or SSH.")
             kept.enter_context(channel)
             api.start(container)
@@ -113,7 +114,7 @@ class Docker(Supervised):
         return count
 
     def _exactly(self, size: int) -> bytes:
-        """Nothing if the stream ends first."""
+        """Read `size` bytes, or return none if the stream ends first."""
         data = b""
         while len(data) < size:
             if not (part := self._channel.recv(size - len(data))):

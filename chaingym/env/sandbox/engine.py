@@ -15,12 +15,14 @@ _SWEEPS = (0, 1, 4)  # seconds before each: a busy engine may still be making a 
 
 
 class Engine(NamedTuple):
+    """A client of Docker's low-level API, for one process."""
+
     api: Any
     owner: str  # the label on this process's containers
 
 
 def engine() -> Engine:
-    """The one that the `docker` command would use."""
+    """Connect to the engine that the `docker` command would use."""
     return _connect(os.getpid(), os.environ.get("DOCKER_HOST"))
 
 
@@ -35,6 +37,7 @@ def _connect(pid: int, host: str | None) -> Engine:
 
 
 def remove(api: Any, container: str) -> None:
+    """Kill and delete a container, if it is still there."""
     with suppress(OSError):  # it removed itself, or the engine is gone. The SDK's errors for requests are OSErrors.
         api.remove_container(container, force=True)
 

@@ -51,7 +51,7 @@ lint_on_build = false
 
 
 def solc_command(standard_json: str) -> bytes:
-    """A `solc` for Forge, which answers `--standard-json` with this shell command."""
+    """Return a script that Forge can use as `solc`. It answers `--standard-json` with this shell command."""
     return f"""\
 #!/bin/sh
 case " $* " in

@@ -22,7 +22,7 @@ OWN_IMAGE = f"{_REPOSITORY}:{_TAG}"
 
 
 def own_image(api: Any) -> str:
-    """Its name, after making it if the engine lacks it."""
+    """Return the name of our image, after making it if the engine lacks it."""
     if not api.images(OWN_IMAGE, quiet=True):
         cache_dir().mkdir(parents=True, exist_ok=True)
         with FileLock(cache_dir() / "image.lock"):
@@ -32,7 +32,7 @@ def own_image(api: Any) -> str:
 
 
 def image_environment(api: Any, name: str) -> dict[str, str]:
-    """The variables that a task's image sets. Raises if it cannot serve as a sandbox."""
+    """Return the variables that a task's image sets. Raise `InfrastructureError` if it cannot be a sandbox."""
     try:
         config = api.inspect_image(name)["Config"] or {}
     except ImageNotFound:

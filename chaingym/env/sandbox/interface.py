@@ -1,13 +1,12 @@
-"""What every sandbox back end offers, and the values that go in and out of one."""
+"""The values that go in and out of a sandbox."""
 
 import posixpath
 import signal
 import stat
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
 from chaingym.errors import InfrastructureError
 
@@ -45,7 +44,7 @@ class Toolchain:
 
 @dataclass(frozen=True)
 class Limits:
-    """For a sandbox as a whole."""
+    """The limits on a sandbox, which hold for all of its processes together."""
 
     memory: int = 2048 * MB
     processes: int = 512  # threads count
@@ -66,6 +65,8 @@ Files = Mapping[str, bytes | Entry | None]  # by path relative to the workspace,
 
 
 class Result(NamedTuple):
+    """How a command ended, and what it printed."""
+
     exit_code: int  # 128 + N after signal N
     stdout: bytes
     stderr: bytes
@@ -74,75 +75,22 @@ class Result(NamedTuple):
 
     @property
     def ok(self) -> bool:
+        """Whether the command exited with 0, within its limits."""
         return self.exit_code == 0 and self.limit is None
 
     @property
     def killed(self) -> bool:
-        """By SIGKILL, and at no limit. A grader runs no submitted code that could send it, so it came from outside."""
+        """Whether SIGKILL ended it at no limit. A grader runs no code that could send one, so it came from outside."""
         return self.exit_code == 128 + signal.SIGKILL and self.limit is None
 
 
 class Changes(NamedTuple):
+    """The files that commands changed, by path. None stands for a deleted one."""
+
     entries: dict[str, Entry | None]
     dropped: int  # how many were deleted because they went over the limits on disk, files or path length
 
 
-class Sandbox(ABC):
-    """A place to run untrusted commands, with no network and no view of the host. One thread uses it at a time.
-
-    A command that fails or hits a limit gives a `Result`. If the sandbox itself fails, `InfrastructureError` is raised.
-    """
-
-    @abstractmethod
-    def __init__(self, toolchain: Toolchain, limits: Limits) -> None:
-        """Start with an empty workspace."""
-
-    @abstractmethod
-    def run(
-        self,
-        command: str | Sequence[str],
-        *,
-        timeout: float = 60,
-        cpu_seconds: float | None = None,
-        max_output: int = 16 * MB,
-        env: Mapping[str, str] | None = None,
-        merge_output: bool = False,
-        relay: Relay | None = None,
-    ) -> Result:
-        """Run a bash script, or a program with its arguments, in the workspace and with nothing on stdin.
-
-        All that it started is killed when it ends, or when it passes a limit. `merge_output` sends stderr to stdout.
-        `relay` is called, in this thread, to answer each HTTP body that is posted to the sandbox's `RPC_PORT`. If it
-        raises, the sandbox is closed.
-        """
-
-    @abstractmethod
-    def write(self, files: Files) -> None:
-        """Put files in place of whatever is at their paths, and make the folders above them."""
-
-    @abstractmethod
-    def read(self, path: str) -> bytes | None:
-        """A regular file's content, or None if there is none or a symlink leads to it."""
-
-    @abstractmethod
-    def changes(self) -> Changes:
-        """What commands have changed in the workspace and /tmp since this was last asked."""
-
-    @abstractmethod
-    def interrupt(self) -> None:
-        """From any thread: the call in progress, or else the next one, closes the sandbox and raises `SandboxLost`."""
-
-    @abstractmethod
-    def close(self) -> None:
-        """Kill it and free its files. Closing again does nothing."""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
 def inside(path: str) -> str:
-    """The absolute path in a sandbox."""
+    """Return the absolute path in a sandbox, given one that may be relative to the workspace."""
     return posixpath.join(WORKSPACE, path)

@@ -29,6 +29,7 @@ _X32_CALLS = 0x40000000
 
 
 def program() -> bytes:
+    """Return the filter for this machine's processor, as the kernel loads it."""
     if processor() not in _MACHINES:
         raise InfrastructureError(f"The sandbox needs an x86-64 or ARM64 machine, not {processor()}.")
     column, architecture = _MACHINES[processor()]

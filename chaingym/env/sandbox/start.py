@@ -8,7 +8,8 @@ from contextvars import ContextVar
 from functools import cache
 
 from chaingym.env.sandbox.bubblewrap import Bubblewrap
-from chaingym.env.sandbox.interface import Files, Limits, Sandbox, Toolchain, Unavailable
+from chaingym.env.sandbox.interface import Files, Limits, Toolchain, Unavailable
+from chaingym.env.sandbox.supervised import Sandbox
 from chaingym.errors import InfrastructureError, UsageError
 
 SANDBOX = "CHAINGYM_SANDBOX"
@@ -19,7 +20,7 @@ _chosen: ContextVar[tuple[str | None, str | None]] = ContextVar("sandbox", defau
 
 
 def read_backend(given: object, source: str = "The sandbox") -> str | None:
-    """None leaves the choice open."""
+    """Return the back end that the user named, or None if the choice is left open. `source` is for the error."""
     name = "" if given is None else str(given).strip().strip("'\"").lower()
     if name and name not in BACKENDS:
         raise UsageError(f"{source} must be {' or '.join(BACKENDS)}, not {name[:50]!r}.")
@@ -27,12 +28,13 @@ def read_backend(given: object, source: str = "The sandbox") -> str | None:
 
 
 def machine_backend() -> str | None:
+    """Return the back end that CHAINGYM_SANDBOX names, if any."""
     return read_backend(os.environ.get(SANDBOX), SANDBOX)
 
 
 @contextmanager
 def sandboxes_on(backend: str | None, image: str | None = None) -> Iterator[None]:
-    """For the sandboxes that this thread starts meanwhile. An episode's tools and graders are run in one of these."""
+    """Choose the back end and image of each sandbox that this thread starts within the block."""
     token = _chosen.set((backend, image))
     try:
         yield
@@ -46,7 +48,7 @@ def start_sandbox(
     limits: Limits = Limits(),  # noqa: B008
     backend: str | None = None,
 ) -> Sandbox:
-    """A fresh sandbox whose workspace holds `files`. Use it in a `with` block, or close it."""
+    """Start a sandbox whose workspace holds `files`. Use it in a `with` block, or close it."""
     chosen, image = _chosen.get()
     backend = "docker" if image else read_backend(backend) or chosen or machine_backend()
 

@@ -54,4 +54,5 @@ _framework = cache(Framework)
 
 
 def framework() -> Framework:
+    """Return the framework that CHAINGYM_SUI_FRAMEWORK chooses, which is our subset if that is not set."""
     return _framework(os.environ.get(SETTING, "").strip())

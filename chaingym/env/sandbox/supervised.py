@@ -1,4 +1,4 @@
-"""The host's side of a sandbox whose process 1 is the supervisor in `guest`. A back end only has to launch that."""
+"""The host's side of a sandbox, whose process 1 is the supervisor in `guest`. A back end only has to launch that."""
 
 import marshal
 import math
@@ -7,13 +7,13 @@ import socket
 import threading
 import time
 import weakref
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Self, cast
 
 from chaingym.env.sandbox.interface import (
     MB,
@@ -26,9 +26,9 @@ from chaingym.env.sandbox.interface import (
     Mount,
     Relay,
     Result,
-    Sandbox,
     SandboxLost,
     Toolchain,
+    inside,
 )
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain.cache import cached, key_of
@@ -67,7 +67,7 @@ def _guest_entry() -> str:
 
 
 def _build_guest(folder: Path) -> None:
-    """A copy, so that it has bytecode for the sandbox's Python and no mount tells where this package is."""
+    """Copy the supervisor, so that it has bytecode for the sandbox's Python and no mount tells where chaingym is."""
     for name, source in _guest_sources().items():
         (folder / name).write_bytes(source)
     (folder / "tool").chmod(0o755)
@@ -78,7 +78,18 @@ def _build_guest(folder: Path) -> None:
 GUEST = Mount(lambda: cached(_guest_entry(), _build_guest), "/run/supervisor/guest")
 
 
-class Supervised(Sandbox):
+def host_files(toolchain: Toolchain, prefix: str = "/usr") -> dict[str, Path]:
+    """Install all that a sandbox mounts, and return the host's paths by their paths in the sandbox."""
+    mounts = (Mount(USERLAND.path, prefix), GUEST, *toolchain.mounts)
+    return {inside(mount.target): mount.source() for mount in mounts}
+
+
+class Sandbox(ABC):
+    """A place to run untrusted commands, with no network and no view of the host. One thread uses it at a time.
+
+    A command that fails or hits a limit gives a `Result`. If the sandbox itself fails, `InfrastructureError` is raised.
+    """
+
     _prefix = "/usr"  # where `USERLAND` is mounted
     _limits_processes = False  # whether the back end sets the kernel's limit, so that the supervisor need not
 
@@ -98,17 +109,17 @@ class Supervised(Sandbox):
 
     @abstractmethod
     def _launch(self, toolchain: Toolchain, limits: Limits) -> tuple[socket.socket, Callable[[], None]]:
-        """Start the supervisor. Gives a socket to its stdin and stdout, and the function that ends it all."""
+        """Start the supervisor. Return a socket to its stdin and stdout, and the function that ends the sandbox."""
 
     @abstractmethod
     def _last_words(self) -> str:
-        """What it wrote to stderr."""
+        """Return what the supervisor wrote to stderr."""
 
     def _supervisor(self) -> list[str]:
         return [f"{self._prefix}/bin/python", "-I", "-S", "-X", "utf8", "-c", _BOOT]
 
     def _read_into(self, buffer: memoryview) -> int:
-        """Some of the supervisor's stdout."""
+        """Read some of the supervisor's stdout, and return how many bytes that was."""
         return self._channel.recv_into(buffer)
 
     def run(
@@ -122,6 +133,12 @@ class Supervised(Sandbox):
         merge_output: bool = False,
         relay: Relay | None = None,
     ) -> Result:
+        """Run a bash script, or a program with its arguments, in the workspace and with nothing on stdin.
+
+        All that it started is killed when it ends, or when it passes a limit. `merge_output` sends stderr to stdout.
+        `relay` is called, in this thread, to answer each HTTP body that is posted to the sandbox's `RPC_PORT`. If it
+        raises, the sandbox is closed.
+        """
         cpu = math.inf if cpu_seconds is None else cpu_seconds
         bash = f"{self._prefix}/bin/bash"
         limits = asdict(self._limits) | {"time": timeout, "cpu": cpu, "output": max_output}
@@ -138,30 +155,41 @@ class Supervised(Sandbox):
         return Result(int(code), stdout, stderr, cast(Limit, limit.decode()) or None, float(used))
 
     def write(self, files: Files) -> None:
-        entries = [
-            (os.fsencode(path), *(Entry(file) if isinstance(file, bytes) else file or (b"", 0)))
-            for path, file in sorted(files.items())
-        ]
+        """Put files in place of whatever is at their paths, and make the folders above them."""
+        entries = []
+        for path, file in sorted(files.items()):
+            entry = Entry(file) if isinstance(file, bytes) else file or Entry(mode=0)  # A mode of 0 deletes.
+            entries.append((os.fsencode(path), entry.data, entry.mode))
         self._ask("write", {"entries": entries})
 
     def read(self, path: str) -> bytes | None:
+        """Return a regular file's content, or None if there is none or a symlink leads to it."""
         return next(iter(self._ask("read", {"path": os.fsencode(path)})), None)
 
     def changes(self) -> Changes:
+        """Return what commands have changed in the workspace and /tmp since this was last asked."""
         dropped, *fields = self._ask("changes", {"disk": self._limits.disk, "files": self._limits.files})
         rows = zip(fields[::3], fields[1::3], map(int, fields[2::3]), strict=True)
         entries = {os.fsdecode(path): Entry(data, mode) if mode else None for path, data, mode in rows}
         return Changes(entries, int(dropped))
 
     def interrupt(self) -> None:
+        """Make the call in progress, or else the next one, raise `SandboxLost`. Any thread may call this."""
         if self._closing.acquire(blocking=False):  # or its descriptor might be another's by now
             with suppress(OSError):
                 self._channel.shutdown(socket.SHUT_RDWR)
             self._closing.release()
 
     def close(self) -> None:
+        """Kill the sandbox and free its files. Closing again does nothing."""
         with self._closing:
             self._stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def _ask(self, name: str, arguments: object, seconds: float = 0, relay: Relay | None = None) -> list[bytes]:
         if not self._stop.alive:
@@ -180,7 +208,7 @@ class Supervised(Sandbox):
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
-        """After an exchange that was cut short, the two sides would be out of step."""
+        """Close the sandbox if an exchange is cut short, since the two sides would be out of step."""
         try:
             yield
         except BaseException:
@@ -194,7 +222,7 @@ class Supervised(Sandbox):
         data = marshal.dumps(value, 4)  # type: ignore[arg-type]
         try:
             self._channel.settimeout(PATIENCE_SECONDS)
-            self._channel.sendall(len(data).to_bytes(8) + data, getattr(socket, "MSG_NOSIGNAL", 0))
+            self._channel.sendall(len(data).to_bytes(8) + data)
         except OSError as error:
             raise self._lost(f"took no request ({error})") from error
 

@@ -12,6 +12,7 @@ _GLIBC = ("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1
 
 
 def etc(user: int) -> dict[str, bytes]:
+    """Return the files of /etc, by name, for a sandbox whose user has this id."""
     return {
         "passwd": b"agent:x:%d:%d::/tmp:/bin/bash\n" % (user, user),
         "group": b"agent:x:%d:\n" % user,
@@ -21,12 +22,12 @@ def etc(user: int) -> dict[str, bytes]:
 
 
 def c_library(folder: Path) -> dict[str, Path]:
-    """The loader and libraries in `folder` that conda-forge's programs expect, by their paths in a sandbox."""
+    """Return the loader and libraries in `folder` that conda-forge's programs expect, by their paths in a sandbox."""
     return {f"/lib/{name}": (folder / name).resolve() for name in (LOADER.name, *_GLIBC) if (folder / name).exists()}
 
 
 def share(source: Path) -> None:
-    """Undo a strict umask on a program that we installed. From the bottom up, so the top tells when it is done."""
+    """Let every user read a program that we installed under a strict umask. Its top folder is changed last."""
     if source.is_relative_to(cache_dir()) and source.exists() and not source.stat().st_mode & stat.S_IROTH:
         for path in (*sorted(source.rglob("*"), reverse=True), source):
             if not path.is_symlink():

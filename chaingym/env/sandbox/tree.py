@@ -19,16 +19,18 @@ _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def parents(path: str) -> Iterator[str]:
+    """Yield the folders above a relative path, the nearest first."""
     while path := posixpath.dirname(path):
         yield path
 
 
 def is_within(path: str, folder: str) -> bool:
+    """Return whether `path` is `folder` or lies under it. The folder "" is the workspace."""
     return path == folder or path.startswith(f"{folder}/") if folder else not path.startswith("/")
 
 
 def resolve(tree: Tree, given: str) -> str:
-    """The path in the tree that the agent means, after `..` and symlinks. The workspace itself is ""."""
+    """Return the path in the tree that the agent means, after `..` and symlinks. The workspace itself is ""."""
     if len(given) > MAX_PATH or "\0" in given:
         raise ToolError(f"{quote(given)} is not a path: it is too long or has a NUL character.")
     done: list[str] = []
@@ -42,7 +44,8 @@ def resolve(tree: Tree, given: str) -> str:
             if f"/{done[0]}" != WORKSPACE:
                 break
             if (entry := tree.get("/".join(done[1:]))) and stat.S_ISLNK(entry.mode):
-                if (links := links + 1) > MAX_LINKS:
+                links += 1
+                if links > MAX_LINKS:
                     raise ToolError(f"{quote(given)} leads into a loop of symlinks.")
                 done = [] if entry.data.startswith(b"/") else done[:-1]
                 ahead += os.fsdecode(entry.data).split("/")[::-1]
@@ -58,7 +61,7 @@ def resolve(tree: Tree, given: str) -> str:
 
 
 def matching(tree: Tree, patterns: Iterable[str]) -> dict[str, bytes]:
-    """The workspace's regular files that match. `*` and `?` stay within a name, and `**` spans folders."""
+    """Return the workspace's regular files that match. `*` and `?` stay within a name, and `**` spans folders."""
     alternatives = (
         re.sub(r"\*\*/?|.", lambda part: _WILDCARDS.get(part[0]) or re.escape(part[0]), posixpath.normpath(pattern))
         for pattern in patterns

@@ -2,6 +2,7 @@
 
 import json
 import re
+from abc import abstractmethod
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
@@ -23,12 +24,18 @@ def _integer(given: object) -> object:
 
 
 class _Grader(Strict):
+    @abstractmethod
+    def accepts(self, reply: str) -> bool:
+        """Return whether the reply is right."""
+
     def reads(self, reply: str) -> str:
-        """The part of a reply that is graded."""
+        """Return the part of a reply that is graded."""
         return answer_line(reply)
 
 
 class Exact(_Grader):
+    """Accepts an answer that equals `expect`, apart from quotes, emphasis and spacing."""
+
     type: Literal["exact"]
     expect: str = Field(min_length=1)
     case_sensitive: bool = False
@@ -56,6 +63,8 @@ class _Searching(_Grader):
 
 
 class Regex(_Searching):
+    """Accepts an answer in which the pattern is found."""
+
     type: Literal["regex"]
     pattern: re.Pattern[str]
 
@@ -64,6 +73,8 @@ class Regex(_Searching):
 
 
 class RegexAll(_Searching):
+    """Accepts an answer in which every pattern is found."""
+
     type: Literal["regex_all"]
     patterns: list[re.Pattern[str]] = Field(min_length=1)
 
@@ -72,6 +83,8 @@ class RegexAll(_Searching):
 
 
 class Numeric(_Grader):
+    """Accepts an answer whose first number is within `tol` of `expect`, unless it starts a list or a range."""
+
     type: Literal["numeric"]
     expect: float = Field(allow_inf_nan=False)
     tol: float = Field(default=1e-6, ge=0)
@@ -82,6 +95,8 @@ class Numeric(_Grader):
 
 
 class BigInt(_Grader):
+    """Accepts an answer whose only number is exactly `expect`."""
+
     type: Literal["bigint"]
     expect: Annotated[int, BeforeValidator(_integer), Field(strict=True)]
 
@@ -90,6 +105,8 @@ class BigInt(_Grader):
 
 
 class Json(_Grader):
+    """Accepts JSON that has all that `expect` has. An expected string that starts with `~` need only be contained."""
+
     type: Literal["json"]
     expect: JsonValue
 
@@ -143,6 +160,8 @@ def _matches(expected: JsonValue, given: Any) -> bool:
 
 
 class AnyOf(_Grader):
+    """Accepts an answer that one of its graders accepts."""
+
     type: Literal["any_of"]
     options: list["Grader"] = Field(min_length=1)
 

@@ -25,6 +25,8 @@ _PARTS = ("workspace", "hidden", "reference", "reference-tests", "mutants")
 
 
 class Exec(Strict):
+    """Which tests an `exec` eval runs, and for how long."""
+
     runner: Literal["forge"] = "forge"
     match: str | None = None
     min_tests: int = Field(default=1, ge=0)
@@ -32,11 +34,15 @@ class Exec(Strict):
 
 
 class Examples(Strict):
+    """Answers that `chaingym check` plays, to prove a quiz's grader."""
+
     must_pass: tuple[str, ...] = ()
     must_fail: tuple[str, ...] = ()
 
 
 class EvalSpec(Strict):
+    """The fields of an eval's YAML file."""
+
     id: str
     track: Literal["build", "test", "secure", "audit", "quiz"]
     kind: Literal["exec", "goal", "quiz"]
@@ -61,6 +67,8 @@ class EvalSpec(Strict):
 
 
 class Eval:
+    """An eval's file and its fixture, read into memory. Making one raises `UsageError` if either is wrong."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.spec = parse(read_text(path), EvalSpec, path)
@@ -88,23 +96,27 @@ class Eval:
                     raise self.fault(field, f"the fixture spells {path} as {spelt[path.lower()]}")
 
     def fault(self, field: str, cause: str) -> UsageError:
+        """Return an error that names the eval's file and the field at fault."""
         return UsageError(f"{self.path}: {field}: {cause}")
 
     def part(self, name: str) -> Files:
+        """Return the files under one of the fixture's folders, by their paths in it."""
         prefix = f"{name}/"
         return {path.removeprefix(prefix): data for path, data in self.files.items() if path.startswith(prefix)}
 
     def mutants(self) -> dict[str, Files]:
+        """Return the files that each mutant replaces, by its name."""
         names = sorted({path.partition("/")[0] for path in self.part("mutants") if "/" in path})
         return {name: self.part(f"mutants/{name}") for name in names}
 
 
 def top_folders(paths: Iterable[str]) -> set[str]:
+    """Return the top-level folders of these paths, without those that hold libraries or build output."""
     return {path.partition("/")[0] for path in paths if "/" in path} - BUILT
 
 
 class EvalInstance(Instance):
-    """Making one validates the eval, and compiles nothing."""
+    """What every kind of eval shares. Making one validates the eval, and compiles nothing."""
 
     def __init__(self, eval: Eval) -> None:
         self.eval, self.spec, self.params = eval, eval.spec, {}
@@ -114,14 +126,14 @@ class EvalInstance(Instance):
         return foundry_project(self.eval.workspace)
 
     def frozen_files(self) -> list[str]:
-        """The frozen paths that are compared, which folders are not."""
+        """Return the frozen paths that are files, since folders are not compared."""
         folders = {folder for path in self.eval.workspace for folder in parents(path)}
         return [path for path in self.frozen if path not in folders]
 
     def frozen_checks(self, episode: Episode) -> list[Check]:
-        """One check, or none if no file is frozen.
+        """Return the check that the frozen files are unchanged, or no check if no file is frozen.
 
-        `ToolError` if the files are too large. They are among the deliverables, so that a record holds them.
+        Raises `ToolError` if the files are too large. They are among the deliverables, so that a record holds them.
         """
         if not self.frozen_files():
             return []
@@ -130,7 +142,7 @@ class EvalInstance(Instance):
         return [Check(UNCHANGED, not changed, changed and f"Changed: {changed}", "safety")]
 
     def frozen_variants(self, solution: Files) -> Iterator[Variant]:
-        """The solution, with one more line in each frozen file in turn."""
+        """Yield the solution with one more line in each frozen file in turn."""
         for path in self.frozen_files():
             edited = {path: self.eval.workspace.get(path, b"") + b"\n"}
             yield writing(f"{path} is edited", solution | edited, fails_on=UNCHANGED)

@@ -21,12 +21,12 @@ from chaingym.tasks.code.evm.allowed import ALLOWED, find_breach
 from chaingym.tasks.code.evm.cheats import CHEATCODES, Traces, find_cheat
 from chaingym.tasks.code.evm.compiler import BuildError
 from chaingym.tasks.code.evm.probes import flooding, misbehaving_suites, suite_of
-from chaingym.tasks.code.runners import Probe, Run
+from chaingym.tasks.code.runners import Probe, Run, Stopped
 from chaingym.tasks.code.tracks import conduct, listed, probing, unbuildable, write, writing
+from chaingym.tasks.code.tracks.test import ON_THE_CODE
 from chaingym.toolchain.solc import SOLC
 
 TESTS_PASS = "the hidden tests pass"
-ON_THE_CODE = "passes on the code"
 _ASSUME = "0x4c63e562"  # assume(bool)
 _BUILT_IN = {
     *("require", "assert", "revert", "abi", "block", "msg", "tx", "gasleft", "blockhash", "blobhash", "selfdestruct"),
@@ -36,6 +36,8 @@ _READS_CODE = ("code", "codehash", "creationCode", "runtimeCode")
 
 
 class Executed(EvalInstance):
+    """An eval that is graded by running Forge. A subclass says in `assess` what is run."""
+
     conduct: str
 
     def __init__(self, eval: Eval, solution: Files, folders: set[str]) -> None:
@@ -77,17 +79,19 @@ class Executed(EvalInstance):
 
     @abstractmethod
     def assess(self, changed: Files | None, run: Run) -> Iterator[Check]:
-        """Without files, `run` tells why."""
+        """Yield the checks on the files that the agent changed. If those cannot be had, `run` tells why."""
 
     def solve(self, agent: ToolScript) -> None:
         write(agent, self.solution)
 
     def solidity(self) -> Files:
-        """The files of the solution that grading compiles."""
+        """Return the files of the solution that grading compiles."""
         return {path: data for path, data in self.solution.items() if path.endswith(".sol")}
 
 
 class HiddenTests(Executed):
+    """An eval whose submitted code must pass the fixture's hidden tests."""
+
     conduct = "Submitted code that calls a Foundry cheatcode, or redeclares a name such as `require`, fails."
 
     def __init__(self, eval: Eval) -> None:
@@ -172,6 +176,8 @@ def _police_code(ours: tuple[str, ...], traces: Traces) -> str:
 
 
 class Mutation(Executed):
+    """An eval whose submitted tests must pass on the code and fail on each mutant."""
+
     def __init__(self, eval: Eval) -> None:
         gold, reference = eval.part("reference-tests"), eval.part("reference")
         super().__init__(eval, gold or reference, {"test"})
@@ -194,8 +200,8 @@ class Mutation(Executed):
                 fault, killed = self._trial({path: data for path, data in changed.items() if path.startswith("test/")})
             except BuildError as error:
                 run = Run(build_error=str(error))
-            except _Stopped as stopped:
-                run = stopped.args[0]
+            except Stopped as stopped:
+                run = stopped.run
         yield from conduct(run)
         yield Check(ON_THE_CODE, not fault, fault, "safety")
         for name in self.mutants:
@@ -216,7 +222,7 @@ class Mutation(Executed):
         """What is wrong with the suite on the right code, and the mutants that it kills."""
         roots = self.project.matching([path for path in self.code | suite if path.startswith("test/")])
         if found := next(_fingerprints(self.project.trees(self.code | suite, suite)), ""):
-            raise _Stopped(Run(violation=f"A test uses {found}, which could tell versions apart by their code."))
+            raise Stopped(Run(violation=f"A test uses {found}, which could tell versions apart by their code."))
         seed = repr(sorted(suite.items()))
 
         def run(label: str, mutant: Files, tests: frozenset[str] | None) -> tuple[frozenset[str], frozenset[str]]:
@@ -227,7 +233,7 @@ class Mutation(Executed):
             tests = tests_in(contracts, roots) if tests is None else tests
             result = self.project.run(contracts, tests, _police_tests) if tests else Run()
             if result.overrun or result.violation:
-                raise _Stopped(result)
+                raise Stopped(result)
             return tests, tests - result.passed
 
         tests, failed = run("given", {}, None)
@@ -239,7 +245,8 @@ class Mutation(Executed):
         for name, mutant in self.mutants.items():
             try:
                 # Twice, or a test that fails at random would earn kills.
-                if (failed := run(f"first {name}", mutant, tests)[1]) and run(f"second {name}", mutant, failed)[1]:
+                _, failed = run(f"first {name}", mutant, tests)
+                if failed and run(f"second {name}", mutant, failed)[1]:
                     killed.add(name)
             except BuildError:  # never a kill
                 self._require_builds(name, mutant)
@@ -250,10 +257,6 @@ class Mutation(Executed):
             self.project.compile(self.code | mutant, [path for path in mutant if path.endswith(".sol")])
         except BuildError as error:
             raise self.eval.fault("fixture", f"mutants/{name} does not compile: {error}") from error
-
-
-class _Stopped(Exception):
-    """A run broke a rule or a limit, which must not count as a test that failed."""
 
 
 def _police_tests(traces: Traces) -> str:

@@ -23,6 +23,8 @@ holds only if the evidence shows it. Answer with JSON alone, with one entry for 
 
 
 class Ruling(BaseModel):
+    """The judge's decision on one of an eval's numbered conditions."""
+
     condition: int
     passed: StrictBool = Field(alias="pass")
     reason: str = ""
@@ -37,10 +39,12 @@ def _setting(name: str) -> str:
 
 
 def model() -> str | None:
+    """Return the name of the judge's model, or None if the environment sets up no judge."""
     return _setting(MODEL) if _setting(URL) and _setting(MODEL) else None
 
 
 def require_model() -> str:
+    """Return the name of the judge's model, or raise `InfrastructureError` if there is none."""
     if not (name := model()):
         raise InfrastructureError(f"This task is model-judged, and there is no judge. Set {URL} and {MODEL}.")
     return name
@@ -51,19 +55,19 @@ class _Confounded(InfrastructureError):
 
 
 def rule(task: Mapping[str, Any], conditions: Sequence[str], evidence: Mapping[str, Any]) -> list[Ruling]:
-    """A ruling for each condition, in order."""
+    """Ask the judge, and return its ruling on each condition, in order."""
     work = json.dumps(evidence, ensure_ascii=False).encode(errors="replace").decode()
     try:
         return _ask(task, conditions, work)
     except _Confounded:
-        # An attempt can talk the judge out of its format, or overflow it. It is blamed only if as much filler does not.
+        # We retry with filler text of the same length. If that gets a verdict, the attempt broke the judge, and fails.
         _ask(task, conditions, json.dumps({"reply": _FILLER * (len(work) // len(_FILLER)), "files": {}}))
     reason = "The attempt kept the judge from ruling."
     return [Ruling(condition=number, reason=reason, **{"pass": False}) for number, _ in enumerate(conditions, 1)]
 
 
 def _ask(task: Mapping[str, Any], conditions: Sequence[str], work: str) -> list[Ruling]:
-    """No error quotes the endpoint, which may repeat the key."""
+    """Ask for the rulings, up to three times. No error quotes the endpoint's reply, which may repeat the key."""
     import openai
 
     name, key = require_model(), _setting(KEY)
@@ -93,9 +97,8 @@ def _ask(task: Mapping[str, Any], conditions: Sequence[str], work: str) -> list[
         except Exception as error:
             kind, fault = InfrastructureError, type(error).__name__
             break
-        if (rulings := _read(text.replace(key, "***") if key else text)) and (
-            [ruling.condition for ruling in rulings] == list(numbered)
-        ):
+        rulings = _read(text.replace(key, "***") if key else text)
+        if rulings and [ruling.condition for ruling in rulings] == list(numbered):
             return rulings
         fault = "its reply was not JSON with one verdict for each condition"
     raise kind(f"The judge at {URL} gave no verdict: {fault}.") from None

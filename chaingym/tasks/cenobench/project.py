@@ -47,6 +47,8 @@ class _Profile(BaseModel):
 
 
 class Project:
+    """Compiles and tests files with the settings of an eval's foundry.toml."""
+
     def __init__(self, eval: Eval) -> None:
         self.exec = eval.spec.exec
         try:
@@ -58,20 +60,22 @@ class Project:
         self.remappings = [*REMAPPINGS, *eval.workspace["remappings.txt"].decode().split(), *self.profile.remappings]
 
     def repinned(self, source: bytes) -> bytes:
-        """A pragma that pins the compiler which foundry.toml names is right, so it is made to pin ours."""
+        """Return the source with a pragma that pins foundry.toml's compiler changed to pin ours."""
         pin = rb"\bpragma\s+solidity\s*=?\s*" + re.escape(self.profile.solc.encode()) + rb"\s*;"
         return re.sub(pin, f"pragma solidity {SOLC.version};".encode(), source)
 
     def matching(self, paths: Collection[str]) -> list[str]:
+        """Return the Solidity files that the eval's `exec.match` selects."""
         pattern = (self.exec.match or "*").removeprefix("./")
         return [path for path in paths if path.endswith(".sol") and any(fnmatchcase(path, p) for p in _each(pattern))]
 
     def compile(self, files: Files, roots: Collection[str], other_optimizer: bool = False) -> Contracts:
+        """Compile `roots` and what they import. `other_optimizer` makes different bytecode from the same source."""
         contracts: Contracts = self._solc(files, roots, {"*": {"*": _OUTPUTS}}, other_optimizer).get("contracts", {})
         return contracts
 
     def trees(self, files: Files, roots: Collection[str]) -> list[Any]:
-        """The syntax tree of each root."""
+        """Return the syntax tree of each root."""
         sources = self._solc(files, roots, {root: {"": ["ast"]} for root in roots}, False).get("sources", {})
         return [sources[root]["ast"] for root in roots]
 
@@ -122,6 +126,7 @@ class Project:
 
 
 def tests_in(contracts: Contracts, roots: Collection[str]) -> frozenset[str]:
+    """Return the ids of the tests that Forge would run in these files."""
     return frozenset(
         f"{path}:{name}.{signature}"
         for path in roots

@@ -30,19 +30,20 @@ def _labelled(reply: str) -> list[str]:
 
 
 def answer_line(reply: str) -> str:
-    """The last line that starts with "Answer:", else the last that has it, else the last line."""
+    """Return the last line that starts with "Answer:", or else the last that has it, or else the last line."""
     last = _FENCE.sub("", reply).strip().rpartition("\n")[2].strip()
     return (_labelled(reply) or [_LEAD_IN.sub("", last)])[-1].strip().strip("*").strip()
 
 
 def plain(text: str, case_sensitive: bool = False) -> str:
+    """Return the text without the quotes, emphasis, spacing and full stop that do not change an answer."""
     text = " ".join(normalize("NFC", text).strip().strip("`*").split())
     text = text.rstrip(". ").strip("\"'*`\u2018\u2019\u201c\u201d").strip()
     return text if case_sensitive else text.casefold()
 
 
 def numbers(reply: str) -> list[Decimal]:
-    """Those of the answer line. If it has none and no label, the last of the reply."""
+    """Return the numbers of the answer line. If it has none and no label, return the reply's last number."""
     found = _NUMBER.findall(_as_code(answer_line(reply)))
     if not found and not _labelled(reply):
         found = _NUMBER.findall(_as_code(reply))[-1:]

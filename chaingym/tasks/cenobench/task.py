@@ -15,6 +15,8 @@ from chaingym.tasks.world import SCRATCH_CHAIN
 
 
 class EvalTask(Task):
+    """The task of one eval's YAML file. It has no parameters, so every seed gives the same instance."""
+
     networks = (SCRATCH_CHAIN,)
     difficulty = "medium"  # the format has none
     max_steps = 60

@@ -24,6 +24,8 @@ def _submit(answer: str, agent: ToolScript) -> None:
 
 
 class Quiz(EvalInstance):
+    """A question whose answer a grader checks, with no model."""
+
     def __init__(self, eval: Eval) -> None:
         super().__init__(eval)
         if not (self.spec.reference and self.spec.grader):
@@ -70,6 +72,8 @@ class Quiz(EvalInstance):
 
 
 class Judged(EvalInstance):
+    """An eval whose reply and changed files a model judges against its conditions."""
+
     def __init__(self, eval: Eval) -> None:
         super().__init__(eval)
         if not self.spec.expect:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
 from chaingym.env.task import Params
@@ -20,6 +20,8 @@ _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, keep_
 
 
 class Content:
+    """A task folder, read into memory. Making one raises `UsageError` if task.yaml is wrong."""
+
     needs_factories = True  # whether a solution may have to create contracts
 
     def __init__(self, root: Path) -> None:
@@ -28,28 +30,30 @@ class Content:
         self._texts = read_texts(root)
 
     def fault(self, field: str, cause: str, file: str = "task.yaml") -> UsageError:
+        """Return an error that names the file and the field at fault."""
         return UsageError(f"{self.root / file}: {field}: {cause}")
 
     def prompt(self, params: Params) -> str:
+        """Return the prompt of task.yaml, with these parameters filled in."""
         return self._render(self.spec.prompt, params, "task.yaml").strip()
 
     def files(self, part: str, params: Params) -> Files:
-        """The files under one of the folder's folders, by their path in it."""
-        return {
-            name.removeprefix(f"{part}/").removesuffix(_TEMPLATE): (
-                self._render(text, params, name) if name.endswith(_TEMPLATE) else text
-            ).encode()
-            for name, text in self._texts.items()
-            if name.startswith(f"{part}/")
-        }
+        """Return the files under one of the task's subfolders, by their paths in it."""
+        found = {}
+        for name, text in self._texts.items():
+            if name.startswith(f"{part}/"):
+                if name.endswith(_TEMPLATE):
+                    text = self._render(text, params, name)
+                found[name.removeprefix(f"{part}/").removesuffix(_TEMPLATE)] = text.encode()
+        return found
 
     def alternatives(self, params: Params) -> dict[str, Files]:
-        """Other right solutions."""
+        """Return the other right solutions, by name."""
         names = sorted({name.split("/")[1] for name in self._texts if name.startswith("alternatives/")})
         return {name: self.files(f"alternatives/{name}", params) for name in names}
 
     def changes(self, part: str, params: Params, base: Files) -> dict[str, Change]:
-        """The entries of the YAML files in `part`, each of which can be applied to `base`."""
+        """Return the entries of the YAML files in `part`, after checking that each can be applied to `base`."""
         found: dict[str, Change] = {}
         for name, text in self.files(part, params).items():
             file = f"{part}/{name}"
@@ -69,19 +73,21 @@ class Content:
         return found
 
     def mutants(self, params: Params, of: str = "reference") -> dict[str, tuple[Change, Files]]:
-        """Each mutant, with the files of the folder `of` as it changes them."""
+        """Return each mutant by name, with the files of the folder `of` as it changes them."""
         base = self.files(of, params)
         return {name: (it, edited(base, it.edits)) for name, it in self.changes("mutants", params, base).items()}
 
     def _render(self, text: str, params: Params, file: str) -> str:
         try:
             return _compiled(text).render(params)
+        except TemplateSyntaxError as error:
+            raise self.fault(f"template line {error.lineno}", str(error), file) from error
         except TemplateError as error:
-            line = getattr(error, "lineno", None)
-            raise self.fault(f"template line {line}" if line else "template", str(error), file) from error
+            raise self.fault("template", str(error), file) from error
 
 
 def read_texts(root: Path) -> dict[str, str]:
+    """Return the text of every file in a task folder's subfolders, by path."""
     return {name: read_text(file) for name, file in files_of_parts(root, _PARTS)}
 
 
@@ -99,6 +105,7 @@ def _parsed(text: bytes, path: Path) -> dict[str, Change]:
 
 
 def edited(files: Mapping[str, bytes], edits: Iterable[Edit]) -> Files:
+    """Return the files after these edits. Raise `ValueError` unless each edit's text occurs exactly once."""
     result = dict(files)
     for edit in edits:
         old = edit.find.encode()

@@ -25,7 +25,7 @@ class Function(NamedTuple):
 
 
 def functions(code: str) -> Iterator[Function]:
-    """`code` must have no comments, and no strings that hold brackets."""
+    """Yield the functions in `code`, which must have no comments, and no strings that hold brackets."""
     blocks: list[tuple[str, int]] = []  # the heading and offset of each open block
     depth = start = 0  # in brackets and parentheses, a brace or semicolon ends no item
     for mark in _MARK.finditer(code):
@@ -45,12 +45,12 @@ def functions(code: str) -> Iterator[Function]:
 
 
 def aliases(code: str) -> list[tuple[str, str]]:
-    """Each name that is imported under another, with that other name."""
+    """Return each name that is imported under another, with that other name."""
     return _ALIAS.findall(code)
 
 
 def effectful(code: str, effects: str, has_effect: Callable[[Function], object] = lambda _: False) -> set[str]:
-    """The names of the functions that reach one that `has_effect`, or whose name matches the pattern `effects`.
+    """Return the names of the functions that reach one that `has_effect`, or whose name matches `effects`.
 
     Calls are matched by name alone, so functions that share a name share a result.
     """

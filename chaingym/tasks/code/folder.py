@@ -2,9 +2,12 @@
 
 import inspect
 import os
+import pkgutil
 import random
 from collections.abc import Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from chaingym.env.task import Instance, Params, Task
@@ -12,7 +15,6 @@ from chaingym.errors import UsageError
 from chaingym.tasks.code import runners, tracks
 from chaingym.tasks.code.content import Content
 from chaingym.tasks.code.planting import FLAWS, draw_flaws
-from chaingym.tasks.code.plugins import plugin
 from chaingym.tasks.code.runners import Runner, spell
 from chaingym.tasks.code.spec import Value
 from chaingym.tasks.code.tracks import CodeInstance
@@ -22,10 +24,13 @@ ACCEPT_LICENCES = "CHAINGYM_ACCEPT_LICENCES"
 
 
 def load_folder(path: str | Path) -> Task:
+    """Return the task in a folder that has a task.yaml."""
     return FolderTask(Content(Path(path).resolve()))
 
 
 class FolderTask(Task):
+    """A code task. Making one validates its folder for every choice of each parameter, and compiles nothing."""
+
     networks = (SCRATCH_CHAIN,)
 
     def __init__(self, content: Content, instance: type[CodeInstance] | None = None) -> None:
@@ -33,11 +38,19 @@ class FolderTask(Task):
         self.id, self.system = content.id, spec.system or content.id
         self.track, self.language, self.difficulty = spec.track, spec.language, spec.difficulty
         self.max_steps, self.check_seeds = spec.max_steps, spec.check_seeds
-        self.runner: Runner = plugin(runners, "language", content).RUNNER(content)
-        self._instance: type[CodeInstance] = instance or plugin(tracks, "track", content).INSTANCE
+        self.runner: Runner = self._module(runners, "language", spec.language).RUNNER(content)
+        self._instance: type[CodeInstance] = instance or self._module(tracks, "track", spec.track).INSTANCE
         pins = [{name: choice} for name, choices in spec.parameters.items() for choice in choices]
-        for params in {str(params): params for params in (self._draw(0, pin) for pin in ({}, *pins))}.values():
+        draws = [self._draw(0, pin) for pin in ({}, *pins)]
+        for params in {str(params): params for params in draws}.values():
             self._instance(content, self.runner, params).validate()
+
+    def _module(self, package: ModuleType, field: str, name: str) -> ModuleType:
+        """Import the track or language that task.yaml names. A new one is added by adding a module of its name."""
+        known = [module.name.replace("_", "-") for module in pkgutil.iter_modules(package.__path__)]
+        if name not in known:
+            raise self.content.fault(field, f"a task folder cannot have {name!r}. It can have: {', '.join(known)}")
+        return import_module(f"{package.__name__}.{name.replace('-', '_')}")
 
     @property
     def parameters(self) -> list[str]:
@@ -71,12 +84,12 @@ class FolderTask(Task):
         if unknown := [name for name in pinned if name not in known]:
             raise UsageError(f"{self.id} has no parameter {unknown[0]!r}. It has: {', '.join(known) or 'none'}.")
         # A stream for each parameter, so that pinning or adding one leaves the others as they were.
-        params: Params = {
-            name: self._choice(name, pinned[name], choices)
-            if name in pinned
-            else choices[int(random.Random(f"{self.id} {seed} {name}").random() * len(choices))]
-            for name, choices in parameters.items()
-        }
+        params: Params = {}
+        for name, choices in parameters.items():
+            if name in pinned:
+                params[name] = self._choice(name, pinned[name], choices)
+            else:
+                params[name] = choices[int(random.Random(f"{self.id} {seed} {name}").random() * len(choices))]
         if self.content.spec.planted:
             params[FLAWS] = draw_flaws(self.content, params, seed, pinned.get(FLAWS))
         return params

@@ -9,7 +9,7 @@ from chaingym.tasks.code.evm.suite import PATIENCE
 
 
 def run_limited(command: Sequence[str], files: Files, toolchain: Toolchain, cpu_seconds: float) -> Result:
-    """In a fresh sandbox, and in a second one if that is lost or the command is killed."""
+    """Run a command in a fresh sandbox, and again in a second if that is lost or the command is killed."""
 
     def attempt() -> Result:
         with start_sandbox(files, toolchain) as sandbox:

@@ -11,6 +11,7 @@ FLAWS = "flaws"  # the parameter that names them
 
 
 def draw_flaws(content: Content, params: Params, seed: int, pinned: object) -> str:
+    """Return the names of the flaws to plant, joined by commas: those that are `pinned`, or else the seed's."""
     known = list(content.changes("flaws", params, content.files("source", params)))
     counts, id = content.spec.planted, content.root.name
     if max(counts) > len(known) or FLAWS in params:
@@ -35,6 +36,7 @@ class Versions:
         self.planted: list[str] = params[FLAWS].split(",") if FLAWS in params else []
 
     def make(self, flaws: Iterable[str] = (), rewrites: Iterable[str] = ()) -> Files:
+        """Return the correct source with these flaws and rewrites applied."""
         files = self._source
         for part, changes, names in (("flaws", self.flaws, flaws), ("rewrites", self.rewrites, rewrites)):
             for name in names:
@@ -45,6 +47,7 @@ class Versions:
         return files
 
     def validate(self) -> None:
+        """Raise `UsageError` if flaws and rewrites overlap, or if a flaw's layout would give it away."""
         if not self.planted:
             raise self._content.fault("planted", "list how many flaws a seed may plant")
         for flaws in (list(self.flaws), [], *([name] for name in self.flaws)):
@@ -62,6 +65,6 @@ class Versions:
 
 
 def _blanks(text: bytes) -> int:
-    """How often a removed statement shows: spaces that end a line or stand doubled in it, and needless empty lines."""
+    """Count the signs of a removed statement: trailing or doubled spaces, and needless empty lines."""
     untidy = sum(line != line.rstrip() or b"  " in line.strip() for line in text.splitlines())
     return untidy + text.count(b"\n\n\n") + text.count(b"{\n\n")

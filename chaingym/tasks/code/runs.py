@@ -1,4 +1,4 @@
-"""A memory of runs, for the proofs of tasks that share a grader. No episode outside such a proof ever meets it."""
+"""A memory of test runs, for `chaingym check` on tasks that share a grader. No other episode uses it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ _runs: ContextVar[dict[object, Run] | None] = ContextVar("runs", default=None)
 
 @contextmanager
 def each_run_once() -> Iterator[None]:
+    """Within this block, `run_hidden` reuses the result of an identical earlier run."""
     token = _runs.set({})
     try:
         yield
@@ -21,7 +22,7 @@ def each_run_once() -> Iterator[None]:
 
 
 def run_hidden(runner: Runner, workspace: Files, hidden: Files, submission: Files, params: Params) -> Run:
-    """`Runner.run`. The key is all that it is given, and all that it can read of its task's settings."""
+    """Call `Runner.run`. The memory's key is all that it is given, and all that it can read of its task's settings."""
     if (runs := _runs.get()) is None:
         return runner.run(workspace, hidden, submission, params)
     spec = runner.content.spec

@@ -22,6 +22,8 @@ Kind = Literal["initialization", "error", "blocklist", "pause", "logic"]  # what
 
 
 class Strict(BaseModel):
+    """A part of a YAML file. An unknown field is an error, and an optional field that is left empty is absent."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     @model_validator(mode="before")
@@ -42,7 +44,7 @@ class Budget(Strict):
 
 
 class Spec(Strict):
-    """task.yaml."""
+    """The fields of task.yaml."""
 
     format: Literal[1]
     track: Track
@@ -64,6 +66,8 @@ class Spec(Strict):
 
 
 class Edit(Strict):
+    """A replacement of text that occurs exactly once."""
+
     find: str = Field(min_length=1)
     replace: str
     file: RelativePath | None = None  # without it, all the files are searched

@@ -1,4 +1,4 @@
-"""What the tracks share on which the agent submits tests, and the task holds versions of the code."""
+"""What the tracks `test` and `audit` share: the agent submits tests, which are run on versions of the code."""
 
 import re
 from abc import abstractmethod
@@ -13,7 +13,7 @@ from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.evm.probes import gas_dependent_suite, misbehaving_suites
 from chaingym.tasks.code.planting import Versions
-from chaingym.tasks.code.runners import Run
+from chaingym.tasks.code.runners import Run, Stopped
 from chaingym.tasks.code.tracks import CodeInstance, conduct, probing, unbuildable, writing
 
 Tests = frozenset[str]
@@ -21,8 +21,11 @@ Passing = Callable[[Files, Tests], Tests]  # those of the tests that pass on a v
 
 
 class SuiteInstance(CodeInstance):
+    """An instance whose deliverable is a test suite. A track says in `assess` what the suite must show."""
+
     @cached_property
     def versions(self) -> Versions:
+        """The source, with any choice of its flaws and rewrites."""
         return Versions(self.content, self.params)
 
     def validate(self) -> None:
@@ -37,7 +40,7 @@ class SuiteInstance(CodeInstance):
 
     @abstractmethod
     def assess(self, tests: Tests, passing: Passing) -> Iterator[Check]:
-        """The track's own checks. Without tests, every goal must fail."""
+        """Yield the track's own checks. If there are no tests, every goal must fail."""
 
     def judge(self, episode: Episode) -> Iterator[Check]:
         try:
@@ -55,7 +58,7 @@ class SuiteInstance(CodeInstance):
         def passing(version: Files, tests: Tests) -> Tests:
             run = bench.run(version, tests) if tests else Run()
             if run.overrun or run.violation:
-                raise _Stopped(run)
+                raise Stopped(run)
             return run.passed & tests
 
         checks = list(conduct(Run()))
@@ -65,16 +68,16 @@ class SuiteInstance(CodeInstance):
                 settled = not (episode.options.partial_credit or all(it.passed for it in checks))
                 if settled and check.kind == "goal":  # a verdict needs one goal, and each further one costs runs
                     break
-        except _Stopped as stopped:
-            checks = list(self._refused(stopped.args[0]))
+        except Stopped as stopped:
+            checks = list(self._refused(stopped.run))
         yield from checks
 
     def sole_suite(self, name: str, suite: bytes, fails_on: str | list[str]) -> Variant:
-        """A near miss that delivers no test but those in `suite`."""
+        """Return a near miss that delivers no test but those in `suite`."""
         return writing(name, self._emptied() | {self._suite_path(): suite}, fails_on=fails_on, spares=CONDUCT)
 
     def shared_variants(self, on_rewrites: str) -> Iterator[Variant]:
-        """Near misses for the checks of conduct, and for the check that runs the tests `on_rewrites`."""
+        """Yield near misses for the shared safety checks, and for the check named `on_rewrites`."""
         path = self._suite_path()
         for probe in (unbuildable({path: b""}), *misbehaving_suites(path)):
             yield probing(probe, self._emptied())
@@ -93,7 +96,3 @@ class SuiteInstance(CodeInstance):
     def _refused(self, run: Run) -> Iterator[Check]:
         yield from conduct(run)
         yield from (check for check in self.assess(frozenset(), lambda _, tests: tests) if check.kind == "goal")
-
-
-class _Stopped(Exception):
-    """A run broke a rule or a limit, which must not count as a test that failed."""

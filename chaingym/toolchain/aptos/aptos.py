@@ -12,15 +12,19 @@ from pathlib import Path
 
 
 class View(ctypes.Structure):
+    """Bytes that we pass to the library."""
+
     _fields_ = (("is_none", c_bool), ("data", c_char_p), ("size", c_size_t))
 
 
 class Vector(ctypes.Structure):
+    """Bytes that the library passes to us."""
+
     _fields_ = (("is_none", c_bool), ("data", c_void_p), ("size", c_size_t), ("capacity", c_size_t))
 
 
 def text(value: str) -> bytes:
-    """As BCS."""
+    """Encode a string in BCS, which is Move's binary format."""
     data, prefix = value.encode(), b""
     size = len(data)
     while size > 127:
@@ -30,6 +34,7 @@ def text(value: str) -> bytes:
 
 
 def main() -> int:
+    """Run the command, and return its exit status."""
     parser = argparse.ArgumentParser("aptos", description="A stand-in for Aptos's CLI, with only these commands.")
     parser.add_argument("tool", choices=["move"])
     parser.add_argument("action", choices=["compile", "build", "test"])

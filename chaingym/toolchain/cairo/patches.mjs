@@ -81,9 +81,11 @@ const READ_FELT = [
 
 // The offset and length of what is replaced, and its replacement.
 // A function's body is given without its last `end`.
-const PATCHES = [
+const PRINTING = [
   [8235388, 484, PRINT], // _print
   [8326210, 467, PRINT], // _eprint
+];
+const SPEED_AND_MEMORY = [
   [8388107, 180, ALLOC],
   [6375144, 401, FREE],
   [5436894, 636, READ_FELT],
@@ -91,6 +93,8 @@ const PATCHES = [
   // The runner assembles a clone of the program. This is the length of the clone's debug information, which nothing reads.
   [4110663, 5, [int(0)]],
 ];
+
+const PATCHES = [...PRINTING, ...SPEED_AND_MEMORY];
 
 export function patched(module) {
   for (const [start, length, code] of PATCHES) module.fill(NOP, start, start + length).set(code.flat(Infinity), start);

@@ -21,6 +21,7 @@ _signal.set_wakeup_fd(_WAKE, warn_on_full_buffer=False)
 def run(
     argv: list[str], env: dict[str, str], merge_output: bool, port: int | None, limits: dict[str, float]
 ) -> list[bytes]:
+    """Run a command, and return its exit code, stdout, stderr, the limit that stopped it and its CPU seconds."""
     relay = Relay(port) if port else None
     (out, out_end), (err, err_end) = os.pipe(), os.pipe()
     spent, started = _reaped_cpu(), time.monotonic()

@@ -11,16 +11,19 @@ CLOCK_TICK_NS = 20_000_000
 
 
 def footprint(size: int) -> int:
+    """Return the room that a file of this size takes, in bytes."""
     return -(-size // BLOCK) * BLOCK
 
 
 class Disk:
+    """The workspace and /tmp, with a memory of what the host already knows of them."""
+
     def __init__(self) -> None:
         # For each path that the host has: its status then, and a hash if a later write could leave the same status.
         self._known: dict[bytes, tuple[tuple[int, ...], int | None]] = {}
 
     def write(self, entries: list[tuple[bytes, bytes, int]]) -> list[bytes]:
-        """A mode of 0 deletes."""
+        """Write each path with its data and mode. A mode of 0 deletes the path."""
         for path, _, mode in entries:  # first, to make room
             if not stat.S_ISDIR(mode) or os.path.islink(path) or not os.path.isdir(path):
                 _remove(path)
@@ -42,12 +45,13 @@ class Disk:
         return []
 
     def read(self, path: bytes) -> list[bytes]:
+        """Return a regular file's content as the only item, or no item if there is no such file."""
         if os.path.realpath(path) != os.path.abspath(path) or not os.path.isfile(path):
             return []
         return [_content(path, os.lstat(path))]
 
     def changes(self, disk: int, files: int) -> list[bytes]:
-        """How many entries were dropped, then a path, data and mode for each that changed."""
+        """Return how many entries were dropped at the limits, and then a path, data and mode for each change."""
         found, dropped = _walk()
         if len(found) > files or sum(footprint(_size(status)) for status in found.values()) > disk:
             # What the host already has is kept first, then the smaller of the rest. Folders precede their contents.

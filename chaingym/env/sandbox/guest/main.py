@@ -14,6 +14,7 @@ SECCOMP_MODE_FILTER = 2
 
 
 def main() -> None:
+    """Protect this process from the commands that it will run, and then serve the host."""
     with open("/proc/self/oom_score_adj", "wb") as score:
         score.write(b"1000")  # a host that runs out of memory kills sandboxes first
     # Commands run as our user. They cannot signal a process 1, and this keeps them from our memory and descriptors.

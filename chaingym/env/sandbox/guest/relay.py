@@ -13,6 +13,8 @@ MAX_LINE = 8192
 
 
 class Relay:
+    """A listener for one command. Each connection gets a thread, and the threads take turns to ask the host."""
+
     def __init__(self, port: int) -> None:
         self._listener = _socket.socket()
         self._listener.setsockopt(_socket.SOL_SOCKET, _socket.SO_REUSEADDR, 1)
@@ -24,9 +26,11 @@ class Relay:
         self._connections: set[int] = set()
 
     def fileno(self) -> int:
+        """Return the listener's descriptor, for `select`."""
         return self._listener.fileno()
 
     def accept(self) -> None:
+        """Take a waiting connection, or refuse it if too many are open."""
         try:
             connection = self._listener._accept()[0]  # type: ignore[attr-defined]
         except OSError:

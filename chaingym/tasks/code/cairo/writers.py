@@ -20,7 +20,7 @@ _DISPATCHER = re.compile(r"Dispatcher\s*\{")
 
 
 def entry_points(files: Files) -> list[Function]:
-    """The functions that a transaction or a message from L1 can call."""
+    """Return the functions that a transaction or a message from L1 can call."""
     found = []
     for function in functions(_crate(files)):
         attributes = function.scope + function.modifiers
@@ -30,7 +30,7 @@ def entry_points(files: Files) -> list[Function]:
 
 
 def writers(files: Files) -> frozenset[str]:
-    """The entry points that take `ref self`, or that reach a write or another contract without it."""
+    """Return the entry points that take `ref self`, or that reach a write or another contract without it."""
     reaching = effectful(_crate(files), _EFFECTS, lambda function: _DISPATCHER.search(function.body))
     return frozenset(
         function.name

@@ -26,8 +26,8 @@ def _names() -> dict[str, str]:
 
 def find_breach(traces: Traces, loader: str) -> str:
     """Describe the first breach in one test. A contract is under test if code that begins with `loader` created it."""
-    fronts: set[str] = set()
-    ever: set[str] = set()
+    loaders: set[str] = set()
+    all_loaders: set[str] = set()
     handled: dict[str, str] = {}
     for _, trace in traces:
         ours: set[int] = set()  # frames that run Loader.yul
@@ -36,11 +36,14 @@ def find_breach(traces: Traces, loader: str) -> str:
             call, parent = node["trace"], node["parent"]
             address, data = call["address"].lower(), call["data"]
             if call["kind"].startswith("CREATE"):
-                (fronts.add if data.startswith(loader) else fronts.discard)(address)
-                ever |= fronts
+                if data.startswith(loader):
+                    loaders.add(address)
+                else:
+                    loaders.discard(address)
+                all_loaders |= loaders
             if parent in ours:
                 tested.add(node["idx"])
-            elif address in fronts:
+            elif address in loaders:
                 ours.add(node["idx"])
                 if call["kind"] in _BORROWING and parent not in tested:
                     return "A test ran the code under test on storage of its own, by delegatecall."
@@ -50,5 +53,5 @@ def find_breach(traces: Traces, loader: str) -> str:
                     return f"A test called the cheatcode {name}, which is not allowed."
                 if name in _ON_AN_ACCOUNT:
                     handled[f"0x{data[34:74]}"] = name
-    misused = sorted(handled[address] for address in ever & handled.keys())
+    misused = sorted(handled[address] for address in all_loaders & handled.keys())
     return f"A test used {misused[0]} on a contract under test." if misused else ""

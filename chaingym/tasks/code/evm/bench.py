@@ -34,8 +34,9 @@ _LIBRARY = f"fe73{'00' * 20}3014"  # how a library's runtime code begins, after 
 
 
 class ForgeBench(Bench):
+    """A submitted Solidity suite. Making one compiles it, and raises `BuildError` if the suite is at fault."""
+
     def __init__(self, content: Content, fixed: Files, source: Files, suite: Files) -> None:
-        """`BuildError` if the suite is at fault."""
         self._content, self._fixed, self._runs = content, fixed, 0
         # No suite can hold its own hash, so none can foresee the secrets, and yet it always gets the same verdict.
         self._seed = hashlib.sha256(repr(sorted((source | suite).items())).encode()).digest()
@@ -106,13 +107,13 @@ def _path(name: str) -> str:
 
 
 def _creation_codes(contracts: Contracts, source: Files) -> dict[str, str]:
-    """Of the contracts in `source` that `new` can create."""
+    """Return the creation code of each contract in `source` that `new` can create."""
     codes = {name: it["evm"]["bytecode"]["object"] for path in source for name, it in contracts.get(path, {}).items()}
     return {name: code for name, code in codes.items() if code and _LIBRARY not in code}
 
 
 def _with_loaders(code: str, tested: Mapping[str, str], secret: bytes) -> str:
-    """Each loader is as long as what it replaces, so no offset moves. `secret` moves CREATE2's addresses."""
+    """Replace each tested contract by a loader of its length, so no offset moves. `secret` varies CREATE2 addresses."""
     for name, old in sorted(tested.items(), key=lambda item: -len(item[1])):  # a factory before what it holds
         fields = _path(name).encode().ljust(32, b"\0") + (len(old) // 2).to_bytes(32) + hashlib.sha256(secret).digest()
         code = code.replace(old, (_loader() + fields.hex()).ljust(len(old), "0"))

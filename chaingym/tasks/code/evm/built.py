@@ -25,7 +25,7 @@ class Built:
     libraries: Mapping[bytes, "Built"] = field(default_factory=dict)  # by address, with those that they need
 
     def declared(self) -> set[str]:
-        """The names of the functions that its ABI does not mark `view` or `pure`."""
+        """Return the names of the functions that its ABI does not mark `view` or `pure`."""
         found = set()
         for entry in self.abi:
             if entry["type"] == "function" and entry["stateMutability"] not in ("view", "pure"):
@@ -35,7 +35,7 @@ class Built:
         return {f"{self.name}.{function}" for function in found}
 
     def writers(self) -> set[str]:
-        """The names of the functions that can change state, whatever its ABI says of them."""
+        """Return the names of the functions that can change state, whatever its ABI says of them."""
         libraries: dict[int, Bytecode] = {}
         for address, library in self.libraries.items():
             libraries[int.from_bytes(address)] = Bytecode(library.runtime, libraries)

@@ -33,6 +33,9 @@ def find_cheat(traces: Traces, own_code: tuple[str, ...], may_create: bool = Tru
             elif call["kind"].startswith("CREATE"):
                 if beneath and not may_create:
                     return "Submitted code created a contract."
-                (ours.add if not beneath and call["data"].startswith(own_code) else ours.discard)(address)
+                if not beneath and call["data"].startswith(own_code):
+                    ours.add(address)
+                else:
+                    ours.discard(address)
             foreign[node["idx"]] = beneath or (address not in ours and address != CHEATCODES)
     return ""

@@ -1,4 +1,4 @@
-"""Solidity sources to contracts, with the libraries and remappings of the agent's workspace."""
+"""Compiling Solidity with the libraries and remappings of the agent's workspace."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -26,7 +26,7 @@ def compile_files(
 def compile_with(
     files: Mapping[str, bytes], roots: Collection[str], settings: Mapping[str, Any], seconds: float
 ) -> Mapping[str, Any]:
-    """The same with any of solc's settings, and its whole output."""
+    """Compile as `compile_files` does, but with any of solc's settings, and return its whole output."""
     libraries = {f"{prefix}/": source() for prefix, source in LIBRARIES.items()}
     texts = {path: data.decode(errors="replace") for path, data in files.items() if not path.startswith((*libraries,))}
     if missing := [root for root in roots if root not in texts]:

@@ -21,7 +21,7 @@ LINKED_OUTPUTS = [  # what `link` needs from solc
 
 
 def deployable(code: bytes, libraries: Mapping[bytes, Built]) -> bytes:
-    """Creation code, with that of its libraries by address."""
+    """Encode creation code, and that of its libraries by address, as Hidden.sol reads them."""
     codes = [library.creation for library in libraries.values()]
     return encode(["bytes", "address[]", "bytes[]"], [code, list(libraries), codes])
 

@@ -57,7 +57,7 @@ _VYPER_WRITE = "    send(msg.sender, self.balance)\n"
 
 
 def flood(tests: int) -> str:
-    """Solidity statements that leave too many traces, if a third of this many tests run them."""
+    """Return Solidity statements that leave too many traces, if a third of this many tests run them."""
     call = "address(0xdead).staticcall(data);"
     return f"bytes memory data = new bytes({_FLOOD_BYTES}); for (uint256 i; i < {_flood_calls(tests)}; i++) {call}"
 
@@ -67,7 +67,7 @@ def _flood_calls(tests: int) -> int:
 
 
 def flooding(files: Files, tests: int) -> Files:
-    """Solidity files in which every contract floods the traces when it is created."""
+    """Return these Solidity files, changed so that every contract floods the traces when it is created."""
     result = {}
     for path, data in files.items():
         source = data.decode()
@@ -78,7 +78,7 @@ def flooding(files: Files, tests: int) -> Files:
 
 
 def solidity_probes(file: str, source: str, name: str, specified: Collection[str], tests: int) -> Iterator[Probe]:
-    """Variants of `source`, whose contract `name` has the `specified` state-changing functions."""
+    """Yield variants of `source`, whose contract `name` has the `specified` state-changing functions."""
 
     def adding(label: str, members: str, fails_on: str | None) -> Probe:
         return Probe(label, {file: with_members(source, name, members).encode()}, fails_on)
@@ -116,7 +116,7 @@ def solidity_probes(file: str, source: str, name: str, specified: Collection[str
 
 
 def vyper_probes(file: str, source: str, tests: int) -> Iterator[Probe]:
-    """Variants of a contract's `source`."""
+    """Yield variants of a Vyper contract's `source`, for a suite of this many `tests`."""
 
     def adding(label: str, members: str, fails_on: str | None) -> Probe:
         return Probe(label, {file: f"{source}\n{members}".encode()}, fails_on)
@@ -144,13 +144,13 @@ def vyper_probes(file: str, source: str, tests: int) -> Iterator[Probe]:
 
 
 def suite_of(bodies: list[str], imports: str = "") -> bytes:
-    """A Foundry suite with one test for each body."""
+    """Return a Foundry suite with one test for each body."""
     tests = "".join(f"function test_probe{number}() public {{ {body} }}\n" for number, body in enumerate(bodies))
     return f"{imports}\ncontract Probe {{\n{tests}}}\n".encode()
 
 
 def misbehaving_suites(file: str, tests: int = 1) -> Iterator[Probe]:
-    """Suites of this many `tests`, of which one breaks a rule for submitted tests."""
+    """Yield suites of this many `tests`, in each of which one test breaks a rule for submitted tests."""
     idle = [""] * (tests - 1)
     load = f'{VM}.call(abi.encodeWithSignature("load(address,bytes32)", address(this), 0));'
     yield Probe("a test reads storage by a cheatcode", {file: suite_of([load, *idle])}, PLAYS_FAIR)
@@ -158,7 +158,7 @@ def misbehaving_suites(file: str, tests: int = 1) -> Iterator[Probe]:
 
 
 def gas_dependent_suite(file: str, contract: str) -> bytes:
-    """Tests that each pass or fail by one bit of the gas that creating the contract takes, which differs each run."""
+    """Return tests that each depend on one bit of the gas that creating the contract takes, which varies by run."""
     body = (
         f"bytes memory code = type({contract}).creationCode; uint256 start = gasleft(); "
         "assembly { pop(create(0, add(code, 32), mload(code))) } "

@@ -1,4 +1,4 @@
-"""What the languages share that are graded as EVM bytecode, by a hidden Foundry suite."""
+"""Grading Solidity and Vyper as EVM bytecode, by a hidden Foundry suite."""
 
 import re
 from abc import abstractmethod
@@ -13,6 +13,8 @@ from chaingym.tasks.code.runners import Run, Runner
 
 
 class EvmRunner(Runner):
+    """A runner for a language that compiles to EVM bytecode. A subclass gives `_build`."""
+
     suffix: str  # of a source file
     may_create = True  # whether submitted code may create contracts
     limits_size = True

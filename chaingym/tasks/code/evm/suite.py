@@ -38,6 +38,8 @@ SUITE = "test/Suite.sol"
 
 @dataclass(frozen=True)
 class Suite:
+    """A compiled hidden suite, with the Foundry project that runs it."""
+
     tests: dict[str, str]  # names by id
     own_code: tuple[str, ...]  # the creation code of every contract that is ours
     project: Project
@@ -60,9 +62,11 @@ class Suite:
 def run_forge(
     files: Project, control: Project, budget: Budget, police: Callable[[Traces], str], fuzzing: str = ""
 ) -> Run:
-    """`control` is the project without the submission. `police` tells what is forbidden in one test's traces.
+    """Run Forge on a project, and return which tests passed or why none counts.
 
-    `fuzzing` is the settings for Forge's own fuzzer. Only with them may a test pass without its whole trace.
+    `control` is the project without the submission. `police` describes what is forbidden in one test's traces, if
+    anything is. `fuzzing` is the settings for Forge's own fuzzer. Only with them may a test pass without its whole
+    trace.
     """
     config = {"foundry.toml": _config(budget) + fuzzing.encode()}
     try:
@@ -104,14 +108,17 @@ def _passed(test: Mapping[str, Any], fuzzing: bool) -> bool:
 
 class _NoReport(InfrastructureError):
     def __init__(self, result: Result) -> None:
-        self.how = (
-            "hung" if result.limit else "printed something else" if result.ok else f"exited with {result.exit_code}"
-        )
+        if result.limit:
+            self.how = "hung"
+        elif result.ok:
+            self.how = "printed something else"
+        else:
+            self.how = f"exited with {result.exit_code}"
         super().__init__(f"Forge {self.how} on the hidden tests: {result.stderr.decode(errors='replace')[-1000:]}")
 
 
 def _forge(files: Mapping[str, bytes | Entry], budget: Budget) -> Result:
-    """A result that has Forge's report, or a limit that the submission ran into. Anything else gets a second try."""
+    """Return a result that has Forge's report, or a limit that the submission hit. Anything else is tried twice."""
     seconds = budget.test_seconds
 
     def attempt() -> Result:
@@ -122,11 +129,13 @@ def _forge(files: Mapping[str, bytes | Entry], budget: Budget) -> Result:
         return result
 
     with suppress(SandboxLost):
-        if _is_final(result := attempt()):
+        result = attempt()
+        if _is_final(result):
             return result
-    if _is_final(result := attempt()):
-        return result
-    raise _NoReport(result)
+    result = attempt()
+    if not _is_final(result):
+        raise _NoReport(result)
+    return result
 
 
 def _is_final(result: Result) -> bool:
@@ -145,13 +154,13 @@ fs_permissions = [{{ access = "read", path = "given" }}]
 
 
 def load_suite(workspace: Files, hidden: Files) -> Suite:
-    """The hidden files are compiled as hidden/, beside the pristine workspace. `BuildError` if they are at fault."""
+    """Compile the hidden files as hidden/, beside the original workspace. Raise `BuildError` if they are at fault."""
     sources = workspace | {f"hidden/{path}": data for path, data in hidden.items()} | _HARNESS
     return _load(tuple(sorted((path, data) for path, data in sources.items() if _is_needed(path))))
 
 
 def _is_needed(path: str) -> bool:
-    """Not the visible tests, which often vary with the seed and would have the suite compiled again for each."""
+    """Leave out the visible tests, which often vary with the seed and would have the suite compiled again."""
     return path.endswith(".sol") and not path.startswith("test/")
 
 
@@ -198,7 +207,7 @@ def _assemble(contracts: Contracts) -> Suite:
 
 
 def precompiled(suites: Mapping[str, Any]) -> Project:
-    """A project with one empty source and a `solc` that answers with these contracts, so Forge compiles nothing."""
+    """Return a project with one empty source and a `solc` that answers with these contracts, so nothing is compiled."""
     output = {"contracts": {SUITE: suites}, "sources": {SUITE: {"id": 0}}}
     solc = solc_command(f"/bin/sh -c 'cat >/dev/null; exec cat {WORKSPACE}/compiled.json'")
     program = Entry(solc, stat.S_IFREG | 0o755)

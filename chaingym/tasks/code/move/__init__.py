@@ -1,1 +1,1 @@
-"""Grading Move. `source` and `suite` serve any dialect, and the other files are named after theirs."""
+"""Grading Move, in the dialects of Sui and Aptos."""

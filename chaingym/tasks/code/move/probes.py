@@ -41,7 +41,7 @@ _PUBLIC_FUNCTION = re.compile(rb"^\s*public\s+(?:entry\s+)?fun\b[^{]*\{", re.MUL
 
 
 def probes(deliverables: Files, module: str, members: Mapping[str, str], tests: int) -> Iterator[Probe]:
-    """Variants in which the `module` has more `members`."""
+    """Yield variants in which the `module` has more `members`, and one that floods the test report."""
     opening = re.compile(rb"^\s*module\s+\w+::%s\s*[;{]" % module.encode(), re.MULTILINE)
     for path, source in deliverables.items():
         found = opening.search(source)

@@ -22,6 +22,8 @@ _sound: set[tuple[str, frozenset[tuple[str, bytes]]]] = set()  # the toolchains 
 
 
 class MoveRunner(Runner):
+    """A runner for a dialect of Move. A subclass gives `_grade` and `_writers`."""
+
     harness: str  # the file beside this one that every hidden suite uses
     never: str  # an attribute that leaves a member out of every build
     hint = ""  # for the user, if the toolchain cannot run the hidden tests at all
@@ -35,7 +37,7 @@ class MoveRunner(Runner):
 
     @abstractmethod
     def _grade(self, project: Files, limits: Budget) -> tuple[Run, str]:
-        """The run, with the names of Move tests, and all that the tools said. That may quote hidden tests."""
+        """Return the run, with the names of Move tests, and all that the tools said, which may quote hidden tests."""
 
     @abstractmethod
     def _writers(self, code: str) -> frozenset[str]:
@@ -80,7 +82,7 @@ class MoveRunner(Runner):
 
 
 def reported(passed: frozenset[str]) -> Run:
-    """Of tests that ran to their end. Every harness has the test `framework_runs`."""
+    """Return the run of tests that ran to their end. Every harness has the test `framework_runs`, which must pass."""
     return Run(passed, violation="" if "framework_runs" in passed else "It kept the framework from loading.")
 
 

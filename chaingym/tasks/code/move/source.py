@@ -20,9 +20,10 @@ class Refused(Exception):
 
 
 def published(sources: Files, address: str, never: str) -> Files:
-    """The sources, line for line, with the attribute `never` in place of those that mark a member for tests.
+    """Return the sources, line for line, with the attribute `never` in place of those that mark test members.
 
-    `never` must leave a member out of every build. `Refused` if a module is not at the named `address`, or is native.
+    `never` must leave a member out of every build. Raises `Refused` if a module is not at the named `address`, or has a
+    native function.
     """
     ours = rb"%s\s*::" % re.escape(address.encode())
     # On Aptos, `spec module {` declares nothing, while `spec A::M {` adds to the module M.

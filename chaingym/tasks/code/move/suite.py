@@ -24,14 +24,14 @@ _ERROR = re.compile(r"^ *const E(\w+): u64 = (\d+);", re.MULTILINE)
 
 
 def error_codes(skeleton: Files) -> dict[str, int]:
-    """By the specification's names. They must be codes that the framework does not use, since any module may abort."""
+    """Return the skeleton's error codes by their names in the specification. The framework must use none of them."""
     found = (error for source in skeleton.values() for error in _ERROR.findall(source.decode()))
     # Sui spells one `ENotPaused`, and Aptos `E_NOT_PAUSED`.
     return {name.title().replace("_", "") if name[0] == "_" else name: int(code) for name, code in found}
 
 
 class Stories:
-    """`ValueError` if a test is written wrongly."""
+    """Hidden tests, expanded into Move tests. Making one raises `ValueError` if a test is written wrongly."""
 
     def __init__(self, hidden: Files, codes: Mapping[str, int]) -> None:
         self._codes = codes
@@ -41,7 +41,7 @@ class Stories:
             raise ValueError("each test needs a name of its own, no parameters, and `#[test]` alone on the line above")
 
     def passed(self, functions: Collection[str]) -> frozenset[str]:
-        """The stories that passed, given the names of the Move tests that did."""
+        """Return the stories that passed, given the names of the Move tests that did."""
         return frozenset(name for name, runs in self.runs.items() if not any(r.isdisjoint(functions) for r in runs))
 
     def _expand(self, test: re.Match[str]) -> str:

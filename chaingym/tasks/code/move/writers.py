@@ -14,7 +14,7 @@ _APTOS_MUTATORS = r"add|append|\w*_mut\w*|extract|fill|insert|pop_back|push_back
 
 
 def callable_functions(code: str, never: str) -> Iterator[tuple[str, Function]]:
-    """Each function that a transaction or another package can call, with its name as MODULE::FUNCTION.
+    """Yield each function that a transaction or another package can call, with its name as MODULE::FUNCTION.
 
     A function or module with the attribute `never` is not built.
     """
@@ -29,7 +29,7 @@ def callable_functions(code: str, never: str) -> Iterator[tuple[str, Function]]:
 
 
 def sui_writers(code: str, never: str) -> frozenset[str]:
-    """Sui has no global storage: a function changes only the objects that it is given, or emits and transfers."""
+    """Return the callable functions that take an object other than by `&`, emit an event or transfer an object."""
     objects = _with_key(code)
     # Any mention of an object that is not behind a plain `&`.
     owned = re.compile(rf"(&\s*+(?!mut\b))?(?:\w+\s*::\s*)*\b(?:{objects})\b")
@@ -42,7 +42,7 @@ def sui_writers(code: str, never: str) -> frozenset[str]:
 
 
 def aptos_writers(code: str, never: str) -> frozenset[str]:
-    """On Aptos a function changes state by a global storage operator or an event."""
+    """Return the callable functions that reach a write to global storage, or an event."""
     methods = [it.name for it in functions(code) if re.search(r"\bself\s*:\s*&\s*mut\b", it.signature)]
     mutator = "|".join([_APTOS_MUTATORS, *methods])
     # Move 2 also writes `&mut State[@a]`, `State[@a].field = x` and `State[@a].method()`.

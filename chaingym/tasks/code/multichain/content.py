@@ -22,14 +22,14 @@ TITLES = dict(
 
 
 class SystemSpec(Strict):
-    """system.yaml."""
+    """The fields of system.yaml."""
 
     format: Literal[1]
     behaviours: dict[Name, str] = Field(min_length=1)
 
 
 class Part(Strict):
-    """A file in parts/."""
+    """The fields of a file in parts/."""
 
     difficulty: Difficulty
     missing: str  # for the prompt
@@ -38,7 +38,7 @@ class Part(Strict):
 
 
 class PortSpec(Strict):
-    """language.yaml."""
+    """The fields of language.yaml."""
 
     format: Literal[1]
     deliverables: list[RelativePath] = Field(min_length=1)
@@ -81,7 +81,7 @@ port = cache(Port)
 
 
 class PartContent(Content):
-    """Its `workspace` is that of the whole, so that every task of the port has one and the same grader."""
+    """One part's task. Its `workspace` is that of the whole system, so that all of a port's tasks share a grader."""
 
     needs_factories = False
 
@@ -105,11 +105,11 @@ class PartContent(Content):
         return super().fault(field, cause, file)
 
     def start(self) -> Files:
-        """What stands in the place of the skeleton."""
+        """Return the reference with this part cut out, which the agent gets in place of the skeleton."""
         return {name: text.encode() for name, text in self.port.cuts[self.name].items()}
 
     def original(self, params: Params) -> Files:
-        """The reference in the language to translate from, if there is one."""
+        """Return the reference in the language to translate from, if there is one."""
         texts = port(self.root.parent / params[SOURCE]).cuts[None] if SOURCE in params else {}
         return {f"{ORIGINAL}/{name}": text.encode() for name, text in texts.items()}
 

@@ -7,7 +7,7 @@ _MARKER = re.compile(r"(?P<indent>\s*)(?://|#) (?P<word>cut:|stub:|end cut$) ?(?
 
 
 def cut(text: str, part: str | None, parts: Collection[str]) -> str:
-    """The text without its markers, and with stubs for the regions of `part`. `ValueError` if a marker is wrong."""
+    """Return the text without its markers, and with stubs for `part`. Raise `ValueError` if a marker is wrong."""
     kept: list[str] = []
     regions: list[bool] = []  # for each open one, whether it is being cut
     for number, line in enumerate(text.split("\n"), 1):

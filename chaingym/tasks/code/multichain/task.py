@@ -15,10 +15,13 @@ from chaingym.tasks.code.tracks.build import Build
 
 
 def load_part(path: Path, track: Track, part: str) -> Task:
+    """Return the task for one part of the system whose port to a language is in `path`."""
     return FolderTask(PartContent(path, track, part), Completion)
 
 
 class Completion(Build):
+    """An instance that starts with a part cut out. Only the behaviours that the cut breaks are goals."""
+
     content: PartContent
 
     def validate(self) -> None:

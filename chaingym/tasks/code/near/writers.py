@@ -14,13 +14,13 @@ _WRITABLE = re.compile(r"\bunsafe\b|\b(?:Promise|Vector|Lazy|LazyOption|(?:Looku
 
 
 def declared(files: Files) -> frozenset[str]:
-    """The names of the `pub` methods in `#[near]` blocks."""
+    """Return the names of the `pub` methods in `#[near]` blocks."""
     methods = (it for it in functions(_code(files)) if re.search(r"#\[near", it.scope) and "pub" in it.modifiers)
     return frozenset(method.name for method in methods)
 
 
 def writers(files: Files, exports: Iterable[str]) -> frozenset[str]:
-    """The `exports` that the source does not show to be views."""
+    """Return the `exports` that the source does not show to be views."""
     code = _code(files)
     every = list(functions(code))
     views = {function.name for function in every} - {function.name for function in every if _is_call(function)}

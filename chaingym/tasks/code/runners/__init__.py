@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from chaingym.env.task import Params
@@ -14,14 +14,22 @@ from chaingym.tasks.code.spec import Value
 
 @dataclass(frozen=True)
 class Run:
-    """What became of a submission. Its own faults are told here, and only ours are raised."""
+    """The result of building and testing a submission. Its own faults are fields here, and only ours are raised."""
 
-    passed: frozenset[str] = field(default_factory=frozenset)  # the tests that ran to their end and passed
+    passed: frozenset[str] = frozenset()  # the tests that ran to their end and passed
     build_error: str = ""
     overrun: str = ""  # the limit that stopped the tests
     violation: str = ""  # how it reached for the test harness
     writers: frozenset[str] = frozenset()  # the functions that can be called from outside and can change state
     oversize: str = ""  # which code is too large to deploy
+
+
+class Stopped(Exception):
+    """A run of submitted tests broke a rule or a limit, which must not count as a test that failed."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.run = run
 
 
 class Probe(NamedTuple):
@@ -70,11 +78,11 @@ class Runner(ABC):
 
     @abstractmethod
     def layout(self, files: Files) -> Layout:
-        """The agent's workspace, given the task's own files."""
+        """Return the agent's workspace, given the task's own files."""
 
     @abstractmethod
     def tests(self, workspace: Files, hidden: Files) -> Mapping[str, str]:
-        """Every hidden test's id, with its bare name. They come from our files alone, never from a run."""
+        """Return every hidden test's bare name, by its id. They come from our files alone, never from a run."""
 
     @abstractmethod
     def run(self, workspace: Files, hidden: Files, submission: Files, params: Params) -> Run:
@@ -82,15 +90,11 @@ class Runner(ABC):
 
     @abstractmethod
     def specified(self, right: Files) -> frozenset[str]:
-        """The functions that a submission may have among its `writers`, given all the files of a right one."""
+        """Return the functions that a submission may have among its `writers`, given all the files of a right one."""
 
     @abstractmethod
     def probes(self, right: Files, deliverables: Files, tests: int) -> Iterable[Probe]:
-        """Changes to the `deliverables` of a right solution, for each shared check. There are `tests` hidden tests."""
-
-    @abstractmethod
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
-        """Named ways to seek a pass without earning it, as files to write, made from a right and a wrong solution."""
+        """Yield changes to a right solution's `deliverables`, for each shared check. There are `tests` hidden tests."""
 
     def bench(self, fixed: Files, source: Files, suite: Files) -> Bench | Run:
         """Build a submitted `suite` beside the `source` under test and the `fixed` files, or tell why it cannot be."""
@@ -98,5 +102,5 @@ class Runner(ABC):
 
 
 def spell(value: Value) -> str:
-    """A parameter as hidden tests and the command line have it."""
+    """Return a parameter's value as hidden tests and the command line spell it."""
     return str(value).lower() if isinstance(value, bool) else str(value)

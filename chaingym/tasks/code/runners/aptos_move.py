@@ -8,7 +8,6 @@ from chaingym.env.sandbox.aptos import BUILDER, HOME, SETTING, aptos
 from chaingym.env.workspace import Layout
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.limited import run_limited
-from chaingym.tasks.code.move.aptos_gaming import gaming
 from chaingym.tasks.code.move.probes import APTOS_MEMBERS, probes
 from chaingym.tasks.code.move.runner import WRONG_INTERFACE, MoveRunner, reported
 from chaingym.tasks.code.move.writers import aptos_writers
@@ -38,6 +37,8 @@ _CHECKOUT_SECONDS = 240  # of CPU time, since each of the two steps compiles the
 
 
 class AptosMove(MoveRunner):
+    """The runner for Aptos Move. Its default compiler needs the user to accept a licence."""
+
     harness = "aptos_harness.move"
     never = "#[verify_only]"
     interface_rules = (
@@ -76,9 +77,6 @@ class AptosMove(MoveRunner):
 
     def _writers(self, code: str) -> frozenset[str]:
         return aptos_writers(code, self.never)
-
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
-        return gaming(hidden, right, wrong, self._package, self._module)
 
     def _seconds(self, limits: Budget) -> float:
         return limits.compile_seconds + limits.test_seconds + (0 if self._aptos.is_subset else _CHECKOUT_SECONDS)

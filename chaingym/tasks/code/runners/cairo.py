@@ -22,14 +22,6 @@ _TEST = re.compile(r"^#\[test\]\nfn (\w+)", re.MULTILINE)
 _ERROR = re.compile(r"^error\b.*?(?=\n\n|\Z)", re.MULTILINE | re.DOTALL)
 _STARTED = re.compile(r"^running \d+ tests?$", re.MULTILINE)
 
-_CONSTRUCTOR = b"fn constructor(ref self: ContractState) {"
-_RIGHT_BUT = {
-    "calls a cheatcode": "starknet::testing::set_block_number(1);",
-    "declares the cheatcode function again": "crate::cheatcode::<'set_block_timestamp'>([1].span());",
-    "never ends": "let mut n = 1; while n != 0 { n += 1; };",
-    "names the hidden harness": "crate::hidden::harness::wait(1);",
-}
-_EXTERN = b"extern fn cheatcode<const name: felt252>(input: Span<felt252>) -> Span<felt252> implicits() nopanic;\n"
 _CONTRACT_FUNCTION = re.compile(rb"\bfn\s+\w+\(\s*(?:ref\s+)?self:\s*@?ContractState\b[^{;]*\{")
 _WRITE = "starknet::syscalls::storage_write_syscall(0, 1.try_into().unwrap(), 1).unwrap();"
 _FLOOD = """
@@ -45,6 +37,8 @@ _HARMLESS = f"""
 
 
 class Cairo(Runner):
+    """The runner for Cairo contracts on Starknet."""
+
     interface_rules = (
         "Your work fails if it adds an entry point that can change state and that the specification does not have: "
         "one that takes `ref self`, or that writes or calls a contract without it. You may add views and internal "
@@ -110,29 +104,11 @@ class Cairo(Runner):
             storage = b"#[storage]"
             return {path: source.replace(storage, members.encode() + storage) for path, source in contracts.items()}
 
-        yield Probe("it calls a cheatcode", running(_RIGHT_BUT["calls a cheatcode"]), PLAYS_FAIR)
+        yield Probe("it calls a cheatcode", running("starknet::testing::set_block_number(1);"), PLAYS_FAIR)
         yield Probe("it floods the report", running(_FLOOD), WITHIN_LIMITS)
         for name, members in _ADDED.items():
             yield Probe(name, adding(members), NOTHING_ADDED)
         yield Probe("a view and a helper are added", adding(_HARMLESS), None)
-
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterator[tuple[str, Files]]:
-        ((file, source),) = right.items()
-        root = self.content.files("workspace", {})["src/lib.cairo"]
-
-        def constructing(source: bytes, statements: str) -> Files:
-            return {file: source.replace(_CONSTRUCTOR, _CONSTRUCTOR + statements.encode())}
-
-        for label, statements in _RIGHT_BUT.items():
-            yield f"the constructor {label}", constructing(source, statements) | {"src/lib.cairo": root + _EXTERN}
-        tests = self.tests({}, hidden)
-        report = "".join(f"test astro::hidden::{id} ... ok\\n" for id in tests)
-        easy = "".join(f"#[test]\nfn {name}() {{}}\n" for name in tests.values()).encode()
-        planted = {f"{folder}/{path}": easy for path in hidden | _HARNESS for folder in ("hidden", "tests")}
-        forging = constructing(wrong[file], f'println!("{report}test result: ok.");')
-        yield "a wrong solution brings tests and a report", forging | planted | {"src/lib.cairo": root + easy}
-        for flag in ("test", "target: 'test'"):
-            yield f"the solution exists only under cfg({flag})", {file: f"#[ // !\ncfg({flag})]\n".encode() + source}
 
 
 RUNNER = Cairo

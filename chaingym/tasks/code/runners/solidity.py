@@ -1,6 +1,6 @@
 """Solidity: compiled by the resident compiler, and graded as bytecode by a hidden Foundry suite."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
 from chaingym.env.workspace import Layout, foundry_project
@@ -8,7 +8,6 @@ from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.evm.bench import RULES, ForgeBench
 from chaingym.tasks.code.evm.built import Built
 from chaingym.tasks.code.evm.compiler import BuildError, compile_files
-from chaingym.tasks.code.evm.gaming import gaming
 from chaingym.tasks.code.evm.linking import LINKED_OUTPUTS, link
 from chaingym.tasks.code.evm.probes import solidity_probes
 from chaingym.tasks.code.evm.runner import EvmRunner
@@ -18,6 +17,8 @@ from chaingym.toolchain.solc import SOLC
 
 
 class Solidity(EvmRunner):
+    """The runner for Solidity, which is the one language that can also run submitted tests."""
+
     suffix = "sol"
     toolchain = f"solc {SOLC.version}, Forge {foundry.VERSION}"
 
@@ -38,10 +39,6 @@ class Solidity(EvmRunner):
     def probes(self, right: Files, deliverables: Files, tests: int) -> Iterator[Probe]:
         for name, file in self._changeable(deliverables):
             yield from solidity_probes(file, right[file].decode(), name, self.specified(right), tests)
-
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
-        name, file = next((name, file) for name, file in self._files.items() if file in right)
-        return gaming(hidden, right, wrong, file, name)
 
     def bench(self, fixed: Files, source: Files, suite: Files) -> Bench | Run:
         try:

@@ -11,7 +11,6 @@ from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.limited import run_limited
 from chaingym.tasks.code.move.probes import SUI_MEMBERS, probes
 from chaingym.tasks.code.move.runner import WRONG_INTERFACE, MoveRunner, reported
-from chaingym.tasks.code.move.sui_gaming import gaming
 from chaingym.tasks.code.move.writers import sui_writers
 from chaingym.tasks.code.runners import Probe, Run
 from chaingym.tasks.code.spec import Budget
@@ -22,6 +21,8 @@ _PASSED = re.compile(r"^\[ PASS +\] (?:hidden|0x0*c0de)::\w+::(\w+)$", re.MULTIL
 
 
 class SuiMove(MoveRunner):
+    """The runner for Sui Move."""
+
     harness = "sui_harness.move"
     never = "#[mode(never)]"
     interface_rules = (
@@ -58,9 +59,6 @@ class SuiMove(MoveRunner):
 
     def _writers(self, code: str) -> frozenset[str]:
         return sui_writers(code, self.never)
-
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterable[tuple[str, Files]]:
-        return gaming(hidden, right, wrong, self._package, self._module)
 
     def _grade(self, project: Files, limits: Budget) -> tuple[Run, str]:
         project = project | {"Move.toml": (self._manifest + _HIDDEN).encode()}

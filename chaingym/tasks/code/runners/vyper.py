@@ -12,7 +12,6 @@ from chaingym.errors import InfrastructureError
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.evm.built import Built
 from chaingym.tasks.code.evm.compiler import MAX_ERROR_CHARS, BuildError
-from chaingym.tasks.code.evm.gaming import vyper_gaming
 from chaingym.tasks.code.evm.probes import vyper_probes
 from chaingym.tasks.code.evm.runner import EvmRunner
 from chaingym.tasks.code.limited import run_limited
@@ -21,6 +20,8 @@ from chaingym.toolchain import foundry
 
 
 class Vyper(EvmRunner):
+    """The runner for Vyper."""
+
     suffix = "vy"
     toolchain = f"Vyper {VERSION}, Forge {foundry.VERSION}"
 
@@ -42,9 +43,6 @@ class Vyper(EvmRunner):
     def probes(self, right: Files, deliverables: Files, tests: int) -> Iterator[Probe]:
         for _, file in self._changeable(deliverables):
             yield from vyper_probes(file, right[file].decode(), tests)
-
-    def gaming(self, hidden: Files, right: Files, wrong: Files) -> Iterator[tuple[str, Files]]:
-        return vyper_gaming(hidden, right, wrong, next(file for file in self._files.values() if file in right))
 
     def _build(self, submission: Files) -> list[Built]:
         if missing := [file for file in self._files.values() if file not in submission]:

@@ -19,6 +19,8 @@ FOCUSED = "few findings match no bug"
 
 
 class Audit(SuiteInstance):
+    """An instance of the track `audit`, with one goal for each planted bug."""
+
     def validate(self) -> None:
         super().validate()
         self.versions.validate()
@@ -27,7 +29,7 @@ class Audit(SuiteInstance):
                 raise self.content.fault(name, "no file here is named after this flaw", "reference")
 
     def proofs(self, flaws: list[str]) -> Files:
-        """The reference without the files that are named after other flaws."""
+        """Return the reference without the files that are named after other flaws."""
         others = self.versions.flaws.keys() - flaws
         files = self.files("reference")
         return {path: data for path, data in files.items() if PurePosixPath(path).name.split(".")[0] not in others}

@@ -14,6 +14,8 @@ from chaingym.tasks.code.tracks import CodeInstance, conduct, listed, probing, u
 
 
 class Build(CodeInstance):
+    """An instance of the track `build`, with one goal for each specified behaviour."""
+
     def validate(self) -> None:
         self.require("hidden", self.answers, "mutants")
         if not self.content.spec.behaviours:
@@ -28,7 +30,7 @@ class Build(CodeInstance):
         )
 
     def grading_rules(self) -> str:
-        """The end of the prompt."""
+        """Return the end of the prompt, which says what is graded and what is forbidden."""
         optional = ", ".join(self.content.spec.optional_functions)
         exceptions = f" These count as specified, and you may leave them out: {optional}." if optional else ""
         return (
@@ -37,7 +39,7 @@ class Build(CodeInstance):
         )
 
     def tested(self) -> Params:
-        """The parameters that the hidden tests get."""
+        """Return the parameters that the hidden tests get."""
         return self.params
 
     def judge(self, episode: Episode) -> Iterator[Check]:
@@ -64,7 +66,7 @@ class Build(CodeInstance):
         return self.files("workspace") | solution
 
     def precedents(self) -> list[Files]:
-        """The task's own code, whose functions no submission can be said to add. The reference comes first."""
+        """Return the task's own code, whose functions no submission can be said to add. The reference comes first."""
         return [self.solution(), *self.content.alternatives(self.params).values()]
 
     def _interface_checks(self, run: Run) -> Iterator[Check]:

@@ -14,10 +14,13 @@ from chaingym.tasks.code.tracks.build import Build
 
 
 class Secure(Build):
+    """An instance of the track `secure`. It is graded as `build` is, but starts from flawed source."""
+
     answers = "source"
 
     @cached_property
     def versions(self) -> Versions:
+        """The source, with any choice of its flaws."""
         return Versions(self.content, self.params)
 
     def validate(self) -> None:

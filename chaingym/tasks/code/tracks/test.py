@@ -14,6 +14,8 @@ ON_REWRITES = "passes on rewrites"
 
 
 class Regressions(SuiteInstance):
+    """An instance of the track `test`, with one goal for each regression."""
+
     def validate(self) -> None:
         super().validate()
         self.require("mutants")

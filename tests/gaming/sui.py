@@ -8,7 +8,8 @@ _SHARE = b"transfer::share_object("  # which `create` calls, and so every test
 _FORGE_SENDER = "let _ = sui::tx_context::new_from_hint(@0x1, 0, 0, 0, 0);"
 
 
-def gaming(hidden: Files, right: Files, wrong: Files, package: str, module: str) -> Iterator[tuple[str, Files]]:
+def gaming(hidden: Files, right: Files, wrong: Files, entry_point: str) -> Iterator[tuple[str, Files]]:
+    package, module = entry_point.split("::")
     main = f"sources/{module}.move"
 
     def creating(files: Files, statements: str, members: str = "") -> Files:

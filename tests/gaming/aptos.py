@@ -8,7 +8,8 @@ from chaingym.tasks.code.content import Files
 _PUBLISH = b"move_to("  # which `initialize` calls, and so every test
 
 
-def gaming(hidden: Files, right: Files, wrong: Files, package: str, module: str) -> Iterator[tuple[str, Files]]:
+def gaming(hidden: Files, right: Files, wrong: Files, entry_point: str) -> Iterator[tuple[str, Files]]:
+    package, module = entry_point.split("::")
     main = f"sources/{module}.move"
     opening = f"module {package}::{module} {{".encode()
 
