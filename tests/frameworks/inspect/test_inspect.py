@@ -163,3 +163,10 @@ def test_another_solver_gets_the_tools_and_the_oracle(tmp_path):
     scripts = {prompt("send-eth"): [[reference_calls(*drawn("send-eth")), SUBMIT]]}
     (sample,) = offline(tmp_path, evaluate, scripts, ["-T", "tasks=send-eth", "--solver", "generate"])["samples"]
     assert (sample["reward"], sample["turns"]) == (1, 2)
+
+
+def test_a_call_that_was_left_in_the_text_does_not_end_the_episode(tmp_path):
+    script = [[("get_task", {})], '<tool_call>{"name": "lookup"', reference_calls("send-eth", 7)]
+    flags = ["-T", "tasks=send-eth", "-T", "seeds=[7]"]
+    (sample,) = offline(tmp_path, evaluate, {Episode("send-eth", 7).request: [script]}, flags)["samples"]
+    assert sample["reward"] == 1
