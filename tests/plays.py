@@ -1,6 +1,7 @@
 """What a scripted model does in the frameworks' tests."""
 
 import threading
+from pathlib import Path
 
 from scripted_model import calls, say
 
@@ -34,6 +35,20 @@ def by_prompt(scripts):
     return turn
 
 
+_DYING_SANDBOX = """
+from chaingym import InfrastructureError
+from chaingym.env.workspace import Workspace
+
+def run(*_, **__):
+    raise InfrastructureError("The sandbox died.")
+
+Workspace.run = run
+"""
+
+
 def break_the_sandbox(environment):
-    """So that the first `shell` call is a real failure of ours: the engine's socket is a file that does not exist."""
-    environment |= {"CHAINGYM_SANDBOX": "docker", "DOCKER_HOST": f"unix://{environment['HOME']}/no-engine"}
+    """A stand-in for a sandbox that dies at the first `shell` call, in every Python that has this environment."""
+    folder = Path(environment["HOME"], "startup")
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(_DYING_SANDBOX)
+    environment["PYTHONPATH"] = str(folder)
