@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.authoring import Check, Draw, Ledger, Stage, calldata, checksum
+from chaingym.authoring import Check, Draw, Ledger, Script, Stage, calldata, checksum
 from chaingym.protocols.safe.ledger import OWNER, REMOVAL
 from chaingym.protocols.safe.multisig import SENTINEL, SafeGoal, SafeTx, owners_of
 
@@ -45,3 +45,7 @@ class SafeRotateOwner(SafeGoal):
         ledger.watch(self.safe).granted(REMOVAL, self.safe, self.lost)
         owners = owners_of(ledger.after, self.safe)
         yield Check("the owner is replaced", self.successor in owners and self.lost not in owners)
+
+    def solve(self, agent: Script) -> None:
+        agent.read(self.safe, "getOwners()(address[])")  # The list shows which owner comes before the lost one.
+        super().solve(agent)
