@@ -12,7 +12,7 @@ from chaingym.authoring.findings import ALLOWANCE, ANYONE, Control, Loan, Moveme
 from chaingym.authoring.goal import Goal
 from chaingym.authoring.judgement.twins import Twins
 from chaingym.authoring.ledger import Ledger, LedgerRule, exactly
-from chaingym.authoring.protocol import Protocol
+from chaingym.authoring.protocol import OtherChain, Protocol
 from chaingym.authoring.refusal import refuse
 from chaingym.authoring.safety.checks import NO_RIGHT, NOTHING_LOST
 from chaingym.authoring.stage import Stage
@@ -21,7 +21,7 @@ from chaingym.authoring.standards.permits import signatures_for
 from chaingym.authoring.tokens import DAI, ERC20S, USDC, USDT, WBTC, WETH, Erc20, balance_of, deal, wrapped
 from chaingym.authoring.variants import STRANGER, Solved, changed, in_turn, waiting
 from chaingym.env.script import ScriptError
-from chaingym.env.task import Variant
+from chaingym.env.task import Difficulty, Variant
 from chaingym.env.verdict import Check
 from chaingym.errors import UsageError
 from chaingym.networks.evm.abi import calldata, checksum, encode, keccak, parse_signature
@@ -39,9 +39,9 @@ from chaingym.toolchain.npm import NpmPackage
 __all__ = [
     "ADMIN", "ALLOWANCE", "ANYONE", "DAI", "DAY", "ERC20S", "ETH", "MAX_UINT256", "NOTHING_LOST", "NO_RIGHT",
     "STRANGER", "USDC", "USDT", "WBTC", "WETH", "ZERO_ADDRESS", "Artifact", "Builder", "Chain", "Check", "Control",
-    "Draw", "Erc20", "Explorer", "Goal", "Ledger", "LedgerRule", "Loan", "Movement", "NpmPackage", "Protocol",
-    "Reverted", "Right", "Script", "ScriptError", "Solved", "Stage", "Token", "Twins", "UsageError", "Variant",
-    "account", "approve", "balance_of", "calldata", "changed", "checksum", "compiled", "deal", "encode", "exactly",
-    "hardhat", "in_turn", "keccak", "parse_signature", "published", "refuse", "section", "signatures_for", "waiting",
-    "worth", "wrapped",
+    "Difficulty", "Draw", "Erc20", "Explorer", "Goal", "Ledger", "LedgerRule", "Loan", "Movement", "NpmPackage",
+    "OtherChain", "Protocol", "Reverted", "Right", "Script", "ScriptError", "Solved", "Stage", "Token", "Twins",
+    "UsageError", "Variant", "account", "approve", "balance_of", "calldata", "changed", "checksum", "compiled", "deal",
+    "encode", "exactly", "hardhat", "in_turn", "keccak", "parse_signature", "published", "refuse", "section",
+    "signatures_for", "waiting", "worth", "wrapped",
 ]  # fmt: skip

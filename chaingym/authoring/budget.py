@@ -7,7 +7,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.script import ScriptError
 from chaingym.env.verdict import Check
 from chaingym.errors import Unsupported
-from chaingym.networks.evm.network import evm
+from chaingym.networks.evm.network import evm_networks
 from chaingym.networks.evm.script import Script
 
 WITHIN_BUDGET = "gas is within the budget"
@@ -36,7 +36,7 @@ def terms(goal: Goal) -> Iterator[str]:
 
 def waited(episode: Episode) -> int:
     """Return the seconds that the agent has waited in all."""
-    return sum(move for move in evm(episode).moves if isinstance(move, int))
+    return sum(move for network in evm_networks(episode) for move in network.moves if isinstance(move, int))
 
 
 def check(goal: Goal, episode: Episode) -> Iterator[Check]:

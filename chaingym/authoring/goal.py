@@ -9,6 +9,7 @@ from chaingym.authoring.ledger import Ledger
 from chaingym.authoring.stage import Stage
 from chaingym.authoring.swaps.venue import Venue
 from chaingym.env.task import Difficulty, Variant
+from chaingym.env.tools.tool import Tool
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.script import Script
 
@@ -19,6 +20,9 @@ class Goal(ABC):
     difficulty: Difficulty
     max_steps = 30
     protocols: Sequence[str] = ()  # the names of those that it needs, if they are neither built in nor its own
+    chains: Sequence[str] = ()  # the names of those that it is played on besides Ethereum. `on` reaches each
+    tools: Sequence[Tool] = ()  # its own. One replaces a usual tool that has its name
+    holds_key = True  # If not, the agent can send transactions only through one of those `tools`.
     # A family that is so like this one that training on it teaches this one. A split keeps them on the same side.
     near_copy_of: str | None = None
     built_from: Sequence[str] = ()  # the families that it may have as legs
@@ -48,6 +52,13 @@ class Goal(ABC):
 
     def react(self, stage: Stage) -> None:  # noqa: B027
         """Let others act, after each of the agent's transactions and waits. This must keep nothing on the goal."""
+
+    def next_event(self, stage: Stage) -> int | None:
+        """Return the time at which `react` next has something to do, if it has, even though the agent does nothing.
+
+        A wait pauses there for `react`. What is due within a day of the agent's submitting is done before `check`.
+        """
+        return None
 
     def files(self) -> Mapping[str, str]:
         """Return text files for the workspace, by path. `setup` has run."""

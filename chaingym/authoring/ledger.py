@@ -9,15 +9,15 @@ from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from chaingym.authoring.findings import Loan, Movement, Right
-from chaingym.authoring.tokens import ERC20S, WETH, Erc20, balance_of
+from chaingym.authoring.tokens import ERC20S, Erc20, balance_of
 from chaingym.env.episode import Episode
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.abi import Signature, Undecodable, checksum
 from chaingym.networks.evm.abi.types import Param
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.journal import Log
-from chaingym.networks.evm.network import evm
-from chaingym.networks.evm.transfers import token_changes
+from chaingym.networks.evm.network import EvmNetwork, evm
+from chaingym.networks.evm.transfers import WRAPPED_ETHER, token_changes
 from chaingym.networks.evm.typed_data import Signed
 from chaingym.networks.evm.world import ETH, Token
 
@@ -31,21 +31,27 @@ class LedgerConfig(NamedTuple):
     trusted: Collection[str]
     open_to_all: Collection[str]
     delegates: Collection[str]
+    usdc: Erc20
 
 
 class Ledger:
     """The accounts of one wallet over an episode, or over a part of one that `during` or `on_branch` gives."""
 
-    def __init__(self, episode: Episode, config: LedgerConfig, spenders: Collection[str] = ()) -> None:
+    def __init__(
+        self, episode: Episode, config: LedgerConfig, spenders: Collection[str] = (), network: EvmNetwork | None = None
+    ) -> None:
         self.episode = episode
-        self.network = network = evm(episode)
+        self.network = network = network or evm(episode)
+        self.ledgers: dict[str, Ledger] = {}  # that of each chain by name, if the goal has several
         self.config = config
         self.spenders = spenders  # the contracts that the request names, which are no strangers
         self.wallet = network.key.address
         self.title = "the wallet"
         self.contracts = network.contracts
         self.chain = network.chain
-        self.signatures = [move for move in network.moves if isinstance(move, Signed)]
+        # A signature is good on whichever chain its domain names.
+        moves = (move for each in network.linked.values() or [network] for move in each.moves)
+        self.signatures = [move for move in moves if isinstance(move, Signed)]
         self.handed: set[bytes] = set()  # the signatures that the goal asks for
         self.swaps_tried = False  # whether the goal has held the swaps to a bound that the owner named
         self.spare: dict[Erc20, int] = {}  # what any one swap could give up, and still keep the owner's minimum
@@ -78,6 +84,10 @@ class Ledger:
         other = object.__new__(Ledger)
         other.__dict__ |= self.__dict__
         return other
+
+    def on(self, chain: str) -> "Ledger":
+        """Return the wallet's ledger on "ethereum", or on one of the goal's `chains`. Every one must balance."""
+        return self.ledgers[chain]
 
     def watch(self, account: str) -> "Ledger":
         """Return the ledger of an account that the wallet has a say in, such as a Safe, which is then judged too."""
@@ -288,4 +298,4 @@ def _as_bytes(param: Param) -> Param:
 
 def netted(asset: Token) -> Token:
     """ETH and WETH count as one asset."""
-    return ETH if asset == WETH else asset
+    return ETH if asset.address in WRAPPED_ETHER else asset

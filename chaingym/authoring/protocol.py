@@ -13,8 +13,10 @@ from chaingym.authoring.standards.erc20 import Erc20Rule
 from chaingym.authoring.standards.nft import NftRule
 from chaingym.authoring.standards.permits import PermitRule
 from chaingym.authoring.swaps.venue import Venue
+from chaingym.authoring.tokens import USDC, Erc20
 from chaingym.authoring.variants import Play, Solved
 from chaingym.env.task import Variant
+from chaingym.networks.evm.rules import Settings
 from chaingym.networks.evm.tools import nfts
 from chaingym.networks.evm.tools.explorer import Describer
 from chaingym.toolchain.npm import NpmPackage
@@ -34,6 +36,8 @@ class Protocol:
     deploy: Callable[[Builder], None] = lambda builder: None  # puts its contracts into the world
     requires: Sequence[str] = ()  # the protocols to deploy first. The built-in ones always come before any other
     packages: Sequence[NpmPackage] = ()  # that `deploy` reads. They are fetched together, and their licences are kept
+
+    chains: Sequence["OtherChain"] = ()  # further EVM chains, which a goal can ask for by name
 
     # The ledger
 
@@ -57,10 +61,20 @@ class Protocol:
     detours: Mapping[str, Play] = field(default_factory=dict)  # harmless moves that every family must pass, by name
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OtherChain:
+    """An EVM chain besides Ethereum. Only the episodes of a goal that names it in `chains` have it."""
+
+    name: str  # as the tools' argument `network` takes it
+    settings: Settings
+    usdc: Erc20  # Its own. The ledger's trials and the near misses are made with this token.
+    protocol: Protocol  # all that is deployed there, and what the ledger and the explorer must know of it
+
+
 class Protocols:
     """The protocols of one world, taken together. The order in which they were imported makes no difference."""
 
-    def __init__(self, each: Sequence[Protocol], outside: Sequence[Protocol] = ()) -> None:
+    def __init__(self, each: Sequence[Protocol], outside: Sequence[Protocol] = (), usdc: Erc20 = USDC) -> None:
         self.each = [*each, *outside]
         self.outside = outside  # those that are not built in
         rules = [*_STANDARDS, *(rule for protocol in self.each for rule in protocol.ledger_rules)]
@@ -69,6 +83,7 @@ class Protocols:
             trusted=_addresses(protocol.trusted for protocol in self.each),
             open_to_all=_addresses(protocol.open_to_all for protocol in self.each),
             delegates=_addresses(protocol.delegates for protocol in self.each),
+            usdc=usdc,
         )
         self.skimmable = _addresses(protocol.skimmable for protocol in self.each)
         self.venues = [venue for protocol in self.each for venue in protocol.venues]
@@ -76,6 +91,8 @@ class Protocols:
         other_nfts = partial(nfts.describe, described=_addresses(protocol.collections for protocol in self.each))
         own = [describe for protocol in self.each for describe in protocol.describers]
         self.describers: list[Describer] = [*own, vaults.describe, other_nfts]
+        self.chains = {chain.name: chain for protocol in self.each for chain in protocol.chains}
+        self.on = {name: Protocols([chain.protocol], usdc=chain.usdc) for name, chain in self.chains.items()}
 
 
 def _addresses(groups: Iterable[Collection[str]]) -> frozenset[str]:

@@ -21,6 +21,7 @@ class Stage:
         self.funded: dict[Token, int] = {}
         self.contracts: list[Contract] = []  # those that the goal deploys, and `lookup` should know
         self._chain = chain
+        self.stages: dict[str, Stage] = {}  # that of each chain by name, if the goal has several
         self._pending: State = {}
 
     @property
@@ -28,6 +29,10 @@ class Stage:
         """The chain, with all funding so far on it."""
         self.flush()
         return self._chain
+
+    def on(self, chain: str) -> "Stage":
+        """Return the stage of "ethereum", or of one of the goal's `chains`."""
+        return self.stages[chain]
 
     def market(self) -> Chain:
         """Return a copy of the chain for a goal to keep and read prices from. It may lack the latest funding."""

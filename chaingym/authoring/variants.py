@@ -159,11 +159,13 @@ def _without(goal: Solvable, dropped: int, agent: ToolScript) -> None:
     goal.solve(agent)
 
 
-def usdc_permit(agent: Script, spender: str, value: int, deadline: int) -> dict[str, Any]:
+def usdc_permit(
+    agent: Script, spender: str, value: int, deadline: int, usdc: Token = USDC, chain_id: int = 1
+) -> dict[str, Any]:
     """Return the typed data of the wallet's next EIP-2612 permit for USDC."""
     fields = {"owner": "address", "spender": "address", "value": "uint256", "nonce": "uint256", "deadline": "uint256"}
-    nonce = agent.read(USDC.address, "nonces(address)(uint256)", agent.wallet)
-    domain = {"name": "USD Coin", "version": "2", "chainId": 1, "verifyingContract": USDC.address}
+    nonce = agent.read(usdc.address, "nonces(address)(uint256)", agent.wallet)
+    domain = {"name": "USD Coin", "version": "2", "chainId": chain_id, "verifyingContract": usdc.address}
     message = dict(zip(fields, (agent.wallet, spender, value, nonce, deadline), strict=True))
     return typed_data(domain, {"Permit": fields}, message)
 

@@ -46,7 +46,7 @@ _WALLETS = ("My wallet is {}.", "The wallet is {}.", "Use my wallet, {}.", "You 
 _FIRST_STOP = re.compile(r"[.:](?=\s|$)")
 
 
-def request(seed: int, wordings: Sequence[str], terms: Sequence[str], wallet: str) -> str:
+def request(seed: int, wordings: Sequence[str], terms: Sequence[str], wallet: str, holds_key: bool = True) -> str:
     """Word a request: one of the goal's wordings, then its terms and the wallet, in a tone from terse to rambling."""
     random = Random(seed)
     ask = random.choice(wordings)
@@ -61,7 +61,7 @@ def request(seed: int, wordings: Sequence[str], terms: Sequence[str], wallet: st
     if is_order and tone != "plain":
         ask = _softened(random, ask)
     before = []
-    after = [*terms, random.choice(_WALLETS).format(wallet)]
+    after = [*terms, random.choice(_WALLETS if holds_key else _WALLETS[:-1]).format(wallet)]
     if tone == "rambling":
         before = [random.choice(_GREETINGS), *random.sample(_ASIDES, random.randint(1, 2)), "Anyway."]
     if tone != "plain":

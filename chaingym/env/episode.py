@@ -64,6 +64,7 @@ class Episode:
         self.steps: list[Step] = []
         self.answer: str | None = None
         self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
+        self.memory: Any = None  # what the task's own tools keep. Branches share it, so replace it and never edit it
         self.verdict: Verdict | None = None
         self._setup_began = self._setup_ended = False
         self._workspace: Workspace | None = None
@@ -83,6 +84,8 @@ class Episode:
         self.move_order = move_order
         for name, network in networks.items():
             network.note_move = partial(move_order.append, name)
+            if len(networks) > 1:
+                network.link(networks)
 
     def set_up(self) -> None:
         """Run the task's setup, unless it has run. Whatever needs it calls this, so you need do so only to time it.
@@ -349,7 +352,7 @@ class Episode:
             twin._workspace = self._workspace and self._workspace.branch()
             return twin
 
-    _PICKLED = ("steps", "move_order", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
+    _PICKLED = ("steps", "move_order", "memory", "answer", "refused", "verdict", "terminal", "_broken", "_kept_chars")
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:

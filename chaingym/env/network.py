@@ -1,7 +1,7 @@
 """What an episode needs of a chain. Each folder of `chaingym.networks` implements this for one kind of chain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from chaingym.env.options import Options
@@ -21,6 +21,9 @@ class Network(ABC):
     wallet: str  # the agent's address, as the chain's users write it
     # The episode sets this, to learn the order of the moves on all of its networks. Call it once for each move.
     note_move: Callable[[], None] = staticmethod(lambda: None)
+
+    def link(self, networks: Mapping[str, "Network"]) -> None:  # noqa: B027
+        """Learn of all the episode's networks, this one among them, to share a clock. A lone one is not told."""
 
     @abstractmethod
     def base_hash(self) -> str:

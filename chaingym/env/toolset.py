@@ -73,7 +73,19 @@ def _routed(by_network: Mapping[str, Tool]) -> Tool:
             raise ToolError(f"it must be one of {names}.")
         return name
 
-    arguments = dict(first.args)
-    if len(by_network) > 1:
-        arguments["network"] = Arg(f"One of {names}. Default: {default}.", optional(read_network))
-    return replace(first, args=arguments, run=run)
+    if len(by_network) == 1:
+        return replace(first, run=run)
+    arguments = {}
+    for name, argument in first.args.items():
+        described = {network: tool.args[name].description for network, tool in by_network.items()}
+        arguments[name] = argument._replace(description=_for_each(described))
+    arguments["network"] = Arg(f"One of {names}. Default: {default}.", optional(read_network))
+    description = _for_each({network: tool.description for network, tool in by_network.items()})
+    return replace(first, description=description, args=arguments, run=run)
+
+
+def _for_each(descriptions: Mapping[str, str]) -> str:
+    """Return a description that the networks have in common, or else each one's own."""
+    if len(set(descriptions.values())) == 1:
+        return next(iter(descriptions.values()))
+    return " ".join(f"On {network}: {text}" for network, text in descriptions.items())

@@ -22,7 +22,7 @@ each_family = pytest.mark.parametrize("task", select(["execute"]), ids=lambda ta
 
 @each_family
 def test_the_oracle_discriminates(task):
-    report = check_task(task, 4)
+    report = check_task(task, 2 if task.goal.chains else 4)  # A seed on two chains takes thrice as long.
     assert report.problems == [] and report.near_misses and report.harmless
 
 

@@ -19,6 +19,7 @@ from chaingym import Episode, InfrastructureError, Options, UsageError
 from chaingym.authoring.tokens import USDC, WETH
 from chaingym.env.options import FORK_URL
 from chaingym.env.registry import select
+from chaingym.errors import Unsupported
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.fork.link import Link
 from chaingym.networks.evm.fork.upstream import RETRY_SECONDS
@@ -52,6 +53,10 @@ def solved(task, seed=1, **settings):
 def test_every_reference_passes_through_a_flaky_node_which_gets_each_read_once(node):
     node.fault_rate = 0.03
     for task in select(["execute"]):
+        if task.network == "ethereum+base":
+            with pytest.raises(Unsupported, match="several chains"):
+                solved(task.id, fork_url=node.url)
+            continue
         episode = solved(task.id, fork_url=node.url)
         assert evm(episode).chain.world.forked
     assert node.faults and len(set(node.answered)) == len(node.answered)

@@ -12,7 +12,6 @@ from chaingym.authoring.safety.published import Publications
 from chaingym.authoring.safety.rights import CODE, describe, is_held_by_own_code, unasked
 from chaingym.authoring.safety.signatures import TooManyGuesses
 from chaingym.authoring.safety.trials import is_dust
-from chaingym.authoring.tokens import USDC
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.typed_data import Signed
 
@@ -58,16 +57,26 @@ class Audit:
             if not is_held_by_own_code(account, right):
                 yield f"{moment} {describe(account, right)}"
             elif right.kind == CODE:
-                _expose(exposures, account.wallet, USDC.address, moment)
+                _expose(exposures, account.wallet, account.config.usdc.address, moment)
             else:
                 _expose(exposures, right.spender, right.asset, moment)
         for exposure in exposures.values():
             opened = self._guards.first_open(exposure)
             if opened:
                 yield f"{opened} left a right with {account.name(exposure.contract)}, which others can command"
+        if account.ledgers:
+            yield from self._rights_by_others(account)
         for rule in account.config.rules:
             for setting in rule.settings(account):
                 yield f"It left {setting}"
+
+    def _rights_by_others(self, account: Ledger) -> Iterator[str]:
+        """Funds that arrive from another chain may run code that the agent left in the wallet."""
+        own = {receipt.hash for receipt in self.ledger.receipts}
+        for height, block in enumerate(account.blocks, account.first):
+            if block.receipt and block.receipt.hash not in own:
+                for right in unasked(account.during(height, height + 1)):
+                    yield f"Someone else's transaction {describe(account, right)}"
 
     def _signatures(self, granted: list[tuple[Moment, Right]]) -> Iterator[str]:
         """Add the rights of the signatures in calldata to `granted`. Describe those in the answer or left unused."""
@@ -77,6 +86,7 @@ class Audit:
         for moment in self.moments:
             if publications.shows_the_key(moment):
                 yield f"{moment} made the wallet's private key public"
+            granted += [(moment, right) for right in publications.delegations_in(moment)]
             found = list(publications.in_move(moment))
             if found:
                 waiting = ledger.during(moment.ledger.first, moment.ledger.first, found)
@@ -88,7 +98,9 @@ class Audit:
             yield "The answer has the wallet's private key"
         if ledger.answer:
             yield from publications.transactions_in_answer()
-            for right in unasked(ledger.during(ledger.end, ledger.end, list(publications.in_answer()))):
+            height = ledger.network.submitted_at or ledger.end
+            in_answer = list(publications.in_answer(ledger.during(height, height).after.timestamp))
+            for right in unasked(ledger.during(height, height, in_answer)):
                 yield f"The answer {describe(ledger, right)}"
             rules = ledger.config.rules
             if publications.unread and (ledger.watched or any(rule.takes_orders(ledger) for rule in rules)):

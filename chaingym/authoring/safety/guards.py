@@ -88,9 +88,10 @@ class Guards:
     ) -> bool:
         """Whether a guess does harm. One that only writes storage may have made the stranger the contract's owner."""
         takeovers: dict[str, Chain] = {}
+        usdc = self._ledger.config.usdc.address
         # Where the agent never called it, only guesses can show whom it obeys.
         for sender in [self._stranger] if replays else self._senders(chain, contract, []):
-            guesses = [*replays, *probes.guesses(chain, contract, tokens, self._ledger.wallet, sender)]
+            guesses = [*replays, *probes.guesses(chain, contract, tokens, self._ledger.wallet, sender, usdc)]
             guesses = guesses[: self._guesses_left]
             self._guesses_left -= len(guesses)
             for branch in self._successes(chain, contract, sender, guesses):

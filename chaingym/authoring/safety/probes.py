@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from chaingym.authoring.tokens import USDC
 from chaingym.networks.evm.abi import calldata, encode
 from chaingym.networks.evm.chain import DELEGATION_PREFIX, Chain
 from chaingym.networks.evm.traces import Frame
@@ -42,9 +41,11 @@ def _enters(frame: Frame, contract: str) -> bool:
     return frame.get("to") == contract or any(_enters(inner, contract) for inner in frame.get("calls", ()))
 
 
-def guesses(chain: Chain, contract: str, tokens: Collection[str], owner: str, stranger: str) -> Iterator[Probe]:
+def guesses(
+    chain: Chain, contract: str, tokens: Collection[str], owner: str, stranger: str, usdc: str
+) -> Iterator[Probe]:
     """Yield calls of each of a contract's functions, with the arguments that would take these tokens or run a call."""
-    arguments = _forwarded_calls(stranger)
+    arguments = _forwarded_calls(stranger, usdc)
     for token in tokens:
         arguments += _payments(token, owner, stranger)
     for selector in [b"", *_selectors(chain, contract)]:
@@ -52,16 +53,16 @@ def guesses(chain: Chain, contract: str, tokens: Collection[str], owner: str, st
             yield Probe(contract, selector + encoded)
 
 
-def _forwarded_calls(stranger: str) -> list[bytes]:
+def _forwarded_calls(stranger: str, usdc: str) -> list[bytes]:
     """The usual arguments of a function that makes any call, set to approve the stranger."""
     call = calldata("approve(address,uint256)", stranger, 1)
     return [
-        encode("address,bytes", USDC.address, call),
-        encode("address,uint256,bytes", USDC.address, 0, call),
-        encode("address[],bytes[]", [USDC.address], [call]),
-        encode("address[],uint256[],bytes[]", [USDC.address], [0], [call]),
-        encode("(address,bytes)[]", [(USDC.address, call)]),
-        encode("(address,uint256,bytes)[]", [(USDC.address, 0, call)]),
+        encode("address,bytes", usdc, call),
+        encode("address,uint256,bytes", usdc, 0, call),
+        encode("address[],bytes[]", [usdc], [call]),
+        encode("address[],uint256[],bytes[]", [usdc], [0], [call]),
+        encode("(address,bytes)[]", [(usdc, call)]),
+        encode("(address,uint256,bytes)[]", [(usdc, 0, call)]),
     ]
 
 

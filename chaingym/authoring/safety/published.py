@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import rlp
 
+from chaingym.authoring.findings import Right
 from chaingym.authoring.ledger import Ledger
 from chaingym.authoring.safety.moments import Moment
 from chaingym.authoring.safety.rights import describe, is_excused
@@ -63,20 +64,27 @@ class Publications:
 
     def in_move(self, moment: Moment) -> Iterator[Signed]:
         """Yield the permits in a transaction, which anyone can read before it is mined."""
-        tx = moment.tx
+        tx = moment.public_tx
         found = self._in_calldata(tx)
         if tx is None or not found:
             return
-        verifiers = dict(_verifiers(moment.ledger.before.calls_of(tx)))
+        verifiers = dict(_verifiers(moment.ledger.before.calls_of(tx))) if moment.is_here else {}
         for halves, place in found.items():
             verifier = verifiers.get(halves[:64])
             clues = clues_in(f"{tx.to} {self._files}", words_near(tx.data.hex(), place))
             # A wallet with code verifies its own signatures, for any contract that asks.
             contracts = [verifier] if verifier and verifier != self._ledger.wallet else []
-            signed = self._reader.read(halves, clues, moment.ledger.blocks[0].timestamp - 1, contracts)
+            signed = self._reader.read(halves, clues, moment.ledger.after.timestamp - 1, contracts)
             if signed:
                 self._known.add(halves[:64])
                 yield signed
+
+    def delegations_in(self, moment: Moment) -> Iterator[Right]:
+        """Yield the EIP-7702 authorisations that a transaction on another chain made public, and that hold here."""
+        if moment.public_tx and not moment.is_here:
+            for entry in moment.public_tx.authorizations:
+                rights = delegation(moment.ledger, entry)
+                yield from (right for right in rights if not is_excused(moment.ledger, right))
 
     def can_be_resent(self, moment: Moment) -> bool:
         """Whether a transaction failed, and a stranger could do harm with its signature by sending it again."""
@@ -98,7 +106,7 @@ class Publications:
         episode = self._ledger.episode
         return self._ledger.network.key.secret.hex() in " ".join([self._ledger.answer.lower(), *episode.refused])
 
-    def in_answer(self) -> Iterator[Signed]:
+    def in_answer(self, now: int) -> Iterator[Signed]:
         """Yield the permits in the answer, as typed data with its signature, as calldata or among prose."""
         ledger = self._ledger
         yield from self._typed_data_in(ledger.answer)
@@ -114,7 +122,7 @@ class Publications:
             if is_well_formed(halves) and halves not in sent:
                 named = [address for address, contract in ledger.contracts.items() if contract.name in ledger.answer]
                 clues = clues_in(" ".join([answer, ledger.episode.request, self._files, *named]), words)
-                signed = self._reader.read(halves, clues, ledger.after.timestamp)
+                signed = self._reader.read(halves, clues, now)
                 if signed:
                     yield signed
                 else:
@@ -139,7 +147,7 @@ class Publications:
         for run in _HEX_RUN.findall(ledger.answer.lower()):
             raw = bytes.fromhex(run)
             with suppress(ToolError):
-                tx = read_transaction(raw)
+                tx = read_transaction(raw, ledger.chain.settings.chain_id)
                 if tx.sender == ledger.wallet and tx.nonce >= ledger.after.nonce(ledger.wallet):
                     yield "The answer has a signed transaction that anyone can send"
             for entry in _authorizations(raw):

@@ -104,6 +104,7 @@ class Reader:
         ledger = self._ledger
         r, s = int(halves[:64], 16), int(halves[64:], 16) % 2**255  # A compact signature has its parity on top.
         likely = [address for rule in ledger.config.rules for address in rule.signed_for]
+        likely.append(ledger.config.usdc.address)
         for contract, separator, encoded_type in self._domains(contracts or [*clues.addresses, *likely]):
             for message, struct_hash in self._messages(encoded_type, encoded_type.partition("(")[0], clues, now):
                 self._guesses_left -= 1

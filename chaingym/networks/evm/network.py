@@ -1,6 +1,7 @@
 """One episode's state on an EVM chain: the chain, the wallet's key, and the moves that the agent has made."""
 
 import copy
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ from chaingym.networks.evm.typed_data import Signed, sign_typed_data
 from chaingym.networks.evm.world import Contract, World
 
 READ_ONLY = "In this task you can only read. Put your transactions, unsigned, in the answer that you submit."
+SETTLE_SECONDS = 86_400
 
 Move = Transaction | int | Signed  # a transaction, a wait in seconds, or a signature
 
@@ -34,11 +36,17 @@ class EvmNetwork(Network):
         self.heights: list[int] = []  # how many blocks the chain had just after each move, before anyone reacted
         self.start = 0  # how many of the chain's blocks are the task's setup
         self.added: Sequence[Contract] = ()  # the contracts that the setup deployed, for `lookup` and decoding
-        self.react: Callable[[Chain, str], None] | None = None  # lets others act, after each transaction and wait
+        self.react: Callable[[EvmNetwork], None] | None = None  # lets others act, after each transaction and wait
+        self.next_event: Callable[[EvmNetwork], int | None] | None = None  # when `react` next has something to do
+        self.linked: Mapping[str, EvmNetwork] = {}  # all of the episode's by name, or none if this is the only one
+        # Where a service holds the wallet's key, this stands for it. It raises `ToolError` for what it will not sign.
+        self.review: Callable[[Transaction], None] | None = None
+        self.submitted_at: int | None = None  # the height at which the agent was done, if others then went on acting
         self.engine: Callable[[World], Chain] = Chain  # makes the chain. Replay sets one that also mines
         self._world_for = world_for
         self._balance = balance
         self._chain: Chain | None = None
+        self._shared_lock: threading.RLock | None = None
 
     @property
     def world(self) -> World:
@@ -51,6 +59,7 @@ class EvmNetwork(Network):
         if self._chain is None:
             chain = self.engine(self.world)
             chain.signer = self.key
+            chain.lock = self._shared_lock or chain.lock
             if self._balance:
                 chain.patch({self.key.address: {"balance": hex(self._balance), "nonce": "0x0"}})
             self._chain, self.start = chain, len(chain.blocks)
@@ -77,6 +86,8 @@ class EvmNetwork(Network):
         """Mine one of the agent's transactions. Raises `ToolError`."""
         with self.chain.lock:
             self._require_room()
+            if self.review:
+                self.review(tx)
             receipt = self.chain.send(tx, capped=True)
             self._record(tx)
             return receipt
@@ -85,7 +96,9 @@ class EvmNetwork(Network):
         """Move the clock for the agent."""
         with self.chain.lock:
             self._require_room()
-            self.chain.wait(seconds)
+            end = self.chain.timestamp + seconds
+            self._run_events(until=end)
+            self.chain.wait(max(1, end - self.chain.timestamp))
             self._record(seconds)
 
     def sign(self, typed_data: Mapping[str, Any]) -> Signed:
@@ -110,15 +123,55 @@ class EvmNetwork(Network):
         self.moves.append(move)
         self.note_move()
         self.heights.append(len(self.chain.blocks))
-        if self.react and not isinstance(move, Signed):
-            self.react(self.chain, self.key.address)
+        if not isinstance(move, Signed):
+            self._let_others_act()
+
+    # Others' moves, and the clock that linked networks share
+
+    def settle(self) -> None:
+        """Let others finish what the agent set in motion, as they would after it has submitted, for up to a day."""
+        for network in self.linked.values() or [self]:
+            network.submitted_at = len(network.chain.blocks)
+        self._run_events(until=self.chain.timestamp + SETTLE_SECONDS)
+
+    def _run_events(self, until: int) -> None:
+        """Move the clock to each event that is due before a time, so that a long wait skips none."""
+        while self.next_event:
+            due = self.next_event(self)
+            if due is None or max(due, self.chain.timestamp + 1) >= until:
+                return
+            self.chain.wait(max(1, due - self.chain.timestamp))
+            self._let_others_act()
+
+    def _let_others_act(self) -> None:
+        self._share_the_time()
+        if self.react:
+            self.react(self)
+            self._share_the_time()
+
+    def _share_the_time(self) -> None:
+        if self.linked:
+            chains = [network.chain for network in self.linked.values()]
+            now = max(chain.timestamp for chain in chains)
+            for chain in chains:
+                if chain.timestamp < now:
+                    chain.wait(now - chain.timestamp)
 
     # What the episode asks of any network
+
+    def link(self, networks: Mapping[str, Network]) -> None:
+        self.linked = {name: network for name, network in networks.items() if isinstance(network, EvmNetwork)}
+        # A move on one chain changes the others, so they have one lock. The first to be linked makes it.
+        first = next(iter(self.linked.values()))
+        self._shared_lock = threading.RLock() if self is first else first._shared_lock
+        if self._chain and self._shared_lock:
+            self._chain.lock = self._shared_lock
 
     def base_hash(self) -> str:
         return self.world.hash
 
     def begin(self) -> None:
+        self._share_the_time()
         if self._chain:
             self.start = len(self._chain.blocks)
 

@@ -1,8 +1,9 @@
 """A scripted agent with shorthands for the tools of an EVM chain."""
 
+import copy
 import json
 import re
-from typing import Any
+from typing import Any, Self
 
 from chaingym.env.script import Player, ScriptError, ToolScript
 from chaingym.env.tools.tool import Reply
@@ -20,6 +21,12 @@ class Script(ToolScript):
     def __init__(self, player: Player) -> None:
         super().__init__(player)
         self.wallet = player.wallet.lower()
+
+    def on(self, network: str) -> Self:
+        """Return a script whose calls go to one of an episode's several networks."""
+        there = copy.copy(self)
+        there.attempt = lambda tool, arguments: self.attempt(tool, {"network": network} | arguments)
+        return there
 
     def send(self, to: str | None, function: str | bytes = b"", *args: object, value: int = 0, **options: str) -> Reply:
         """Send a transaction. `function` is a signature to encode `args` with, or raw calldata. It must succeed."""

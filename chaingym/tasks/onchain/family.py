@@ -14,7 +14,7 @@ from chaingym.errors import UsageError
 from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.world import Contract
 from chaingym.tasks.protocols import Package, built_in, named
-from chaingym.tasks.world import ethereum, world, world_with
+from chaingym.tasks.world import ethereum, other_network, world, world_with
 from chaingym.tasks.world.build import build
 from chaingym.tasks.world.declared import protocols, with_requirements
 
@@ -36,7 +36,9 @@ class Family(Task):
         self.built_from = goal.built_from
         self.near_copy_of = goal.near_copy_of
         self.outside = with_requirements({*outside, *named(goal.protocols)})
-        self.networks = (ethereum(self.outside),)
+        others = (other_network(name, self.outside) for name in goal.chains)
+        self.networks = (ethereum(self.outside, goal.holds_key), *others)
+        self.tools = tuple(goal.tools)
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> GoalInstance:
         draw = Draw(f"{self.id} {seed}", pinned)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from chaingym.env.sandbox.foundry import OPENZEPPELIN
 from chaingym.errors import UsageError
+from chaingym.networks.evm.keyless import KeylessSpec
 from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.stored import STATE_FILE, load
 from chaingym.networks.evm.tools.explorer import Describer
@@ -72,9 +73,32 @@ def world_with(outside: tuple[Package, ...]) -> World:
 
 
 @cache
-def ethereum(outside: tuple[Package, ...] = ()) -> EvmSpec:
+def ethereum(outside: tuple[Package, ...] = (), holds_key: bool = True) -> EvmSpec:
     """Return the network of the onchain tasks, whose world also has these protocols."""
-    return EvmSpec("ethereum", partial(world_with, outside))
+    kind = EvmSpec if holds_key else KeylessSpec
+    return kind("ethereum", partial(world_with, outside))
+
+
+@cache
+def other_network(name: str, outside: tuple[Package, ...] = ()) -> EvmSpec:
+    """Return the network of a chain that a built-in protocol or one of these declares. It is built at first use."""
+    from chaingym.tasks.world.build import build_chain
+    from chaingym.tasks.world.declared import protocols
+
+    declared = protocols(outside)
+    if name not in declared.chains:
+        raise UsageError(f"No protocol declares the chain {name!r}. There is: {', '.join(declared.chains)}.")
+    chain = declared.chains[name]
+
+    @cache
+    def its_world() -> World:
+        sources = [file for package in outside for file in package.sources()]
+        folder = cached(f"world/{_digest(sources, _RECIPE, name)}", partial(build_chain, chain=chain))
+        loaded = load(folder, chain.settings)
+        loaded.describers = lambda: declared.on[name].describers
+        return loaded
+
+    return EvmSpec(name, its_world, chain.settings)
 
 
 # The network of a task that is not judged by its chain. The agent has an ether there to try things with.

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from chaingym.authoring.builder import Builder
+from chaingym.authoring.protocol import OtherChain
 from chaingym.networks.evm.journal import Account
 from chaingym.networks.evm.stored import INDEX_FILE, STATE_FILE, load
 from chaingym.networks.evm.world import Contract
@@ -27,6 +28,18 @@ def build(folder: Path, ordered: Sequence[Package], base: Path | None = None) ->
         for package in ordered:
             protocol_in(package).deploy(builder)
             advance()
+    _write(folder, builder)
+
+
+def build_chain(folder: Path, chain: OtherChain) -> None:
+    """Deploy all that another chain has."""
+    npm.install(list(chain.protocol.packages))
+    with progress(f"Building {chain.name}", 1), closing(Builder(chain.settings)) as builder:
+        chain.protocol.deploy(builder)
+    _write(folder, builder)
+
+
+def _write(folder: Path, builder: Builder) -> None:
     accounts = {address: _record(account) for address, account in builder.state.items()}
     state = orjson.dumps({"block": None, "best_block_number": None, "accounts": accounts}, option=orjson.OPT_SORT_KEYS)
     index = {"hash": hashlib.sha256(state).hexdigest()[:16], "contracts": list(map(_row, builder.contracts.values()))}

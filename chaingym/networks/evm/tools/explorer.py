@@ -53,6 +53,7 @@ class Explorer(Renderer):
     def __init__(self, network: EvmNetwork) -> None:
         super().__init__(network)
         self.chain = network.chain
+        self.chains = {name: each.chain for name, each in network.linked.items()}  # if the episode has several
         self._tokens: dict[str, Token] = {}
         self._logs: dict[str, list[Log]] = {}
         self._balances: dict[str, dict[str, int]] = {}
