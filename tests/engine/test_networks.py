@@ -148,11 +148,12 @@ def other_world():
     return StoredWorld("other", _built(()) / STATE_FILE, [], OTHER)
 
 
-def test_a_second_evm_chain_has_its_own_id_fees_and_clock_and_agrees_with_mining():
+def test_a_second_evm_chain_has_its_own_id_fees_and_block_time_and_agrees_with_mining():
     episode = Episode(Made(SCRATCH_CHAIN, EvmSpec("other", other_world, OTHER, balance=10**18)))
     first, second = episode.networks.values()
     second.engine = MinedChain
     with closing(second.chain) as chain:
+        episode.set_up()
         start = chain.timestamp
         assert episode.call("send_transaction", {"to": PAYEE, "value": "5", "network": "other"}).ok
         assert (first.chain.balance(PAYEE), chain.balance(PAYEE), chain.timestamp - start) == (0, 5, 2)
