@@ -104,7 +104,7 @@ def test_a_multicall_is_opened(tmp_path):
         inner = ["0x" + calldata("refundETH()").hex(), "0x12"]
         attempt.call("send_transaction", {"to": router, "function": "multicall(uint256,bytes[])", "args": [7, inner]})
 
-    router = next(address for address, it in Episode("wrap-eth").contracts.items() if it.name == "SwapRouter02")
+    router = next(address for address, it in evm(Episode("wrap-eth")).contracts.items() if it.name == "SwapRouter02")
     (move,) = Decoder().moves(*play(tmp_path, "batch", {"wrap-eth": batch}))
     assert dict(move["fields"])["call"] == "multicall(deadline=7)\n  refundETH()\n  0x12" and "reverted" in move["tag"]
 
