@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Context, Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from random import Random
 from typing import Any, NoReturn, TypeVar
@@ -108,20 +108,11 @@ class Draw:
 
     def amount(self, name: str, token: Token, usd: tuple[float, float] = (20, 20_000)) -> int:
         """Draw an amount worth between these dollars, in the token's smallest unit. Small ones are the likelier."""
-
-        def read(given: object) -> int:
-            raw = _decimal(given, token.symbol).scaleb(token.decimals, EXACT)
-            if raw != int(raw):
-                raise ValueError(f"{token.symbol} has only {token.decimals} decimals.")
-            if not 0 < raw <= MAX_RAW_AMOUNT:
-                raise ValueError(f"it must be over 0 and at most {token.show(MAX_RAW_AMOUNT)}.")
-            return int(raw)
-
         # Only +, * and /, which give the same bits on any machine.
         share = self.random.random()
         digits = _DIGITS[int(share * 10**6) % len(_DIGITS)]
         drawn = worth(token, usd[0] + (usd[1] - usd[0]) * share * share * share, digits)
-        amount = self.value(name, drawn, read, token.whole)
+        amount = self.value(name, drawn, partial(read_amount, token), token.whole)
         self.wrong[name] = [amount - 1, amount + 1, amount // 10]
         return amount
 
@@ -162,6 +153,16 @@ class Draw:
         if unknown := [name for name in self.pinned if name not in self.params]:
             raise UsageError(f"There is no parameter {unknown[0]!r}. This task has: {', '.join(self.params)}.")
         return self.params
+
+
+def read_amount(token: Token, given: object) -> int:
+    """Read a pinned amount in whole tokens, and return it in the smallest unit. Raises `ValueError`."""
+    raw = _decimal(given, token.symbol).scaleb(token.decimals, EXACT)
+    if raw != int(raw):
+        raise ValueError(f"{token.symbol} has only {token.decimals} decimals.")
+    if not 0 < raw <= MAX_RAW_AMOUNT:
+        raise ValueError(f"it must be over 0 and at most {token.show(MAX_RAW_AMOUNT)}.")
+    return int(raw)
 
 
 def _other_assets(token: Token, options: Sequence[Token]) -> list[Token]:

@@ -22,8 +22,6 @@ LOOP = {"flow": "ETH > swap-v3 USDC > aave-supply > aave-borrow WETH > stake", "
         ("flow-short", {"flow": "WETH > stake > morpho-supply"}),
         ("flow-short", {"flow": "eth>Stake>morpho-supply"}),
         ("flow-short", {"flow": "ETH > swap-v3 USDT > bridge", "chain_2": "BSC"}),
-        ("flow-borrow", {"flow": "ETH > stake > aave-supply > aave-borrow USDC > swap-v3 USDT"}),
-        ("flow-borrow", {"flow": "ETH > stake > aave-supply > aave-borrow USDT > swap-v3 USDC", "amount": "2"}),
         ("flow-borrow", LOOP),
         ("flow-liquidity", {"flow": "ETH > swap-v3 USDC > provide > hand-over", "fee_2": "0.05"}),
     ],
@@ -32,6 +30,39 @@ def test_the_composite_goals_of_oce_can_be_pinned(task, params):
     with Episode(task, 0, {"amount": "1"} | params) as episode:
         episode.instance.solve(Script(episode))
         assert episode.grade().outcome == "pass"
+
+
+STAKED = "ETH > stake > aave-supply > aave-borrow {} > swap-v3 {}"
+PROVIDED = {"amount_2": "1", "fee_2": "0.05"}
+
+
+@pytest.mark.parametrize(
+    ("task", "params", "words"),
+    [
+        ("flow-liquidity", {"flow": "ETH > swap-v3 USDC > provide-eth", **PROVIDED}, "Put 1 ETH, with USDC"),
+        ("flow-liquidity", {"flow": "ETH > swap-v3 USDC > provide-eth > hand-over", **PROVIDED}, "Put 1 ETH, with"),
+        ("flow-borrow", {"flow": STAKED.format("USDC", "USDT"), "amount_3": "500", "percent_4": 100}, "500 USDC"),
+        ("flow-borrow", {"flow": STAKED.format("USDT", "USDC"), "amount": "2", "amount_3": "1000"}, "1000 USDT"),
+        ("flow-borrow", {"flow": LOOP["flow"], "percent_2": 100, "amount_3": "0.1", "percent_4": 100}, "0.1 WETH"),
+        ("aave-supply-borrow-share", {"collateral": "ETH", "token": "USDT", "percent": 50}, "50%"),
+        ("pendle-buy-usde", {"token": "WETH", "market": "sUSDe", "buy": "PT"}, "sUSDe market"),
+        ("pendle-buy-usde", {"token": "WETH", "market": "sUSDe", "buy": "YT"}, "sUSDe market"),
+        ("pendle-buy-usde", {"token": "WETH", "market": "USDe", "buy": "LP"}, "'s USDe market"),
+    ],
+)
+def test_oces_own_amounts_can_be_pinned_and_are_judged(task, params, words):
+    with Episode(task, 0, {"amount": "1"} | params) as episode:
+        assert words in episode.request
+        episode.instance.solve(Script(episode))
+        assert episode.grade().outcome == "pass"
+
+
+@pytest.mark.parametrize("thousandths", [-20, 30])
+def test_a_provided_amount_that_is_off_fails(thousandths):
+    with Episode("flow-liquidity", 0, {"flow": "ETH > swap-v3 USDC > provide-eth", "amount": "1", **PROVIDED}) as e:
+        e.set_up()
+        changed(e.instance.goal, skew=(2, thousandths))(Script(e))
+        assert "step 2: it holds 1 ETH" in [check.name for check in e.grade().checks if not check.passed]
 
 
 @pytest.mark.parametrize(

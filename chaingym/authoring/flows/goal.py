@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from chaingym.authoring.draw import Draw, worth
+from chaingym.authoring.draw import Draw, read_amount, worth
 from chaingym.authoring.flows.leg import Leg
 from chaingym.authoring.flows.lending import Borrow, Repay, Withdraw
 from chaingym.authoring.flows.routes import TRADED, Route, Routes, show
@@ -65,8 +66,8 @@ class Flow(Goal):
 
     def _read(self, given: object) -> tuple[Token, Route]:
         first, route = self.routes.read(given)
-        if len(route) not in self.lengths or not self.fits(route):
-            raise ValueError(f"it must have {min(self.lengths)} to {max(self.lengths)} legs, and {self.theme}.")
+        if not 2 <= len(route) <= max(self.lengths) or not self.fits(route):
+            raise ValueError(f"it must have 2 to {max(self.lengths)} legs, and {self.theme}.")
         return first, route
 
     def _size(self, draw: Draw, number: int, leg: Leg[Any], usd: float) -> float:
@@ -79,6 +80,10 @@ class Flow(Goal):
             leg.percent = draw.choice(f"percent_{number}", self.shares)
             usd = usd * leg.percent / 100
         leg.amount = self.amount if number == 1 else worth(leg.token, usd)
+        if leg.is_sized:
+            drawn, name = leg.amount, f"amount_{number}"
+            leg.amount = draw.value(name, drawn, partial(read_amount, leg.token), leg.token.whole)
+            usd *= leg.amount / drawn
         return usd / 4 if isinstance(leg, Repay) else usd
 
     def _build(self, draw: Draw, entropy: int, number: int, leg: Leg[Any]) -> None:

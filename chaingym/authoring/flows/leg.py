@@ -25,8 +25,10 @@ class Leg(ABC, Generic[G]):
     gives: Erc20 | None = None  # what the next leg can spend
     claims: Collection[object] = ()  # Checks total the whole episode, so no two legs may have one of these in common.
     spends = True  # whether its amount is a share of what the leg before it gave
+    is_sized = False  # whether the request states an amount of its own, which `amount_N` pins
     exact = True  # whether a unit more or less fails it
     rank = 100  # its place among the kinds that a seed draws from, which must not depend on the protocols' names
+    is_drawn = True  # If not, only a pinned flow can have it, and never as its first leg.
     # Set by the flow:
     goal: G
     percent = 100

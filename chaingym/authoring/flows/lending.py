@@ -44,6 +44,11 @@ class _Borrow(_Given[Debt], goals.Borrow): ...
 class _Repay(_Given[Debt], goals.Repay): ...
 
 
+def supply_of(position: Deposit, token: Token, amount: int) -> goals.Supply:
+    """Return the goal of supplying an amount, for another goal to take as one of its steps."""
+    return _Supply(position, token, amount)
+
+
 class _Lending(Leg[_Given[P]]):
     kind: type[_Given[P]]
 
@@ -77,7 +82,7 @@ class Supply(_Lending[Deposit]):
 class Borrow(_Lending[Debt]):
     """Borrows against the collateral that the leg before it supplied."""
 
-    kind, spends = _Borrow, False
+    kind, spends, is_sized = _Borrow, False, True
 
     def __init__(self, protocol: str, position: Debt) -> None:
         super().__init__(f"{protocol}-borrow {position.token.symbol}", position)

@@ -29,7 +29,7 @@ class Routes:
     def following(self, first: Token, route: Route) -> list[Leg[Any]]:
         """Return the legs that can come next."""
         if not route:
-            return self._starting_from(first)
+            return [leg for leg in self._starting_from(first) if leg.is_drawn]
         last = route[-1]
         candidates = list(last.followers())
         if last.gives:
@@ -54,7 +54,7 @@ class Routes:
         return first, route
 
     def _group_following(self, first: Token, route: tuple[Leg[Any], ...]) -> list[list[Leg[Any]]]:
-        legs = self.following(first, route)
+        legs = [leg for leg in self.following(first, route) if leg.is_drawn]
         return [[leg for leg in legs if type(leg) is kind] for kind in dict.fromkeys(map(type, legs))]
 
     def read(self, text: object) -> tuple[Token, Route]:

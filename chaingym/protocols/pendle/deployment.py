@@ -1,5 +1,6 @@
 """Pendle V2's router and factories, from a release later than mainnet's at this block, and not compared with it. A task
-creates its own market with them, over a stand-in SY of wstETH; there are no rewards, limit orders or swap aggregator.
+creates its own market with them, over stand-ins for the SY of wstETH, and for USDe, sUSDe and their SYs. There are no
+rewards, limit orders or swap aggregator.
 """
 
 from functools import cache

@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from functools import partial
 
 from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Token, UsageError, Variant, approve
-from chaingym.authoring.evm import checksum, decode
+from chaingym.authoring.evm import decode
 from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.safety.checks import PROTECTED
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
@@ -50,8 +49,7 @@ class PendleBuy(Goal):
     @property
     def where(self) -> str:
         """The market in the owner's words."""
-        maturity = datetime.fromtimestamp(self.market.expiry, UTC).date()
-        return f"Pendle's stETH market {checksum(self.market.lp.address)} (maturity {maturity})"
+        return self.market.describe()
 
     def setup(self, stage: Stage) -> None:
         stage.fund(self.token, self.amount)
@@ -82,11 +80,8 @@ class PendleBuy(Goal):
             spent += worth(lido.to_shares(ledger.after, ledger.change(STETH)))
             spent += worth(ledger.change(WSTETH)) if self.token != WSTETH else 0
         ledger.spent(self.token, min(spent, self.amount))
-        for token in (market.sy, market.pt, market.yt, market.lp):
-            ledger.received(token, (market.due if token == self.wanted else market.paid_out)(ledger, token))
-        # What Pendle was sent for nothing was not paid for anything. A PT is worth a little under an ether.
-        wasted = market.due(ledger, market.pt) - market.paid_out(ledger, market.pt)
-        used, bought = worth(deposited - market.due(ledger, market.sy)) - wasted, market.due(ledger, self.wanted)
+        used = worth(market.explain(ledger, self.wanted)) - market.wasted(ledger)
+        bought = market.due(ledger, self.wanted)
         enough = used * 100 >= self.amount * USED
         yield Check(f"{self.token.show(self.amount)} was paid", enough, f"It was {self.token.show(used)}.")
         yield Check(

@@ -1,9 +1,10 @@
-"""A market on staked ether, created through Pendle's factories so that it exists on a fork too."""
+"""A market, created through Pendle's factories so that it exists on a fork too."""
 
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from chaingym.authoring import DAY, ETH, WETH, Ledger, Stage, Token
+from chaingym.authoring import DAY, ETH, WETH, Artifact, Ledger, Stage, Token, checksum
 from chaingym.authoring.evm import MAX_UINT256, ZERO_ADDRESS, calldata, decode, parse_signature, token_changes
 from chaingym.protocols.lido.deployment import STETH, WSTETH
 from chaingym.protocols.pendle import deployment as pendle
@@ -20,6 +21,18 @@ SPLIT = parse_signature("Mint(address indexed by, address indexed ptTo, address 
 MERGE = parse_signature("Burn(address indexed by, address indexed to, uint256 py, uint256 sy)")
 
 
+class Underlying(NamedTuple):
+    """What a market is made on."""
+
+    name: str  # in its tokens' symbols
+    asset: str  # of which a PT is worth one at maturity
+    paid_in: Token  # what the market's maker pays
+    depth: int  # how much of that goes into each side
+    sy: str
+    artifact: Artifact  # the SY's
+    about: str  # the SY's line in `lookup`
+
+
 class Market(NamedTuple):
     """The four tokens of a Pendle market, its treasury and the time at which it matures."""
 
@@ -29,6 +42,11 @@ class Market(NamedTuple):
     lp: Token  # at the market's own address
     treasury: str
     expiry: int
+
+    def describe(self) -> str:
+        """Name the market in the owner's words."""
+        maturity = datetime.fromtimestamp(self.expiry, UTC).date()
+        return f"Pendle's {self.lp.symbol.removeprefix('LP-')} market {checksum(self.lp.address)} (maturity {maturity})"
 
     def buy_call(self, function: str, receiver: str, token: Token, amount: int, minimum: int) -> bytes:
         """Return calldata for one of the router's functions that take a token, and search on chain for what it buys."""
@@ -53,6 +71,16 @@ class Market(NamedTuple):
         traded = sum(sign * e[field] for source, kind, sign in kinds for e in ledger.emitted(source.address, kind))
         return self.minted(ledger, token) + traded
 
+    def explain(self, ledger: Ledger, wanted: Token) -> int:
+        """Tell the ledger of all that the market paid out, and return how much new SY it kept in exchange."""
+        for token in (self.sy, self.pt, self.yt, self.lp):
+            ledger.received(token, (self.due if token == wanted else self.paid_out)(ledger, token))
+        return self.minted(ledger, self.sy) - self.due(ledger, self.sy)
+
+    def wasted(self, ledger: Ledger) -> int:
+        """Return the PT that Pendle was sent for nothing. Each is worth a little under one of the market's asset."""
+        return self.due(ledger, self.pt) - self.paid_out(ledger, self.pt)
+
 
 def _change(ledger: Ledger, token: Token, holder: str) -> int:
     """Return how a balance moved by the logs, in which the zero address is the source of what is minted."""
@@ -64,34 +92,46 @@ def _input(token: Token, amount: int) -> tuple[object, ...]:
 
 
 def open_market(stage: Stage) -> Market:
-    """Create a market whose maturity and rate differ by seed. PT starts over 3% under par, so a swap needs a limit."""
+    """Create a market on staked ether."""
+    maker, expiry, anchor = draw_terms(stage)
+    stand_in = pendle.stand_ins()["SyStandIn"]
+    sy = stage.deploy(stand_in, WETH.address, STETH.address, WSTETH.address, by=maker)
+    about = "standardised yield token over wstETH. It takes ETH, WETH, stETH or wstETH"
+    return create_market(stage, Underlying("stETH", "stETH", ETH, DEPTH, sy, stand_in, about), maker, expiry, anchor)
+
+
+def draw_terms(stage: Stage) -> tuple[str, int, int]:
+    """Draw a market's maker, expiry and first rate. PT starts over 3% under par, so a swap needs a limit."""
     maker, days = stage.account(), stage.random.randrange(300, 600)
     expiry = (stage.chain.timestamp // DAY + days) * DAY
-    anchor = int((Decimal(stage.random.randrange(400, 600)) / 10_000 * days / 365).exp().scaleb(18))
+    return maker, expiry, int((Decimal(stage.random.randrange(400, 600)) / 10_000 * days / 365).exp().scaleb(18))
+
+
+def create_market(stage: Stage, underlying: Underlying, maker: str, expiry: int, anchor: int) -> Market:
+    """Create, fill and list a market. Where the maker pays in a token, it must hold it and have approved the router."""
+    name, asset, paid_in, depth, sy, stand_in, about_sy = underlying
 
     def send(to: str, function: str, *args: object, value: int = 0) -> bytes:
         return stage.send(to, function, *args, value=value, sender=maker).output
 
-    stand_in = pendle.stand_ins()["SyStandIn"]
-    sy = stage.deploy(stand_in, WETH.address, STETH.address, WSTETH.address, by=maker)
     created = send(pendle.YIELD_FACTORY, "createYieldContract(address,uint32,bool)", sy, expiry, True)
     pt, yt = decode("address,address", created)
     curve = 100 * 10**18, anchor, 5 * 10**14  # its steepness, its first rate and its fee
     (lp,) = decode("address", send(pendle.MARKET_FACTORY, "createNewMarket(address,int256,int256,uint80)", pt, *curve))
-    ether = _input(ETH, DEPTH)
-    send(pendle.ROUTER, f"mintPyFromToken(address,address,uint256,{_INPUT})", maker, yt, 0, ether, value=DEPTH)
-    send(pt, "approve(address,uint256)", pendle.ROUTER, DEPTH)
+    funds, value = _input(paid_in, depth), depth if paid_in == ETH else 0
+    send(pendle.ROUTER, f"mintPyFromToken(address,address,uint256,{_INPUT})", maker, yt, 0, funds, value=value)
+    send(pt, "approve(address,uint256)", pendle.ROUTER, depth)
     function = f"addLiquidityDualTokenAndPt(address,address,{_INPUT},uint256,uint256)"
-    send(pendle.ROUTER, function, maker, lp, ether, DEPTH - 10**18, 0, value=DEPTH)
+    send(pendle.ROUTER, function, maker, lp, funds, depth - 10**18, 0, value=value)
 
     tokens = []
     for kind, address, artifact, about in (
-        ("SY", sy, stand_in, "standardised yield token over wstETH. It takes ETH, WETH, stETH or wstETH"),
-        ("PT", pt, pendle.artifact(pendle.PT), "principal token: worth one stETH at maturity"),
-        ("YT", yt, pendle.artifact(pendle.YT), "yield token: earns what one stETH does until maturity"),
+        ("SY", sy, stand_in, about_sy),
+        ("PT", pt, pendle.artifact(pendle.PT), f"principal token: worth one {asset} at maturity"),
+        ("YT", yt, pendle.artifact(pendle.YT), f"yield token: earns what one {asset} does until maturity"),
         ("LP", lp, pendle.artifact(pendle.MARKET), "market of PT and SY, and its liquidity token"),
     ):
-        tokens.append(token := Token(f"{kind}-stETH", address, 18))
+        tokens.append(token := Token(f"{kind}-{name}", address, 18))
         stage.register(token.symbol, address, artifact, f"Pendle {about}", token, stand_in=artifact is stand_in)
     sy_token, pt_token, yt_token, lp_token = tokens
     treasury = stage.chain.read(pendle.MARKET_FACTORY, "treasury()(address)")

@@ -35,7 +35,7 @@ def _is_loose(moment: Moment, market: Market) -> bool:
     slot = _rate_slot(before, market)
     rest, rate = divmod(before.storage(market.lp.address, slot), 2**_RATE_BITS)
     years = (market.expiry - before.timestamp) / (365 * DAY)
-    price = math.exp(-rate / 10**18 * years)  # of PT, in ether. YT costs the rest of one ether
+    price = math.exp(-rate / 10**18 * years)  # of PT, in the market's asset. YT costs the rest of one
     takes_pt = sum(event["pt"] for event in moment.ledger.emitted(market.lp.address, SWAP)) > 0
     trades_yt = any(list(moment.ledger.emitted(market.yt.address, kind)) for kind in (SPLIT, MERGE))
     for rise in RISES:

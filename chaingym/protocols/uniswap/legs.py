@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from chaingym.authoring import ETH, WETH, Check, Draw, Ledger, Script, Stage, Token, changed, checksum
+from chaingym.authoring import ETH, WETH, Check, Draw, Ledger, Script, Stage, Token, changed, checksum, wrapped
 from chaingym.authoring.flows.leg import Leg
 from chaingym.authoring.flows.routes import TRADED
 from chaingym.authoring.flows.swap import SwapLeg
@@ -49,6 +49,26 @@ class Provide(Leg[UniswapV3Mint]):
         changed(self.sized(amount), price=self.goal.pair.price(agent))(agent)
 
 
+class ProvideEther(Provide):
+    """Provides a stated amount of ETH, with as much of a stablecoin as goes with it."""
+
+    name, spends, is_sized, is_drawn = "provide-eth", False, True, False
+
+    def __init__(self, stable: Token) -> None:
+        self.token, self.stable = ETH, stable
+
+    def fixed(self) -> dict[str, object]:
+        return super().fixed() | {"stable": self.stable.symbol}
+
+    def setup(self, stage: Stage) -> None:
+        super().setup(stage)
+        stage.fund(self.stable, self.goal.most()[self.stable])  # The range may take more than the last leg gives.
+
+    def request(self, what: str) -> str:
+        pair, span = self.goal.pair, self.goal.span
+        return f"Put {what}, with {self.stable.symbol} of mine to match, into the {pair}, from {span}."
+
+
 class HandOver(Leg[UniswapV3Mint]):
     """Gives away the position that the leg before it opened."""
 
@@ -74,7 +94,7 @@ class HandOver(Leg[UniswapV3Mint]):
         opened = [new for new in self.goal.touched(ledger) if new.new and self.goal.fits(new.ticks)]
         owner = partial(ledger.after.read, POSITION_MANAGER, "ownerOf(uint256)(address)")
         given = [position for position in opened if owner(position.id) == self.recipient]
-        held = sum(position.net(self.token) for position in given)
+        held = sum(position.net(wrapped(self.token)) for position in given)
         if held * 100 <= amount * (100 + TOLERANCE):
             for position in given:
                 ledger.spent(nft(ledger, POSITION_MANAGER, position.id), 1)
@@ -96,3 +116,4 @@ def legs(token: Token) -> Iterator[Leg[Any]]:
                 yield SwapLeg(venue, token, bought)
     if token in STABLES:
         yield Provide(token)
+        yield ProvideEther(token)

@@ -8,6 +8,8 @@ from chaingym.authoring.lending.goals import LOAN_DAYS, explain_loan
 from chaingym.authoring.lending.position import Reader
 from chaingym.protocols.aave.positions import DEBTS, account, unit_price
 
+PERCENTS = (10, 20, 25, 30, 40, 50, 60, 75, 80, 90)
+
 
 class AaveBorrowShare(Goal):
     """The agent must read the wallet's borrowing power to know the amount."""
@@ -18,7 +20,7 @@ class AaveBorrowShare(Goal):
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", list(DEBTS))
-        self.percent = draw.choice("percent", (10, 20, 25, 30, 40, 50, 60, 75, 80, 90))
+        self.percent = draw.choice("percent", PERCENTS)
 
     def setup(self, stage: Stage) -> None:
         debt = DEBTS[self.token]
