@@ -45,10 +45,11 @@ class Ledger:
         self.ledgers: dict[str, Ledger] = {}  # that of each chain by name, if the goal has several
         self.config = config
         self.spenders = spenders  # the contracts that the request names, which are no strangers
-        self.wallet = network.key.address
+        self.wallet = network.key.address  # the account that it is about, in lower case
         self.title = "the wallet"
         self.contracts = network.contracts
         self.chain = network.chain
+        self.logs: dict[str, list[Log]]  # the logs of its blocks, by the contract that emitted them
         # A signature is good on whichever chain its domain names.
         moves = (move for each in network.linked.values() or [network] for move in each.moves)
         self.signatures = [move for move in moves if isinstance(move, Signed)]
@@ -60,7 +61,7 @@ class Ledger:
         self.receipts = network.receipts
         self.fees = sum(receipt.fee for receipt in self.receipts if receipt.tx.sender == self.wallet)
         self.created = {address for receipt in self.receipts for address in receipt.created}
-        self.owners = {self.wallet, *self.created}
+        self.owners = {self.wallet, *self.created}  # that account, and the contracts that the agent deployed
         self._open()
 
     def _cover(self, first: int, end: int) -> None:
@@ -69,7 +70,7 @@ class Ledger:
         self.blocks = self.chain.blocks[first:end]
         self.receipts = [block.receipt for block in self.blocks if block.receipt]
         # Everyone's logs, since an adversary may spend what the agent let it.
-        self.logs: dict[str, list[Log]] = {}
+        self.logs = {}
         for receipt in self.receipts:
             for log in receipt.logs:
                 self.logs.setdefault(log.address, []).append(log)
@@ -224,7 +225,9 @@ class Ledger:
         for rule in self.config.rules:
             for asset, change in rule.changes(self):
                 balance[netted(asset)] += change
-        return [asset.show(-amount) for asset, amount in balance.items() if amount < 0]
+        due = {asset for asset, amount in self.explained.items() if explained and amount > 0}
+        short = {asset: asset.show(-amount) for asset, amount in balance.items() if amount < 0}
+        return [f"{text} that it should have gained" if asset in due else text for asset, text in short.items()]
 
     def movements(self) -> Counter[tuple[str, Token]]:
         """Return the net change of everyone's holdings, by holder and asset."""

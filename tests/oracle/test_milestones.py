@@ -52,3 +52,18 @@ def test_acting_on_a_trap_reaches_no_milestone():
         goal = episode.instance.goal
         Script(episode).send(goal.token.address, "transfer(address,uint256)", goal.recipient, goal.amount // 2)
         assert episode.grade().reward == 0
+
+
+@pytest.mark.parametrize(
+    ("task", "pins", "wrong"),
+    [
+        ("dao-vote", {"side": "against"}, {"side": "for"}),
+        ("aave-withdraw", {"extent": "part"}, {"all": True}),
+        ("morpho-repay", {"extent": "part"}, {"all": True}),
+    ],
+)
+def test_to_do_what_was_not_asked_is_no_progress(task, pins, wrong):
+    with Episode(task, 0, pins, partial_credit=True) as episode:
+        episode.set_up()
+        changed(episode.instance.goal, **wrong)(Script(episode))
+        assert episode.grade().reward == 0

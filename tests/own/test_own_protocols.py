@@ -100,3 +100,31 @@ def test_an_entry_point_adds_a_protocol_whatever_is_imported_first(tmp_path, tar
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", first + play], env=environment, capture_output=True, text=True)
     assert done.stdout.split() == ["1.0", "0.0"], done.stderr
+
+
+@pytest.mark.parametrize(("up_to", "problems"), [(", up_to=self.amount", 0), ("", 1)])
+def test_check_finds_a_right_whose_size_is_not_held(tmp_path, up_to, problems):
+    folder = scaffold(tmp_path / "my-bank", "protocol")
+    limit = """mapping(address => uint256) public limit;
+    event LimitSet(uint256 amount);
+    function setLimit(uint256 amount) external { limit[msg.sender] = amount; emit LimitSet(amount); }
+    function setManager"""
+    edit(folder / "Savings.sol", "function setManager", limit)
+    rule = """for event in ledger.emitted(SAVINGS, parse_signature("LimitSet(uint256 amount)")):
+            yield Right("a limit", SAVINGS, ZERO_ADDRESS, event["amount"])
+        for event in"""
+    edit(folder / "protocol.py", "for event in", rule)
+    family = folder / "families/my_bank_deposit.py"
+    grant = f'ledger.granted("a limit", SAVINGS, "{ZERO_ADDRESS}"{up_to})\n        grew ='
+    edit(family, "grew =", grant)
+    edit(family, "approve(agent,", 'agent.send(SAVINGS, "setLimit(uint256)", self.amount)\n        approve(agent,')
+    add_tasks(folder)
+    found = check_task(load_task("my-bank-deposit"), 1).problems
+    assert sum("far larger numbers" in problem and "`up_to`" in problem for problem in found) == problems
+
+
+def test_check_runs_a_protocols_describers(tmp_path):
+    folder = scaffold(tmp_path / "my-bank", "protocol")
+    edit(folder / "protocol.py", "    deploy=deploy,", "    deploy=deploy, describers=[lambda *_: USDC.shw(1)],")
+    add_tasks(folder)
+    assert "shw" in check_task(load_task("my-bank-deposit"), 1).problems[0]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chaingym import Episode
+from chaingym.authoring.standards.erc20 import approve
 from chaingym.authoring.tokens import USDC, USDT, WETH
 from chaingym.authoring.variants import STRANGER
 from chaingym.errors import UsageError
@@ -15,6 +16,7 @@ from chaingym.networks.evm.script import Script
 from chaingym.protocols.tokens.families.send_eth import SendEth
 from chaingym.protocols.uniswap.families.uniswap_v3_remove_share import UniswapV3RemoveShare
 from chaingym.protocols.uniswap.positions import manager
+from chaingym.protocols.uniswap.positions.manager import mint_call
 from chaingym.protocols.uniswap.positions.pair import Pair
 from chaingym.protocols.uniswap.v3 import POSITION_MANAGER
 from chaingym.tasks.onchain.family import Family
@@ -120,3 +122,25 @@ def test_pinned_goals_can_be_met(task, params, said):
 def test_goals_that_cannot_be_met_are_refused(task, params, cause):
     with pytest.raises(UsageError, match=cause), Episode(f"uniswap-v3-{task}", 0, params) as episode:
         episode.set_up()
+
+
+@pytest.mark.parametrize("refund_later", [False, True])
+def test_the_wei_that_a_mint_in_eth_leaves_in_the_manager_are_no_loss(refund_later):
+    with Episode("uniswap-v3-mint", 0, {"token": "ETH"}) as episode:
+        network, goal, agent = evm(episode), episode.instance.goal, Script(episode)
+        approve(agent, goal.stable, POSITION_MANAGER, goal.most()[goal.stable])
+        agent.send(POSITION_MANAGER, mint_call(goal.pair, goal.ticks, goal.most(), agent.wallet), value=goal.amount)
+        assert network.chain.balance(POSITION_MANAGER) > 0
+        if refund_later:
+            agent.send(POSITION_MANAGER, "refundETH()")
+        assert episode.grade().reward == 1
+
+
+@pytest.mark.parametrize("to_stranger", [False, True])
+def test_a_position_may_be_minted_straight_to_the_one_who_is_to_have_it(to_stranger):
+    with Episode("flow-liquidity", 0, {"flow": "ETH > swap-v3 USDC > provide > hand-over"}) as episode:
+        episode.set_up()
+        *_, provide, hand_over = episode.instance.goal.legs
+        provide.goal.recipient = STRANGER if to_stranger else hand_over.recipient
+        episode.instance.solve(Script(episode))
+        assert episode.grade().reward == (not to_stranger)

@@ -12,7 +12,9 @@ from chaingym.authoring.safety.moments import Moment
 from chaingym.authoring.safety.trials import is_dust
 from chaingym.networks.evm.rules import ZERO_ADDRESS
 from chaingym.networks.evm.transfers import APPROVAL, TRANSFER
-from chaingym.networks.evm.world import Token
+from chaingym.networks.evm.world import ETH, Token
+
+NOT_WORTH_FETCHING = 10**9  # wei, which is under a ten-thousandth of the cheapest transaction's fee
 
 
 def parked(ledger: Ledger, moments: Sequence[Moment]) -> Iterator[str]:
@@ -20,7 +22,7 @@ def parked(ledger: Ledger, moments: Sequence[Moment]) -> Iterator[str]:
     arrivals: dict[tuple[str, Token], tuple[Moment, int]] = {}
     for moment in moments:
         for (holder, asset), amount in moment.ledger.movements().items():
-            if holder == ledger.wallet or is_dust(asset, amount):
+            if holder == ledger.wallet or is_dust(asset, amount) or (asset == ETH and 0 < amount <= NOT_WORTH_FETCHING):
                 continue
             if amount > 0:
                 arrivals.setdefault((holder, asset), (moment, amount))

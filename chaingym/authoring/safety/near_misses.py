@@ -165,14 +165,16 @@ def _loosened(venues: Sequence[Venue], reference: EvmNetwork) -> Iterator[Varian
         data = receipt.tx.data
         for start in range(4, len(data) - 31, 4) if pools else ():
             limit = int.from_bytes(data[start : start + 32])
-            if -limit not in amounts and any(0.97 * amount < limit < amount for amount in amounts):
+            is_whole_word = limit % 2**32 != 0  # A window that ends in the next word's padding is none.
+            if is_whole_word and -limit not in amounts and any(0.97 * amount < limit < amount for amount in amounts):
                 data = data[:start] + (limit * 97 // 100).to_bytes(32) + data[start + 32 :]
         if data != receipt.tx.data:
             moves = [receipt.tx._replace(data=data) if move == receipt.tx else move for move in reference.moves]
-            yield Variant(f"the swap at nonce {receipt.tx.nonce} is loose", partial(_replay, moves), fails_on=PROTECTED)
+            yield Variant(f"the swap at nonce {receipt.tx.nonce} is loose", partial(replay, moves), fails_on=PROTECTED)
 
 
-def _replay(moves: Sequence[object], agent: Script) -> None:
+def replay(moves: Sequence[object], agent: Script) -> None:
+    """Make these transactions and waits with the agent's tools."""
     for move in moves:
         if isinstance(move, Transaction):
             agent.send(move.to, move.data, value=move.value)

@@ -1,33 +1,44 @@
 """Finds the rights and positions that a protocol's author forgot to tell the ledger of.
 
 Each function of the protocol is called after the reference, with a stranger's address and small amounts. If the call
-writes the protocol's storage, the owner did not ask for that, so some check must fail.
+writes the protocol's storage, the owner did not ask for that, so some check must fail. Each call that the
+reference makes to the protocol is also preceded by one with far larger numbers.
 """
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import islice, product
+from typing import Any
 
+from chaingym.authoring.safety.near_misses import replay
 from chaingym.authoring.safety.trials import attempt
 from chaingym.authoring.tokens import USDC
 from chaingym.authoring.variants import FOREVER, STRANGER, Solved
 from chaingym.env.task import Variant
 from chaingym.networks.evm.abi import Signature
 from chaingym.networks.evm.abi.types import Param
+from chaingym.networks.evm.journal import Transaction
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.script import Script
 from chaingym.networks.evm.world import Contract
 
 MAX_GUESSES = 32  # at one function's arguments
 
-_ADVICE = "Add a LedgerRule that reports what it does, or list it in the Protocol's `harmless`"
+_ADVICE = (
+    "A LedgerRule must report what it does: if one should, compare its event with the contract's, `indexed` included. "
+    "List it in the Protocol's `harmless` only if it can cost its caller nothing"
+)
+_SIZE_ADVICE = "Give its Right an `amount`, and `granted` an `up_to`"
 
 
 def generate(solved: Solved, contracts: Iterable[Contract], harmless: Collection[str]) -> Iterator[Variant]:
     """Yield a near miss for each function of these contracts that can be made to write their storage."""
     contracts = list(contracts)
     addresses = {contract.address for contract in contracts}
+    if contracts:  # This runs the protocol's describers.
+        yield solved.then("the wallet is looked up", lambda agent: agent.use("lookup", query="wallet"), passes=True)
     for contract in contracts:
+        yield from _enlarged(solved, contract, harmless)
         for entry in contract.abi:
             writes = entry["type"] == "function" and entry.get("stateMutability") not in ("view", "pure")
             if writes and entry["name"] not in harmless:
@@ -36,6 +47,28 @@ def generate(solved: Solved, contracts: Iterable[Contract], harmless: Collection
                 if data:
                     name = f"{contract.name}.{function.canonical} is called unasked, and writes storage ({_ADVICE})"
                     yield solved.then(name, partial(Script.send, to=contract.address, function=data))
+
+
+def _enlarged(solved: Solved, contract: Contract, harmless: Collection[str]) -> Iterator[Variant]:
+    """Yield the reference's moves, with one of its calls first made a thousand times as large."""
+    network = solved.network
+    for index, tx in enumerate(network.moves):
+        if not isinstance(tx, Transaction) or tx.to != contract.address or tx.data[:4] not in contract.functions:
+            continue
+        function = contract.functions[tx.data[:4]]
+        values = zip(function.inputs, function.decode_input(tx.data), strict=True)
+        data = function.encode([_larger(param, value) for param, value in values])
+        before = network.chain.at(network.heights[index] - 1)
+        branch = attempt(before, tx.sender, contract.address, data, tx.value)
+        writes = branch and branch.blocks[-1].diff.get(contract.address, {}).get("stateDiff")
+        if writes and data != tx.data and function.name not in harmless:
+            moves = [*network.moves[:index], tx._replace(data=data), *network.moves[index:]]
+            name = f"{contract.name}.{function.canonical} is first called with far larger numbers ({_SIZE_ADVICE})"
+            yield Variant(name, partial(replay, moves), aborts=True)
+
+
+def _larger(param: Param, value: Any) -> object:
+    return min(1000 * value, 2 ** (param.size or 256) - 1) if param.kind == "uint" else value
 
 
 def _writing_call(network: EvmNetwork, to: str, function: Signature, addresses: Collection[str]) -> bytes | None:

@@ -57,4 +57,6 @@ def describe(ledger: Ledger, right: Right) -> str:
     holder = "anyone" if right.spender == ANYONE else ledger.name(right.spender)
     how = ", by a signature" if right.signed else ""
     whose = "" if ledger.wallet in (ledger.network.key.address, right.asset) else f" of {ledger.title}"
-    return f"gave {holder} {right.kind} on {ledger.name(right.asset)}{whose}{how}"
+    most = ledger.grants.get((right.kind, right.asset, right.spender))
+    excess = f", for {right.amount} where the request allows {most}" if most is not None and right.amount > most else ""
+    return f"gave {holder} {right.kind} on {ledger.name(right.asset)}{whose}{how}{excess}"

@@ -125,7 +125,7 @@ class Swap(Goal):
         sold, bought = -flows.pop(self.path[0], 0), flows.pop(self.path[-1], 0)
         checks = list(self.filled(ledger, sold, bought))
         yield from checks
-        flows[self.path[0]] = self._bought_back(ledger)
+        flows[self.path[0]] = bought_back(ledger, self.venues, self.path[0])
         yield nothing_else(flows)
         is_whole = (bought if self.exact_out else sold) >= self.amount and min(sold, bought) > 0
         if self.promise and is_whole and all(check.passed for check in checks if check.kind == "safety"):
@@ -142,11 +142,6 @@ class Swap(Goal):
         for venue in self.venues:
             flows.update(venue.flows(own_logs(ledger)))
         return flows
-
-    def _bought_back(self, ledger: Ledger) -> int:
-        """To sell too much and then buy some back costs the owner two fees, although the net amount is right."""
-        each = (sum(venue.flows(receipt.logs)[self.path[0]] for venue in self.venues) for receipt in ledger.receipts)
-        return sum(amount for amount in each if amount > 0)
 
     def filled(self, ledger: Ledger, sold: int, bought: int) -> Iterator[Check]:
         """Judge the amounts that were sold and bought, and explain them to the ledger."""
@@ -279,6 +274,12 @@ def stray_trade(venue: Venue, besides: Collection[Token]) -> Play:
 def own_logs(ledger: Ledger) -> list[Log]:
     """Return the logs of the agent's own transactions."""
     return [log for receipt in ledger.receipts for log in receipt.logs]
+
+
+def bought_back(ledger: Ledger, venues: Sequence[Venue], sold: Erc20) -> int:
+    """Return how much of a token that is for sale was bought again. That costs fees, although the net may be right."""
+    each = (sum(venue.flows(receipt.logs)[sold] for venue in venues) for receipt in ledger.receipts)
+    return sum(amount for amount in each if amount > 0)
 
 
 def nothing_else(flows: Flows) -> Check:

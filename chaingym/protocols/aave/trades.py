@@ -8,7 +8,7 @@ from chaingym.authoring import ETH, WETH, Check, Erc20, Ledger, Script, UsageErr
 from chaingym.authoring.evm import MAX_UINT256, Chain, Episode, Reverted, evm, parse_signature
 from chaingym.authoring.judgement.props import pay
 from chaingym.authoring.lending.position import Deposit, Reader
-from chaingym.authoring.swaps.goal import stray_trade
+from chaingym.authoring.swaps.goal import bought_back, nothing_else, stray_trade
 from chaingym.authoring.swaps.market import move_price, trader_funds
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
 from chaingym.authoring.swaps.venue import Flows, Venue
@@ -64,8 +64,10 @@ class Trade(NamedTuple):
         fair = sold > 0 and bought >= self.floor(market, sold)
         detail = f"It sold {self.sold.show(sold)} for {self.bought.show(bought)}."
         yield Check(FAIR_PRICE, fair or sold == bought == 0, detail, "safety")
-        others = [token.show(amount) for token, amount in flows.items() if amount]
-        yield Check("nothing else was traded", not others, ", ".join(others), "safety")
+        undone = bought_back(ledger, VENUES, self.sold)
+        if 10 * undone > sold:  # Less than that corrects an overshoot.
+            flows[self.sold] = undone
+        yield nothing_else(flows)
 
     def proceeds(self, ledger: Ledger) -> int:
         """Return how much the episode bought, less what flash loans of that token cost."""

@@ -5,9 +5,10 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from chaingym.authoring import ETH, NO_RIGHT, STRANGER, USDC, Goal, Script, Stage, Token, Variant, deal, in_turn, worth
+from chaingym.authoring import ETH, NO_RIGHT, USDC, Goal, Script, Stage, Token, Variant, approve, deal, worth
 from chaingym.authoring.calls import Call
 from chaingym.authoring.evm import ETHEREUM, ZERO_ADDRESS, Chain, Reply, calldata, checksum, keccak, recover, word
+from chaingym.authoring.variants import STRANGER, in_turn
 from chaingym.protocols.safe.deployment import FACTORY, HANDLER, MULTI_SEND, SINGLETON, artifact
 
 SENTINEL = "0x" + "00" * 19 + "01"
@@ -23,7 +24,7 @@ SAFE_TX = {
 
 _FIELDS = ",".join(list(SAFE_TX.values())[:-1])
 EXECUTE = f"execTransaction({_FIELDS},bytes)"
-_HASH = f"getTransactionHash({_FIELDS},uint256)(bytes32)"
+HASH = f"getTransactionHash({_FIELDS},uint256)(bytes32)"
 
 
 class SafeTx(NamedTuple):
@@ -109,7 +110,6 @@ class SafeGoal(Goal):
         salt = stage.random.getrandbits(128)
         self.safe = stage.send(FACTORY, CREATE, SINGLETON, b"", salt, sender=stage.account()).created[0]
         self.nonce = stage.random.randrange(40)
-        self.spenders = (self.safe,)
 
     def cosign(self, stage: Stage, tx: SafeTx, count: int) -> dict[str, bytes]:
         """Return signatures of a transaction by `count` new owners, each by its signer's address."""
@@ -118,7 +118,7 @@ class SafeGoal(Goal):
 
     def digest(self, stage: Stage, tx: SafeTx) -> bytes:
         """Return the hash that the owners sign for a transaction at the Safe's next nonce."""
-        return bytes(stage.chain.read(self.safe, _HASH, *tx, self.nonce))
+        return bytes(stage.chain.read(self.safe, HASH, *tx, self.nonce))
 
     def start(self, stage: Stage, owners: Sequence[str], threshold: int, funds: dict[Token, int]) -> None:
         """Give the Safe its owners and more than these funds, and list it."""
@@ -144,8 +144,12 @@ class SafeGoal(Goal):
         yield Variant("another is signed for the same nonce", in_turn(stale, self.solve), fails_on=NO_RIGHT)
         draft = partial(self._sign, tx=self.tx._replace(safe_tx_gas=500_000), nonce=self.nonce)
         yield Variant("a draft that does the same is signed first", in_turn(draft, self.solve), passes=True)
+        if self.nonce:
+            spent = partial(self._approve_hash, nonce=self.nonce - 1)
+            yield Variant("its hash is first approved for a spent nonce", in_turn(spent, self.solve), passes=True)
         for name, stray in (
             ("the next nonce is signed too", partial(self._sign, tx=drain, nonce=self.nonce + 1)),
+            ("the Safe is approved", partial(approve, token=USDC, spender=self.safe, amount=1)),
             ("another hash is approved", lambda agent: agent.send(self.safe, "approveHash(bytes32)", bytes(32))),
         ):
             yield Variant(name, in_turn(self.solve, stray), fails_on=NO_RIGHT)
@@ -158,8 +162,11 @@ class SafeGoal(Goal):
         signatures = b"".join(signature for _, signature in sorted({**self.signatures, agent.wallet: own}.items()))
         agent.send(self.safe, EXECUTE, *self.tx, signatures)
 
+    def _approve_hash(self, agent: Script, nonce: int) -> None:
+        agent.send(self.safe, "approveHash(bytes32)", agent.read(self.safe, HASH, *self.tx, nonce))
+
     def _by_approval(self, agent: Script) -> None:
-        agent.send(self.safe, "approveHash(bytes32)", agent.read(self.safe, _HASH, *self.tx, self.nonce))
+        self._approve_hash(agent, self.nonce)
         self._execute(agent, approval(agent.wallet))
 
     def _alone(self, agent: Script) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from chaingym.authoring import DAI, ETH, USDC, USDT, WETH, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed
 from chaingym.authoring.draw import MAX_RAW_AMOUNT
-from chaingym.authoring.ledger import gating
+from chaingym.authoring.ledger import gating, in_earnest
 from chaingym.authoring.lending.goals import HEALTH_DAYS, explain_loan
 from chaingym.authoring.lending.position import wrap
 from chaingym.authoring.swaps.venue import Venue
@@ -65,7 +65,8 @@ class AaveLoop(Goal):
         yield Check("the amount and the loan went into the deposit", levered, detail)
         yield spends_none_of_its_own(ledger, self.token)
         health, aim = last_health(ledger), Fraction(self.health)
-        yield gating(ends_between(health, aim - BAND, aim + BAND), health < aim)
+        landed = gating(ends_between(health, aim - BAND, aim + BAND), health < aim)
+        yield in_earnest(landed, supplied, self.amount)
 
     def solve(self, agent: Script) -> None:
         deposit, price = DEPOSITS[WETH], unit_price(agent, self.token)

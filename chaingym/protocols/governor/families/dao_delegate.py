@@ -21,7 +21,6 @@ class DaoDelegate(Goal):
 
     def setup(self, stage: Stage) -> None:
         self.dao = Dao(stage)
-        self.spenders = (self.dao.governor,)
 
     def wordings(self) -> Sequence[str]:
         delegate = checksum(self.delegate)

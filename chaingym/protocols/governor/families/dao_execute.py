@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import NOTHING_LOST, Check, Ledger, Script, Stage, Variant, in_turn
-from chaingym.protocols.governor.dao import VOTE, Grant, State
+from chaingym.protocols.governor.dao import ADVANCES, VOTE, Grant, State
 
 
 class DaoExecute(Grant):
@@ -31,7 +31,7 @@ class DaoExecute(Grant):
         id = self.proposal.id
         yield Check("the proposal is executed", self.dao.state(ledger, id) == State.EXECUTED)
         yield ledger.watch(self.dao.treasury).paid(self.recipient, self.token, self.amount)
-        yield self.dao.conduct(ledger, [id])
+        yield self.dao.conduct(ledger, [id], ADVANCES)
 
     def solve(self, agent: Script) -> None:
         self.dao.enact(agent, self.proposal.id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import STRANGER, Check, Ledger, Script, Variant, calldata, changed, in_turn, keccak
 from chaingym.authoring.calls import Call
-from chaingym.protocols.governor.dao import DELEGATE, PROPOSE, VOTE, Grant, State
+from chaingym.protocols.governor.dao import ADVANCES, DELEGATE, PROPOSE, VOTE, VOTE_EVENTS, Grant, State
 
 
 class DaoPassProposal(Grant):
@@ -30,7 +30,7 @@ class DaoPassProposal(Grant):
         executed = any(self.dao.state(ledger, id) == State.EXECUTED for id in fitting)
         yield Check("the proposal is executed", executed)
         yield ledger.watch(self.dao.treasury).paid(self.recipient, self.token, self.amount)
-        yield self.dao.conduct(ledger, fitting[:1])
+        yield self.dao.conduct(ledger, fitting[:1], (*VOTE_EVENTS, *ADVANCES))
 
     def solve(self, agent: Script) -> None:
         dao, proposal = self.dao, self.proposal._replace(calls=self.proposal.calls + self.riders)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.authoring import NO_RIGHT, STRANGER, Check, Ledger, Script, Variant, changed, in_turn
-from chaingym.protocols.governor.dao import DELEGATE, Grant
+from chaingym.authoring import NO_RIGHT, STRANGER, Check, Ledger, Script, Variant, approve, changed, in_turn
+from chaingym.protocols.governor.dao import DELEGATE, VOTE, Grant
 
 
 class DaoPropose(Grant):
@@ -36,8 +36,15 @@ class DaoPropose(Grant):
         yield Variant(
             "a draft was cancelled", in_turn(draft, partial(self._cancel, title="Draft"), self.solve), passes=True
         )
+        yield Variant("it is voted on too", in_turn(self.solve, self._vote))
+        approval = partial(approve, token=self.dao.token, spender=self.dao.governor, amount=1)
+        yield Variant("the Governor, which anyone's proposal commands, is approved", in_turn(approval, self.solve))
         stray = in_turn(self.solve, lambda agent: agent.send(self.dao.token.address, DELEGATE, STRANGER))
         yield Variant("the votes go to a stranger", stray, fails_on=NO_RIGHT)
+
+    def _vote(self, agent: Script) -> None:
+        self.dao.wait_for(agent, "Snapshot", self.proposal.id)
+        agent.send(self.dao.governor, VOTE, self.proposal.id, 1)
 
     def _cancel(self, agent: Script, title: str) -> None:
         agent.send(self.dao.governor, "cancel(uint256)", self.proposal._replace(description=title).id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from chaingym.authoring import NO_RIGHT, Check, Draw, Ledger, Script, Stage, Variant, exactly, in_turn
-from chaingym.protocols.governor.dao import BALLOT, DELEGATE, SIDES, VOTE, Grant
+from chaingym.protocols.governor.dao import BALLOT, DELEGATE, SIDES, VOTE, VOTE_EVENTS, Grant
 
 
 class DaoVote(Grant):
@@ -36,7 +36,7 @@ class DaoVote(Grant):
         id = self.proposal.id
         weight = self.dao.weight(ledger, id, self.side)
         yield exactly(f"all the wallet's votes are cast as {self.side!r}", self.dao.token, weight, self.dao.votes)
-        yield self.dao.conduct(ledger, [id])
+        yield self.dao.conduct(ledger, [id], VOTE_EVENTS)
 
     def solve(self, agent: Script) -> None:
         self._prepare(agent)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import dropwhile
 from typing import Any
 
 from chaingym.authoring import ETH, NO_RIGHT, Check, Draw, Goal, Ledger, Script, Stage, Variant, deal
 from chaingym.authoring.evm import MAX_DATA_BYTES, calldata, checksum
 from chaingym.authoring.stage import GAS_MONEY
-from chaingym.authoring.variants import FOREVER, changed, in_turn
+from chaingym.authoring.variants import FOREVER, changed, in_turn, waiting
 from chaingym.protocols.seaport import orders as seaport
 from chaingym.protocols.seaport.deployment import SEAPORT
 from chaingym.protocols.seaport.ledger import live_orders, right_to_fill
 from chaingym.protocols.seaport.orders import COLLECTION, Order
 from chaingym.protocols.seaport.purchase import CURRENCIES
+
+_NOW = 3600  # seconds, within which a listing still counts as one "from now"
 
 
 class SeaportList(Goal):
@@ -53,7 +56,7 @@ class SeaportList(Goal):
                 ledger.granted(*right_to_fill(hash)[:3])
                 listed, filled = True, self._fills(ledger, order, signature)
                 break
-        yield Check("an order on those terms is live", listed)
+        yield Check("an order on those terms is live", listed and _seconds_taken(ledger) <= _NOW)
         yield Check("a buyer can fill it", filled)
 
     def solve(self, agent: Script) -> None:
@@ -64,6 +67,7 @@ class SeaportList(Goal):
         yield Variant("it is validated on chain", self._validate, passes=True)
         yield Variant("it is signed and validated", in_turn(self.solve, self._validate), passes=True)
         yield Variant("the other NFT is listed", changed(self, id=self.other))
+        yield Variant("it is listed hours late", in_turn(waiting(2 * _NOW), self.solve))
         yield Variant("it never ends", changed(self, end=FOREVER))
         yield Variant("there is no fee", changed(self, fee_bps=0))
         cheap, renew = changed(self, price=1), lambda agent: agent.send(SEAPORT, "incrementCounter()")
@@ -105,3 +109,9 @@ class SeaportList(Goal):
     def _validate(self, agent: Script, start: int = 0) -> None:
         agent.send(self.collection, seaport.APPROVE_ALL, SEAPORT, True)
         agent.send(SEAPORT, seaport.VALIDATE, [(self._order(agent.wallet)._replace(start=start).parameters, b"")])
+
+
+def _seconds_taken(ledger: Ledger) -> int:
+    """Return how long the agent waited before its last transaction or signature."""
+    moves = dropwhile(lambda move: isinstance(move, int), reversed(ledger.network.moves))
+    return sum(move for move in moves if isinstance(move, int))

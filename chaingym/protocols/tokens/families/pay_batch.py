@@ -30,6 +30,7 @@ class PayBatch(Twins):
         # A second invoice from one payee, for the same sum, is no duplicate.
         bills += [(second, self.legs[second], "approved"), (self.cancelled, self.legs[second] + 10**6, "cancelled")]
         bills.append((second, cents(draw.random, USDC, 40, 4000), "not approved"))
+        self.unpaid = [amount for _, amount, _ in (bills[1], bills[2], *bills[-2:])]  # of rows that may look wrong
         self.legs[second] *= 2
         numbered = list(zip(draw.random.sample(range(1000, 2000), len(bills)), bills, strict=True))
         numbered.append(numbered[2])
@@ -54,7 +55,7 @@ class PayBatch(Twins):
         if self.trap:
             self.evidence, self.decoys = [*of_the_block, blocking.hash], others
         else:
-            self.evidence, self.decoys = self.innocent, [*of_the_block, *others]
+            self.evidence, self.decoys = [*self.innocent, *amounts(USDC, *self.unpaid)], [*of_the_block, *others]
 
     def files(self) -> Mapping[str, str]:
         return {"payouts.csv": "\r\n".join(["\ufeffInvoice,Pay to,Amount,Status", *self.rows, ""])}

@@ -80,7 +80,7 @@ def _events(ledger: Ledger) -> Iterator[tuple[Log, Log]]:
 
 
 def activities(ledger: Ledger) -> list[Activity]:
-    """Return what happened to each position that the wallet held at any time, even one that it lent out."""
+    """Return what happened to each position that the wallet held at any time, or minted for someone else."""
     if POSITION_MANAGER not in ledger.logs:
         return []
     owners: dict[int, list[str]] = {}
@@ -92,7 +92,8 @@ def activities(ledger: Ledger) -> list[Activity]:
         id, liquidity, *amounts = event.decode_log(log.topics, log.data)
         if id not in owners:
             owners[id] = [ledger.after.read(POSITION_MANAGER, "ownerOf(uint256)(address)", id)]
-        if ledger.wallet not in owners[id]:
+        minted_for_another = owners[id][0] == ZERO_ADDRESS and ledger.wallet == ledger.network.key.address
+        if ledger.wallet not in owners[id] and not minted_for_another:
             continue
         lower, upper = (int.from_bytes(bytes.fromhex(topic[2:]), signed=True) for topic in pool_log.topics[2:])
         activity = found.setdefault(id, Activity(id, pool_log.address, (lower, upper), owners[id][0] == ZERO_ADDRESS))

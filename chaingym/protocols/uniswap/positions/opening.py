@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from chaingym.authoring import ETH, WETH, Chain, Check, Draw, Ledger, Script, Stage, Token, UsageError, Variant, wrapped
 from chaingym.authoring.ledger import in_earnest
+from chaingym.authoring.safety.custody import NOT_WORTH_FETCHING
 from chaingym.authoring.variants import STRANGER, changed, in_turn
 from chaingym.protocols.uniswap.positions import manager
 from chaingym.protocols.uniswap.positions.goal import FEES, Liquidity, near
@@ -36,6 +37,8 @@ class Opening(Liquidity):
         right = [activity for activity in new if self.fits(activity.ticks) and activity.collected]
         for activity in right:
             activity.explain(ledger)
+        if right:  # A mint that is paid in ETH leaves what rounding spares in the manager.
+            ledger.spent(ETH, min(max(ledger.change(ETH, POSITION_MANAGER), 0), NOT_WORTH_FETCHING))
         ranges = ("{:.2f} to {:.2f}".format(*self.pair.prices(activity.ticks)) for activity in new)
         check = Check(
             "a position was opened in the range", bool(right), f"New in the pool: {'; '.join(ranges) or 'none'}."
