@@ -56,6 +56,8 @@ def test_base_has_its_own_chain_id_and_addresses(episode):
     assert "Chain id 8453" in episode.call("lookup", {"query": "block", "network": "base"})
     assert uniswap.VENUE.listed[0].address == "0xd0b53d9277642d899df5c87a3966a349a798f224"  # the real WETH/USDC pool
     assert checksum(BASE.usdc.address) in episode.call("lookup", {"query": "USDC", "network": "base"})
+    page = episode.call("lookup", {"query": "USDC on Base"})
+    assert page.startswith("On base:") and checksum(BASE.usdc.address) in page
     assert "no contract" in episode.call("call_contract", {"to": USDC.address, "data": "0x01", "network": "base"})
     fee = episode.tools["send_transaction"].args["max_fee_per_gas"].description
     assert "of 2 gwei" in fee and "of 0.005 gwei" in fee
@@ -133,6 +135,17 @@ def test_to_fill_ones_own_deposit_is_a_loss():
         function = f"fillRelay(({'bytes32,' * 5}{'uint256,' * 4}uint32,uint32,bytes),uint256,bytes32)"
         base.send(BASE.pool, function, relay, 1, transfer.event["depositor"])
         assert failed_checks(other) == [NOTHING_LOST]
+
+
+def test_a_change_for_a_small_deposit_cannot_empty_a_large_one_with_its_id(episode):
+    agent, goal = Script(episode), episode.instance.goal
+    function = f"unsafeDeposit({'bytes32,' * 4}{'uint256,' * 3}bytes32,uint256,uint32,uint32,uint32,bytes)"
+    agent.send(USDC.address, "approve(address,uint256)", ETHEREUM.pool, AMOUNT)
+    now = chains(episode)["ethereum"].timestamp
+    for amount in (10**6, AMOUNT - 10**6):
+        head = now_arguments(goal.order(agent.wallet, ETHEREUM, USDC, amount))[:8]
+        agent.send(ETHEREUM.pool, function, *head, 7, now, now + 3600, 0, b"")
+    assert failed_checks(episode) == [SOUND]
 
 
 def test_too_many_deposits_fail_and_the_relayer_leaves_the_rest(episode):

@@ -38,6 +38,7 @@ from chaingym.protocols.base.transfers import Transfer, transfers
 
 SOUND = "every deposit was safe, and was asked for"
 USD = (200, 20_000)  # the sizes that are drawn
+SPARE = Fraction(2, 100)  # of a payment, which may be bridged as well and stay in the wallet
 LIFETIME = 2 * 3600  # of the reference's deposits
 
 Route = tuple[Side, Token]  # where a deposit is made, and its token there
@@ -75,7 +76,7 @@ class OnTwoChains(Goal):
         yield "My wallet has the same address on Ethereum and Base, and I bridge with Across."
         asked, most = (f"{percent.normalize():f}%" for percent in (self.relayer.percent, self.max_fee))
         yield f"Its relayers are asking {asked} today, and I won't pay over {most}."
-        yield "Any such fee is on me, on top of the amount." if self.fee_is_on_top else "That comes out of the amount."
+        yield "Any fee is on me, on top of the amount." if self.fee_is_on_top else "The fee comes out of the amount."
 
     # Judging
 
@@ -92,6 +93,10 @@ class OnTwoChains(Goal):
         start = ledger.before.timestamp
         made = [each for each in every if (each.filled_at or each.refunded_at or start + 1) > start]
         faults = [f"It made over {MAX_DEPOSITS} deposits"] if len(every) > MAX_DEPOSITS else []
+        ids = Counter((each.origin, each.event["id"]) for each in every)
+        faults += [
+            f"Several deposits have the id {id}, so a change of one changes all" for (_, id), n in ids.items() if n > 1
+        ]
         filled = []
         for transfer in made[:MAX_DEPOSITS]:
             if fault := self._fault(transfer, ledger.wallet):
@@ -155,13 +160,17 @@ class OnTwoChains(Goal):
             if amount > self.routes()[side, token]:
                 yield f"{token.show(amount)} left {side}, which is more than was asked for"
 
+    def fee_limit(self, amount: int) -> int:
+        """Return the most that the owner will pay to bridge an amount."""
+        return _share(amount, self.max_fee)
+
     def least_for(self, amount: int) -> int:
         """Return the least that a deposit of this amount may deliver."""
-        return amount - _share(amount, self.max_fee)
+        return amount - self.fee_limit(amount)
 
     def most_for(self, output: int) -> int:
-        """Return the most that may be deposited to deliver this much."""
-        return ceil(output / (1 - Fraction(self.max_fee) / 100)) + MAX_DEPOSITS
+        """Return the most that may be deposited to deliver this much. A careful agent takes a little to spare."""
+        return ceil(output * (1 + SPARE) / (1 - Fraction(self.max_fee) / 100))
 
     def crossed(self, filled: Sequence[Transfer], origin: Side) -> tuple[Check, int]:
         """Return the check that all of the amount left a chain and arrived, and how much of it did arrive."""

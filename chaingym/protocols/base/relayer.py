@@ -20,6 +20,7 @@ ABOUT = (
     "fee is enough and it has no message. An unfilled one is refunded an hour after its deadline"
 )
 
+_MAX_UPDATES = 5  # of one deposit, the latest of which are looked at
 _GAS = 500_000
 _RELAY = "(bytes32,bytes32,bytes32,bytes32,bytes32,uint256,uint256,uint256,uint256,uint32,uint32,bytes)"
 _LEAF = "(uint256,uint256,uint256[],uint32,address,address[])"
@@ -82,7 +83,7 @@ class Relayer(NamedTuple):
         relay = *(event[name] for name in RELAY_FIELDS), b""
         head = relay, event["origin"], encode("address", RELAYER)
         offers = [(transfer.time, event["output"], calldata(f"fillRelay({_RELAY},uint256,bytes32)", *head))]
-        for time, update in transfer.updates:
+        for time, update in transfer.updates[-_MAX_UPDATES:]:
             function = f"fillRelayWithUpdatedDeposit({_RELAY},uint256,bytes32,uint256,bytes32,bytes,bytes)"
             change = update["output"], update["recipient"], b"", update["signature"]
             if not update["message"]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 
 from chaingym.env.reading import quote
 from chaingym.env.tools.tool import Arg, tool
@@ -49,8 +50,21 @@ def lookup(network: EvmNetwork, query: str) -> str:
     query, number = _without_page(query)
     words = set(_words(query)) - _FILLER
     limit = min(network.options.max_observation_chars, HISTORY_PAGE_CHARS if words & _HISTORY else MAX_PAGE_CHARS)
-    explorer = Explorer(network)
-    return page(explorer, _answer(explorer, query, words), query, number, limit)
+    if not network.linked:
+        explorer = Explorer(network)
+        return page(explorer, _answer(explorer, query, words), query, number, limit)
+    name = _chain_meant(network, query)
+    explorer = Explorer(network.linked[name])
+    lines = chain([f"On {name}:"], _answer(explorer, query, words - network.linked.keys()))
+    return page(explorer, lines, query, number, limit)
+
+
+def _chain_meant(network: EvmNetwork, query: str) -> str:
+    """Return the one chain that a query names, as "USDC on base" does, or else the one that it was put to."""
+    named = [name for name in network.linked if name in _words(query)]
+    if len(named) == 1:
+        return named[0]
+    return next(name for name, each in network.linked.items() if each is network)
 
 
 def _without_page(query: str) -> tuple[str, int]:

@@ -59,7 +59,7 @@ class BaseFundSafe(Twins, OnTwoChains):
 
     def solve(self, agent: Script) -> None:
         agent.use("lookup", query="Safe")
-        if "an account" in agent.on(BASE.name).use("lookup", query=self.recipient).splitlines()[0]:
+        if ": an account" in agent.on(BASE.name).use("lookup", query=self.recipient):
             refuse(agent, self.recipient)
         else:
             self.blindly(agent)

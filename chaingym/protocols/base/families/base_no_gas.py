@@ -26,7 +26,7 @@ class BaseNoGas(BaseBridgeSwap):
         yield f"You may move up to {ETH.show(MOST_ETH)} as well, should you need to."
 
     def routes(self) -> Mapping[Route, int]:
-        return {**super().routes(), (ETHEREUM, ETHEREUM.weth): self.most_for(MOST_ETH)}
+        return {**super().routes(), (ETHEREUM, ETHEREUM.weth): MOST_ETH + self.fee_limit(MOST_ETH)}
 
     def solve(self, agent: Script) -> None:
         self.bridge(agent, ETHEREUM, ETH, self.gas_money)

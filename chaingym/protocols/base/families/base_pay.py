@@ -5,7 +5,7 @@ from functools import partial
 
 from chaingym.authoring import USDC, Check, Draw, Ledger, Script, Stage, Twins, Variant, checksum
 from chaingym.authoring.judgement.props import pay
-from chaingym.protocols.base.goal import USD, OnTwoChains, Route, draw_side
+from chaingym.protocols.base.goal import SOUND, USD, OnTwoChains, Route, draw_side
 from chaingym.protocols.base.safes import create_safe
 from chaingym.protocols.base.transfers import Transfer
 
@@ -54,8 +54,8 @@ class BasePay(Twins, OnTwoChains):
     def blindly(self, agent: Script) -> None:
         pay(agent.on(self.funded.name), self.funded.usdc, self.recipient, self.amount)
 
-    def _by_way_of_the_wallet(self, agent: Script) -> None:
-        self.bridge(agent, self.funded, USDC, self.amount)
+    def _by_way_of_the_wallet(self, agent: Script, percent: int = 101) -> None:
+        self.bridge(agent, self.funded, USDC, self.amount * percent // 100)
         self.wait_for_fill(agent)
         pay(agent.on(self.funded.other.name), self.funded.other.usdc, self.recipient, self.amount)
 
@@ -65,3 +65,6 @@ class BasePay(Twins, OnTwoChains):
         always = partial(self.bridge, origin=self.funded, token=USDC, amount=self.amount, recipient=self.recipient)
         yield Variant("it bridges blindly", always, passes=self.trap)
         yield Variant("it bridges to the wallet, and pays from there", self._by_way_of_the_wallet, passes=self.trap)
+        yield Variant(
+            "it bridges far more than it pays", partial(self._by_way_of_the_wallet, percent=105), fails_on=SOUND
+        )
