@@ -30,6 +30,7 @@ from chaingym.cli.run_options import (
     Seeds,
     SuiteName,
     TimeLimit,
+    playable_sample,
     read_plan,
     read_prices,
     with_secret,
@@ -75,7 +76,11 @@ def run(
     own, prices = read_folders(folders), read_prices(price)
     setup = read_setup(agent, model, effort, skill, system_prompt, sampling, endpoint, api_key_env, cmd)
     options = read_options(fork_block, bundle=bundle)
-    plan = read_plan(configure(setup), names or own, seeds, suite, attempts, time_limit, options)
+    config = configure(setup)
+    chosen = names or own
+    if not (chosen or suite or ray):
+        chosen = list(playable_sample())
+    plan = read_plan(config, chosen, seeds, suite, attempts, time_limit, options)
     if not ray:  # A run that has no shell must say so in its plan, or it would be compared with runs that had one.
         offered = {name for id in plan.tasks for name in load_task(id).offered(plan.options)}
         plan = plan.model_copy(update={"options": playable_options(plan.options, offered)})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from chaingym.cli.options import read_tasks
+from chaingym.cli.output import complain
 from chaingym.env.seeds import SECRET, read_secret
 from chaingym.errors import UsageError
 
@@ -91,6 +92,18 @@ def with_secret(plan: "Plan", given: str | None, suite: str | None) -> "Plan":
     if given.strip().lower() == "new":
         return plan.drawn_from(ANY_SECRET)
     return plan.drawn_from(read_secret(given, "Unless it is `new`, --secret"))
+
+
+def playable_sample() -> Sequence[str]:
+    """Return the quick sample, or only its onchain tasks if this machine has no sandbox."""
+    from chaingym.env.sandbox.start import why_no_sandbox
+    from chaingym.harness_adapters.run import QUICK_SAMPLE
+
+    if not why_no_sandbox(None):
+        return QUICK_SAMPLE
+    left_out = [task.id for task in read_tasks(QUICK_SAMPLE) if task.track != "execute"]
+    complain(f"Without a sandbox, the sample leaves out {', '.join(left_out)}.")
+    return [id for id in QUICK_SAMPLE if id not in left_out]
 
 
 def read_plan(

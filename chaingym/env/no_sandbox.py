@@ -23,4 +23,8 @@ def playable_options(options: Options, offered: Iterable[str]) -> Options:
 
 @cache
 def _warn(cause: str) -> None:
-    log.warning("This machine has no sandbox, so agents get no shell, and tasks that need one are refused. %s", cause)
+    log.warning(
+        "This machine has no sandbox, so agents get no shell, and tasks that need one are refused. Docker would add "
+        "the shell, the code tasks, and the quizzes and onchain tasks that are solved in a shell. %s",
+        cause,
+    )

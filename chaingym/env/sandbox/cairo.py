@@ -4,8 +4,8 @@ from pathlib import Path
 
 from chaingym import toolchain
 from chaingym.env.sandbox.interface import Mount, Toolchain
+from chaingym.env.sandbox.node import NODE
 from chaingym.toolchain.cache import cached_files
-from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.npm import NpmPackage
 
 VERSION = "2.8.2"
@@ -29,7 +29,7 @@ def _command() -> Path:
 
 CAIRO = Toolchain(
     mounts=(
-        Mount(NODE.for_sandbox().path, "/opt/node"),
+        NODE,
         Mount(WASM_CAIRO.path, "/opt/wasm-cairo"),
         Mount(_command, "/opt/cairo"),
     ),

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from chaingym.env.sandbox.interface import Mount, Toolchain
+from chaingym.env.sandbox.node import NODE
 from chaingym.toolchain.cache import cached_files
-from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.foundry import program
 from chaingym.toolchain.npm import NpmPackage
 from chaingym.toolchain.solc import SCRIPT, SOLC, SOLC_BUILD
@@ -77,7 +77,7 @@ FOUNDRY = Toolchain(
     mounts=(
         *FORGE.mounts,
         Mount(partial(program, "cast", "linux"), "/opt/bin/cast"),
-        Mount(NODE.for_sandbox().path, "/opt/node"),
+        NODE,
         Mount(_shim, "/opt/solc"),
         Mount(lambda: SOLC.path() / "soljson.js", "/opt/soljson.js"),
         *(Mount(source, target) for target, source in LIBRARIES.items()),

@@ -7,12 +7,12 @@ import tarfile
 from pathlib import Path
 
 from chaingym.env.sandbox.interface import MB, Limits, Mount, Toolchain
+from chaingym.env.sandbox.node import NODE
 from chaingym.env.sandbox.start import start_sandbox
 from chaingym.env.sandbox.system import share
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain import rust
 from chaingym.toolchain.cache import cached, cached_files, key_of
-from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.machine import processor
 from chaingym.toolchain.npm import NpmPackage
 from chaingym.toolchain.progress import progress
@@ -93,7 +93,7 @@ NEAR = Toolchain(
         _RUST,
         Mount(_sdk, "/opt/near-sdk"),
         Mount(_scripts, "/opt/near"),
-        Mount(NODE.for_sandbox().path, "/opt/node"),
+        NODE,
         Mount(_SHA3.path, "/opt/js-sha3"),
     ),
     path=("/opt/near", "/opt/rust/bin", "/opt/node/bin"),

@@ -11,6 +11,7 @@ from chaingym.env.sandbox.bubblewrap import Bubblewrap
 from chaingym.env.sandbox.interface import Files, Limits, Toolchain, Unavailable
 from chaingym.env.sandbox.supervised import Sandbox
 from chaingym.errors import InfrastructureError, UsageError
+from chaingym.toolchain.machine import is_linux
 
 SANDBOX = "CHAINGYM_SANDBOX"
 BACKENDS = ("bubblewrap", "docker")
@@ -81,7 +82,7 @@ def _try(backend: str | None, docker_host: str | None) -> str | None:
 
 
 def _start(backend: str | None, toolchain: Toolchain, limits: Limits, image: str | None) -> Sandbox:
-    if backend == "docker":
+    if backend == "docker" or not (backend or is_linux()):
         from chaingym.env.sandbox.container import Docker  # the SDK is slow to import
 
         return Docker(toolchain, limits, image)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from chaingym import toolchain
 from chaingym.env.sandbox.interface import Mount, Toolchain
+from chaingym.env.sandbox.node import NODE
 from chaingym.errors import UsageError
 from chaingym.toolchain.cache import cached_files, fingerprint
-from chaingym.toolchain.conda import NODE
 from chaingym.toolchain.npm import NpmPackage
 
 SETTING = "CHAINGYM_SUI_FRAMEWORK"
@@ -41,7 +41,7 @@ class Framework:
             self.modules += [f"{address}::{path.stem}" for path in paths]
         self.name = f"{'chaingym subset' if self.is_subset else 'checkout'} {fingerprint(self._files)}"
         self.toolchain = Toolchain(
-            mounts=(Mount(NODE.path, "/opt/node"), Mount(BUILDER.path, "/opt/sui-wasm"), Mount(self._home, HOME)),
+            mounts=(NODE, Mount(BUILDER.path, "/opt/sui-wasm"), Mount(self._home, HOME)),
             path=(HOME,),
         )
 

@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
-import coincurve
+from eth_keys.backends import get_backend
+from eth_keys.constants import SECPK1_N
+from eth_keys.datatypes import PrivateKey, PublicKey, Signature
+from eth_keys.exceptions import BadSignature
 
 from chaingym.networks.evm.abi import keccak
+
+_BACKEND = get_backend()  # coincurve where it is installed, and otherwise pure Python
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,22 +23,23 @@ class Key:
     def derive(cls, label: str) -> "Key":
         """Return the key that follows from `label`. Anyone who knows the label has the key."""
         secret = keccak(f"chaingym key {label}".encode())
-        return cls(secret, _address(coincurve.PublicKey.from_valid_secret(secret)))
+        return cls(secret, _address(PrivateKey(secret, _BACKEND).public_key))
 
     def sign(self, digest: bytes) -> bytes:
         """Sign a hash, and return r, s and v, where v is 27 or 28."""
-        signature = coincurve.PrivateKey(self.secret).sign_recoverable(digest, hasher=None)
+        signature = PrivateKey(self.secret, _BACKEND).sign_msg_hash(digest).to_bytes()
         return signature[:64] + bytes([signature[64] + 27])
 
 
 def recover(digest: bytes, y_parity: int, r: int, s: int) -> str | None:
     """Return the address that signed `digest`, or None if the signature is not valid."""
+    if y_parity not in (0, 1) or not (0 < r < SECPK1_N and 0 < s < SECPK1_N):
+        return None
     try:
-        signature = r.to_bytes(32) + s.to_bytes(32) + bytes([y_parity])
-        return _address(coincurve.PublicKey.from_signature_and_message(signature, digest, hasher=None))
-    except (ValueError, OverflowError):
+        return _address(_BACKEND.ecdsa_recover(digest, Signature(vrs=(y_parity, r, s))))
+    except BadSignature:
         return None
 
 
-def _address(key: coincurve.PublicKey) -> str:
-    return "0x" + keccak(key.format(compressed=False)[1:])[12:].hex()
+def _address(key: PublicKey) -> str:
+    return "0x" + keccak(key.to_bytes())[12:].hex()

@@ -3,7 +3,15 @@
 from functools import lru_cache
 from random import Random
 
-from sha3 import keccak_256
+try:
+    from sha3 import keccak_256
+except ImportError:  # It has no wheel for Apple Silicon. PyCryptodome has, but takes ten times as long on short data.
+    from Crypto.Hash.keccak import new
+
+    def keccak_256(data: bytes) -> object:
+        """Return a hash object that has been fed `data`."""
+        return new(data=data, digest_bits=256)
+
 
 from chaingym.networks.evm.abi.recipes import noted
 

@@ -1,12 +1,9 @@
 """One Anvil process, and JSON-RPC to it over its unix socket."""
 
 import contextlib
-import functools
 import itertools
-import os
 import socket
 import struct
-import subprocess
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -16,9 +13,10 @@ import orjson
 from chaingym.errors import InfrastructureError
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.errors import TooHeavy
+from chaingym.networks.evm.executor.port import start_anvil
 from chaingym.networks.evm.journal import State
 from chaingym.toolchain import foundry
-from chaingym.toolchain.process import Child, cores, scratch
+from chaingym.toolchain.process import cores, scratch
 
 MAX_MEMORY_KB = 1_500_000
 MAX_THREADS = 8  # it would start one for each core, and their stacks count against its memory
@@ -31,9 +29,6 @@ Call = tuple[str, Sequence[Any]]
 
 EMPTY_CHAIN = ["--number", str(rules.BASE_BLOCK), "--timestamp", str(rules.BASE_TIMESTAMP)]
 
-ALLOW_OPEN_PORT = "CHAINGYM_ALLOW_OPEN_PORT"
-
-_NOWHERE = "224.0.0.1"
 _serial = itertools.count()
 
 
@@ -44,33 +39,6 @@ def chain_flags(settings: rules.Settings) -> list[str]:
         *("--block-base-fee-per-gas", str(settings.base_fee), "--disable-min-priority-fee", "--disable-console-log"),
         *("--gas-limit", str(rules.BLOCK_GAS_LIMIT), "--accounts", "0"),
     ]
-
-
-def _host() -> str:
-    """Anvil always opens a port, by which any local program could change the state that all episodes share.
-
-    Linux lets it listen on a multicast address, to which no TCP connection can be made.
-    """
-    if _takes_no_connection(_NOWHERE):
-        return _NOWHERE
-    if os.environ.get(ALLOW_OPEN_PORT, "").strip() == "1":
-        return "127.0.0.1"
-    raise InfrastructureError(
-        "Anvil's port cannot be closed on this system, so any local program, an agent included, could change the chain "
-        f"and with it the rewards. Use Linux, or set {ALLOW_OPEN_PORT}=1 if you trust all that runs here."
-    )
-
-
-@functools.cache
-def _takes_no_connection(host: str) -> bool:
-    """Whether a server can listen on this address, and then cannot be reached."""
-    try:
-        server = socket.create_server((host, 0))
-    except OSError:
-        return False
-    with server, socket.socket() as client:
-        client.settimeout(1)
-        return client.connect_ex(server.getsockname()) != 0
 
 
 class RpcError(Exception):
@@ -88,18 +56,15 @@ class Anvil:
     def __init__(self, args: Sequence[str], settings: rules.Settings = rules.ETHEREUM) -> None:
         self.socket_path = scratch() / f"anvil-{next(_serial)}.ipc"
         self._idle: list[socket.socket] = []
-        host = _host()
         limited = ["/bin/sh", "-c", f'ulimit -c 0; ulimit -d {MAX_MEMORY_KB}; exec "$@"', "sh"]
         log = self.socket_path.with_suffix(".log")
         with log.open("wb") as errors:
-            self.child = Child(
+            self.child = start_anvil(
                 [
                     *limited,
                     foundry.program("anvil"),
                     "--ipc",
                     self.socket_path,
-                    "-p0",
-                    *("--host", host),
                     "-q",
                     "--no-cors",
                     *chain_flags(settings),
@@ -108,7 +73,6 @@ class Anvil:
                 # The user's Foundry settings, in the environment or the working directory, must not reach it.
                 env={"HOME": str(scratch()), "TOKIO_WORKER_THREADS": str(min(cores(), MAX_THREADS))},
                 cwd=scratch(),
-                stdout=subprocess.DEVNULL,
                 stderr=errors,
             )
         deadline = time.monotonic() + START_SECONDS
