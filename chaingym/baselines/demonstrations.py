@@ -14,6 +14,7 @@ from chaingym.env.sampling import Mix
 from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.toolset import tool_schemas
 from chaingym.errors import Unsupported, UsageError
+from chaingym.tasks.usual_tools import require_usual_tools
 
 ROW_VERSION = 2  # In version 1, `prompt` was one user message that also had the rules.
 PATIENCE = 200  # draws in a row that give no row, before the mix is given up on
@@ -22,25 +23,36 @@ _log = logging.getLogger(__name__)
 
 
 def rows(
-    mix: Mix, options: Options, seed: int = 0, *, solutions: bool = False, mistakes: float = 0
+    mix: Mix,
+    options: Options,
+    seed: int = 0,
+    *,
+    solutions: bool = False,
+    mistakes: float = 0,
+    usual_tools: bool = False,
 ) -> Iterator[dict[str, Any]]:
     """Draw rows without end. With `solutions` each has a conversation, and the share `mistakes` of those a failed call.
 
     An instance that cannot be played, as on a fork that lacks its contract, is logged and left out. So is one that
-    `demonstrate` cannot play, which is logged once for each task.
+    `demonstrate` cannot play, which is logged once for each task. With `usual_tools`, so is a task
+    that needs other tools.
     """
     misses = 0
     logged: set[str] = set()
     for index in itertools.count(seed << 32):
         task, episode_seed = mix.draw(index)
         try:
+            if usual_tools:
+                require_usual_tools(task, options)
             with Episode(task, episode_seed, options=options) as episode:
                 row = _row(episode)
                 if solutions:
                     with_mistake = Random(f"mistake {index}").random() < mistakes
                     row["messages"] = demonstrate(episode, with_mistake=with_mistake)
         except Unsupported as error:
-            _log.warning("Left out: %s", error)
+            if str(error) not in logged:
+                _log.warning("Left out: %s", error)
+            logged.add(str(error))
             reason = f"None of {PATIENCE} drawn instances could be played. The last: {error}"
         except ScriptError as error:
             if task.id not in logged:

@@ -15,10 +15,9 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
 from chaingym.env.tools.tool import Tool
-from chaingym.env.toolset import tools_for
 from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.harness_adapters.rows import read_row
-from chaingym.tasks.world import ethereum
+from chaingym.tasks.usual_tools import require_usual_tools, usual_tools
 
 UNSCORED = "The environment failed, so the episode is over. It will not be scored."
 
@@ -37,7 +36,7 @@ def dataset_rows(
     mix: Mix, count: int, seed: int = 0, options: Options | None = None, **settings: Any
 ) -> list[dict[str, Any]]:
     """Draw rows for `Dataset.from_list`. Each has its opening messages, since `reset` cannot add a system message."""
-    drawn = islice(rows(mix, Options.of(options, **settings), seed), count)
+    drawn = islice(rows(mix, Options.of(options, **settings), seed, usual_tools=True), count)
     return [{column: row[column] for column in ("task", "seed", "prompt")} for row in drawn]
 
 
@@ -66,6 +65,7 @@ class Environment:
         asked = read_row(row)
         try:
             episode = Episode(asked.task, asked.seed, asked.params, options=self._options)
+            require_usual_tools(episode.task, self._options)
             self._playing = AsyncEpisode(episode)
         except InfrastructureError as error:
             _log.warning("A rollout is unscored: %s", error)
@@ -110,7 +110,7 @@ def _with_tools(options: Options) -> type[Environment]:
 
     It is cached, because TRL knows its rollouts by their exact class. TRL logs the reward under the class's name.
     """
-    methods = {name: _method(tool) for name, tool in tools_for(options, (ethereum(),)).items()}
+    methods = {name: _method(tool) for name, tool in usual_tools(options).items()}
     return type("chaingym", (Environment,), methods)
 
 

@@ -27,10 +27,9 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sampling import Mix
 from chaingym.env.tools.tool import Failure, Reply
-from chaingym.env.toolset import tools_for
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.record import Verdict
-from chaingym.tasks.world import ethereum
+from chaingym.tasks.usual_tools import usual_tools
 from chaingym.tool_server.server import listed, result_of
 
 
@@ -68,7 +67,7 @@ class ChaingymTools(vf.Toolset[ChaingymToolsConfig, ChaingymState]):  # type: ig
         turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
         async def list_tools() -> list[types.Tool]:
-            return list(map(listed, tools_for(Options.of(**self.config.options), (ethereum(),)).values()))
+            return list(map(listed, usual_tools(Options.of(**self.config.options)).values()))
 
         async def call_tool(name: str, arguments: object, _: object = None) -> types.CallToolResult:
             # In turn, because the last write of a state wins. As text, which pickles however deeply it is nested.
@@ -169,7 +168,7 @@ class ChaingymTaskset(vf.Taskset[ChaingymTask, ChaingymConfig]):  # type: ignore
 
     def load(self) -> Iterator[ChaingymTask]:
         config = self.config
-        drawn = rows(Mix(**config.mix), Options.of(**config.options), config.seed)
+        drawn = rows(Mix(**config.mix), Options.of(**config.options), config.seed, usual_tools=True)
         for index, row in enumerate(islice(drawn, config.rows)):
             task, seed = row["task"], row["seed"]
             opening = {message["role"]: message["content"] for message in row["prompt"]}
