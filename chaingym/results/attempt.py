@@ -60,15 +60,22 @@ class Attempt:
 
     def call(self, name: str, arguments: object = None) -> Reply:
         """Use a tool, as `Episode.call` does. The record is written before the last reply is returned."""
+        return self._step(lambda: self.episode.call(name, arguments))
+
+    def spend(self, name: object, arguments: object, action: Callable[[], str]) -> Reply:
+        """Take a step that is no tool's, as `Episode.spend` does, and record it."""
+        return self._step(lambda: self.episode.spend(name, arguments, action))
+
+    def _step(self, take: Callable[[], Reply]) -> Reply:
         with self._lock:
             if self.record:
-                return self.episode.call(name, arguments)
+                return take()
             if self._closing:
                 return Failure("The episode has been closed. No more calls are taken.")
             self.begin()
             try:
                 self.sync()
-                reply = self.episode.call(name, arguments)
+                reply = take()
                 self.sync()
             except InfrastructureError as error:
                 self.finish(error)

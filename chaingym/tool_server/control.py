@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from chaingym.env.episode import Episode
+from chaingym.env.network import RpcAccess
 from chaingym.env.options import Options, explain
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.results.attempt import Attempt
@@ -76,15 +77,21 @@ class Control:
         except ValidationError as error:
             raise UsageError(explain(error)) from error
 
-        def prepare() -> tuple[Episode, str]:
+        def prepare() -> tuple[Attempt, str, RpcAccess | None]:
             options = self.options.but(**asked.model_extra or {})
             episode = Episode(asked.task, asked.seed, asked.params, options=options)
             episode.check_sandbox()
-            return episode, episode.prompt
+            attempt = Attempt(episode, asked.agent, self.folder)
+            return attempt, episode.prompt, episode.rpc_access(attempt)
 
-        episode, prompt = await anyio.to_thread.run_sync(prepare)
-        token = self.sessions.add(Attempt(episode, asked.agent, self.folder))
-        address = {"id": episode_id(token), "url": f"{request.base_url}mcp", "token": token}
+        attempt, prompt, rpc = await anyio.to_thread.run_sync(prepare)
+        episode, token = attempt.episode, self.sessions.add(attempt)
+        id = episode_id(token)
+        address = {"id": id, "url": f"{request.base_url}mcp", "token": token, "rpc_url": None, "private_key": None}
+        if rpc:
+            session = self.sessions.open[id]
+            session.rpc = rpc
+            address |= {"rpc_url": f"{request.base_url}rpc/{id}/{session.rpc_secret}", "private_key": rpc.private_key}
         facts = {"task": episode.task.id, "seed": str(episode.seed), "wallet": episode.wallet, "params": episode.params}
         return JSONResponse(address | facts | {"prompt": prompt}, 201)
 

@@ -13,6 +13,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
@@ -57,8 +58,9 @@ class HttpServer(WebServer):
         self.sessions = Sessions(max_episodes)
         self._endpoint = _Endpoint(self.sessions)
         control = Control(self.sessions, folder, self.admin_token, options)
+        rpc = Route("/rpc/{id}/{secret}", self._answer_rpc, methods=["POST"])
         app = Starlette(
-            routes=[Route("/mcp", self._endpoint), *about.ROUTES, *control.routes()],
+            routes=[Route("/mcp", self._endpoint), rpc, *about.ROUTES, *control.routes()],
             middleware=[Middleware(HostGuard, [host, *allowed_hosts])],
             lifespan=self._lifespan,
             max_body_size=MAX_BODY_BYTES,
@@ -69,6 +71,14 @@ class HttpServer(WebServer):
         """Serve an episode that the caller made. `sessions.close(ticket.id)` ends it."""
         token = self.sessions.add(attempt)
         return Ticket(episode_id(token), f"{self.url}/mcp", token)
+
+    async def _answer_rpc(self, request: Request) -> Response:
+        """Answer JSON-RPC for the episode's chain. Its clients send no headers of ours, so the path is the secret."""
+        session, secret = self.sessions.open.get(request.path_params["id"]), request.path_params["secret"]
+        if not (session and session.rpc and secrets.compare_digest(secret.encode(), session.rpc_secret.encode())):
+            return refusal(404, "No open episode has this RPC URL. It may have expired.")
+        reply = await session.run(partial(session.rpc.answer, await request.body()))
+        return Response(reply, media_type="application/json")
 
     def __exit__(self, *_: object) -> None:
         self.sessions.limit = 0

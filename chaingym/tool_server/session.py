@@ -1,6 +1,7 @@
 """An attempt as an event loop sees it. Its work runs in a thread of its own, in the order of arrival."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import TypeVar
 
 import anyio
 
+from chaingym.env.network import RpcAccess
 from chaingym.env.tools.tool import Failure, Reply
 from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.results.attempt import Attempt
@@ -35,6 +37,8 @@ class Session:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.prompt: Future[str] = Future()
+        self.rpc: RpcAccess | None = None  # set only where the episode is to have an RPC URL
+        self.rpc_secret = secrets.token_urlsafe(32)
         self._created = self._used = time.monotonic()
         self._working = 0
         self._turn: anyio.CapacityLimiter | None = None

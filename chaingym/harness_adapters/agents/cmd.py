@@ -1,13 +1,15 @@
 """The user's own command: the prompt on stdin, the reply on stdout, and the files in its working directory."""
 
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from chaingym.baselines.faults import is_models_doing
 from chaingym.env.chat import closing_call
 from chaingym.env.reading import read_json
+from chaingym.env.rpc import serve_rpc
 from chaingym.env.tools.control import MAX_ANSWER_CHARS
 from chaingym.errors import InfrastructureError, ToolError, UsageError
 from chaingym.harness_adapters.agent import Agent, Turn
@@ -15,11 +17,13 @@ from chaingym.harness_adapters.agents._briefing import environment, give_skill, 
 from chaingym.harness_adapters.agents._jail import jail
 from chaingym.harness_adapters.agents._mirror import Mirror
 from chaingym.harness_adapters.agents._program import lines, started
+from chaingym.results.attempt import Attempt
 from chaingym.results.usage import Message, Usage
 from chaingym.toolchain.machine import is_linux
 from chaingym.toolchain.process import run, scratch
 
 UNSCORED = 75  # EX_TEMPFAIL: how a command says that its own machinery failed
+_USERS_WALLET = ("ETH_RPC_URL", "PRIVATE_KEY")  # With these, an agent would carry a task out on a real chain.
 
 
 class Cmd(Agent):
@@ -45,6 +49,8 @@ class Cmd(Agent):
         prompt = paragraphs(setup.system_prompt, give_skill(setup.skill, episode), episode.prompt)
         given = {"MCP_URL": ticket.url, "MCP_TOKEN": ticket.token, "MODEL": setup.model, "EFFORT": setup.effort}
         env = environment(episode) | {f"CHAINGYM_{name}": value for name, value in given.items() if value}
+        for variable in _USERS_WALLET:
+            env.pop(variable, None)
         output = {True: "", False: ""}
         with tempfile.TemporaryDirectory(dir=scratch(), ignore_cleanup_errors=True) as name:
             work = Path(name).resolve()
@@ -54,7 +60,7 @@ class Cmd(Agent):
             records = [attempt.folder, Path("runs")]
             hidden = [path for path in records if not Path.cwd().is_relative_to(path.resolve())]
             command = [*jail(work, episode.workspace.layout.toolchain.mounts, hidden), "/bin/sh", "-c", setup.cmd or ""]
-            with started(command, prompt, env=env) as process:
+            with _chain_variables(attempt) as chain, started(command, prompt, env=env | chain) as process:
                 for is_reply, line in lines(process, turn, lambda: not turn.seconds_left):
                     output[is_reply] = f"{output[is_reply]}{line}\n"[-MAX_ANSWER_CHARS:]
                 code = process.poll()
@@ -73,6 +79,17 @@ class Cmd(Agent):
                     attempt.call(**closing_call(reply))
                 attempt.stop()  # while the folder is still there
         return turn.usage
+
+
+@contextmanager
+def _chain_variables(attempt: Attempt) -> Iterator[Mapping[str, str]]:
+    """Serve the episode's chain, if it has an RPC URL, and give the variables that lead to it."""
+    access = attempt.episode.rpc_access(attempt)
+    if access is None:
+        yield {}
+    else:
+        with serve_rpc(access) as node:
+            yield node.env
 
 
 def _submission(reply: str) -> dict[str, Any]:

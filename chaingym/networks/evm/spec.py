@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from chaingym.env.network import NetworkSpec
+from chaingym.env.network import NetworkSpec, RpcAccess, Stepper
 from chaingym.env.options import Options
 from chaingym.env.sandbox.interface import RPC_PORT
 from chaingym.env.tools.tool import ShellAccess, Tool
@@ -60,3 +60,9 @@ class EvmSpec(NetworkSpec):
         if not network.read_only:
             variables["PRIVATE_KEY"] = "0x" + network.key.secret.hex()
         return ShellAccess(variables, Endpoint(network).answer)
+
+    def rpc_access(self, network: EvmNetwork, stepper: Stepper) -> RpcAccess:
+        from chaingym.networks.evm.rpc.outside import OutsideEndpoint, excuse_old_blocks  # It is slow to import.
+
+        key = None if network.read_only else "0x" + network.key.secret.hex()
+        return RpcAccess(OutsideEndpoint(network, stepper).answer, key, "ETH_RPC_URL", excuse_old_blocks)

@@ -1,0 +1,2 @@
+# viem comes from npm, and the test installs it.
+extra=()
