@@ -103,6 +103,11 @@ def test_simulated_calls_give_what_mining_them_does(network):
     assert [tx["nonce"] for tx in blocks[0]["transactions"]] == ["0x0", "0x1", "0x2"]
 
 
+def test_a_creation_returns_what_its_init_code_does(network):
+    (block,) = simulate(network, {"calls": [{"data": "0x60075f5260205ff3"}] * 2})
+    assert [result["returnData"] for result in block["calls"]] == [word(7)] * 2
+
+
 def test_transfers_of_ether_stand_among_the_logs(network):
     calls = [call(network, WETH.address, "deposit()", value=9), call(network, WETH.address, "withdraw(uint256)", 5)]
     (block,) = simulate(network, {"calls": calls}, traceTransfers=True)

@@ -167,6 +167,14 @@ def test_names_resolve_in_web3_and_cast(tmp_path):
     assert not stalecheck._is_fresh({"miner": PAYEE, "timestamp": time.time() - 100}, 10)
 
 
+def test_names_resolve_in_the_shells_older_web3():
+    script = "import os, web3; w3 = web3.Web3(web3.HTTPProvider(os.environ['ETH_RPC_URL']))"
+    script += "; print(w3.ens.address('outsider.eth'))"
+    with Episode("ens-register", 1) as episode:
+        register(episode)
+        assert episode.wallet in episode.call("shell", {"command": f'python3 -c "{script}"'})
+
+
 def test_it_reads_files_waits_and_refuses(assert_passes):  # noqa: F811
     def agent(prompt, node):
         assert "claim.json" in ask(node.url, "chaingym_list_files")["result"]

@@ -40,7 +40,7 @@ def test_its_actions_pass_tasks_and_a_wrong_amount_fails(tmp_path):
     plays = [
         (*ether, {"to": payee, "value": "1.5"}),
         (*token, {"contract_address": usdc, "destination_address": payee, "amount": "25"}),
-        ("wrap-eth", {"amount": "2"}, "WethActionProvider_wrap_eth", {"amount_to_wrap": "2"}),
+        ("unwrap-eth", {"amount": "2"}, "WethActionProvider_unwrap_eth", {"amount_to_unwrap": "2"}),
         (*ether, {"to": payee, "value": "1.4"}),
     ]
     results = offline(tmp_path, play_all, plays)

@@ -36,7 +36,7 @@ const blocks = await client.simulateBlocks({
 });
 seen.simulated = blocks.flatMap((block) => block.calls.map((call) => call.status));
 
-const hash = await client.writeContract({ ...commit, address, to: undefined });
+const hash = await client.writeContract({ address, abi, functionName: "commit", args: [commitment] });
 await client.waitForTransactionReceipt({ hash, confirmations: 6 }); // which outlasts the commitment's minute
 seen.confirmations = Number(await client.getTransactionConfirmations({ hash }));
 

@@ -117,6 +117,8 @@ class Planner:
         calls = self._chain.calls_of(tx) if self._plan.trace_transfers else None
         receipt = self._chain.send(tx, capped=True)
         self._gas_left -= receipt.gas_used
+        if receipt.ok and tx.to is None:  # Clients read with a creation, whose output is the new code.
+            receipt = receipt._replace(output=bytes.fromhex(self._chain.code(receipt.created[0])[2:]))
         return receipt._replace(logs=tuple(_with_transfers(calls))) if calls else receipt
 
     def _paying(self, tx: Transaction, call: PlannedCall) -> Transaction:
