@@ -3,12 +3,12 @@
 import copy
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property, partial
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from chaingym.env import no_sandbox, sizes
-from chaingym.env.network import Cost, Network
+from chaingym.env.network import Cost, Network, RpcAccess, Stepper
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.reading import quote
 from chaingym.env.registry import load_task
@@ -22,6 +22,9 @@ from chaingym.env.verdict import Check, Verdict, score
 from chaingym.env.workspace import Workspace
 from chaingym.errors import InfrastructureError, ToolError, Unfit, Unsupported, UsageError
 from chaingym.toolchain.cache import watched
+
+if TYPE_CHECKING:
+    from chaingym.env.rpc import RpcNode
 
 PICKLE_VERSION = 4
 
@@ -280,6 +283,17 @@ class Episode:
         self._broken = InfrastructureError(cause)
         return self._broken
 
+    def rpc(self, host: str = "127.0.0.1") -> AbstractContextManager["RpcNode"]:
+        """Serve the episode's chain to an agent that brings its own tools, as in `with episode.rpc() as node`.
+
+        The agent gets `node.url` and `node.private_key`. Each transaction that it sends is a step.
+        """
+        from chaingym.env.rpc import require_access, serve_rpc  # It is slow to import.
+
+        access = require_access(self.rpc_access())
+        access.prepare_clients()
+        return serve_rpc(access, host)
+
     def interrupt(self) -> None:
         """Stop the shell command that is running, if there is one. Any thread may call this."""
         if self._workspace:
@@ -314,6 +328,17 @@ class Episode:
             return ShellAccess()
         spec = self.task.networks[0]
         return spec.shell_access(self.networks[spec.name])
+
+    def rpc_access(self, stepper: Stepper | None = None) -> RpcAccess | None:
+        """Return the way by which an outside agent reaches the first network, if it has one.
+
+        A view that records the episode passes itself as the `stepper`.
+        """
+        if not self.task.networks:
+            return None
+        self.set_up()
+        spec = self.task.networks[0]
+        return spec.rpc_access(self.networks[spec.name], stepper or self)
 
     def world_hash(self) -> str:
         """Return a digest of the state that its networks start from."""

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from chaingym.env.options import Options
-from chaingym.env.tools.tool import ShellAccess, Tool
+from chaingym.env.tools.tool import Reply, ShellAccess, Tool
 
 
 class Cost(NamedTuple):
@@ -13,6 +13,25 @@ class Cost(NamedTuple):
 
     gas: int = 0
     fees: int = 0
+
+
+class Stepper(Protocol):
+    """Takes an episode's steps. It is the episode itself, or a view that records them."""
+
+    def call(self, name: str, arguments: object = None) -> Reply:
+        """Use a tool."""
+
+    def spend(self, name: object, arguments: object, action: Callable[[], str]) -> Reply:
+        """Take a step that is no tool's."""
+
+
+class RpcAccess(NamedTuple):
+    """How an agent outside the sandbox reaches a chain."""
+
+    answer: Callable[[bytes], bytes]  # gives the reply to the body of an HTTP request, and never raises
+    private_key: str | None  # None where the agent may only read
+    url_variable: str  # where the chain's own tools look for a node's URL
+    prepare_clients: Callable[[], None] = lambda: None  # for the client libraries of this process
 
 
 class Network(ABC):
@@ -74,3 +93,7 @@ class NetworkSpec(ABC):
     def shell_access(self, network: Any) -> ShellAccess:
         """Return the way by which one shell command reaches this network."""
         return ShellAccess()
+
+    def rpc_access(self, network: Any, stepper: Stepper) -> RpcAccess | None:
+        """Return the way by which an outside agent reaches this network, if any. Each change must be a step."""
+        return None

@@ -50,6 +50,22 @@ def solution():
     return {f"solution/{path}": data.decode() for path, data in files.items()}
 
 
+def test_the_chains_variables_are_the_episodes_and_never_the_users(rig):
+    theirs = {"ETH_RPC_URL": "http://127.0.0.1:9/theirs", "PRIVATE_KEY": "theirs"}
+    script = """import os, web3
+w3 = web3.Web3(web3.HTTPProvider(os.environ["ETH_RPC_URL"]))
+key = os.environ.get("PRIVATE_KEY")
+if key:
+    tx = {"chainId": 1, "nonce": 0, "gas": 21000, "gasPrice": w3.eth.gas_price, "to": "0x" + "12" * 20}
+    w3.eth.send_raw_transaction(w3.eth.account.sign_transaction(tx, key).raw_transaction)
+print(w3.eth.chain_id, bool(key))"""
+    scene = {"cmd": f"{shlex.quote(sys.executable)} ~/agent.py", "home": {"agent.py": script}, "env": theirs}
+    got = play(rig, **scene)
+    assert [step["name"] for step in got["steps"]] == ["eth_sendRawTransaction", "submit"]
+    assert [move["sender"] for move in got["moves"]] == [got["wallet"].lower()]
+    assert play(rig, **scene, options={"bundle": True})["answer"] == "1 False"
+
+
 def test_the_prompt_goes_in_and_the_reply_is_the_answer(rig):
     setup = {"system_prompt": "Be brief.", "skill": "s", "model": "m", "effort": "low"}
     home = {"s/SKILL.md": "Pay in one go.", "s/notes.md": "A note."}

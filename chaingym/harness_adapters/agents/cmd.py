@@ -60,7 +60,7 @@ class Cmd(Agent):
             records = [attempt.folder, Path("runs")]
             hidden = [path for path in records if not Path.cwd().is_relative_to(path.resolve())]
             command = [*jail(work, episode.workspace.layout.toolchain.mounts, hidden), "/bin/sh", "-c", setup.cmd or ""]
-            with _chain_variables(attempt) as chain, started(command, prompt, env=env | chain) as process:
+            with _chain_variables(attempt) as chain, started(command, prompt, env={**env, **chain}) as process:
                 for is_reply, line in lines(process, turn, lambda: not turn.seconds_left):
                     output[is_reply] = f"{output[is_reply]}{line}\n"[-MAX_ANSWER_CHARS:]
                 code = process.poll()
