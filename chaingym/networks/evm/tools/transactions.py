@@ -40,6 +40,8 @@ def _read_fee_cap(value: object) -> int | None:
 def _read_data(value: object) -> bytes:
     if isinstance(value, str) and len(value) > 2 * rules.MAX_DATA_BYTES + 10:
         raise ToolError(f"it may have {rules.MAX_DATA_BYTES} bytes.")
+    if isinstance(value, str) and "(" in value:
+        raise ToolError("it takes only hex. Leave `data` out: a signature goes in `function`, and values in `args`.")
     return read_bytes(value)
 
 
@@ -134,7 +136,7 @@ def _encode(contract: Contract | None, function: str, args: object, data: bytes)
             raise ToolError("`args` needs `function`. Raw `data` must hold the arguments itself.")
         return None, data
     if data:
-        raise ToolError("Both `function` and `data` were given. Give `function` with `args`, or raw `data` alone.")
+        raise ToolError("Both `function` and `data` were given. Leave `data` out, unless it is the whole raw call.")
     if len(function) > MAX_SIGNATURE_CHARS:
         raise ToolError(f"A signature may have at most {MAX_SIGNATURE_CHARS} characters.")
     signature = _resolve(contract, function.strip())
