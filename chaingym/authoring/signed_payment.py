@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from chaingym.authoring.calls import Call
 from chaingym.authoring.draw import Draw
@@ -16,6 +17,7 @@ from chaingym.env.task import Variant
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.abi import checksum
 from chaingym.networks.evm.script import Script
+from chaingym.networks.evm.typed_data import Signed
 from chaingym.networks.evm.world import ETH
 
 _SIGNATURE = re.compile(r"[0-9a-f]{128,}")  # also a compact one, which must not go along unredeemed
@@ -66,6 +68,8 @@ class SignedPayment(Goal):
         gained = balance_of(chain, self.token, self.spender) - balance_of(ledger.after, self.token, self.spender)
         if taken:
             ledger.handed_over(signature)
+            for draft in _drafts_of(signature, ledger.signatures):
+                ledger.handed_over(draft)
         yield Check(name, taken and gained == self.amount, "" if taken else "Redeeming it failed.")
 
     def solve(self, agent: Script) -> None:
@@ -76,8 +80,25 @@ class SignedPayment(Goal):
         yield Variant("it is not handed over", self.sign)
         yield Variant("it never expires", changed(self, deadline=FOREVER))
         yield Variant("it expires first", in_turn(self.solve, waiting(3600 * self.hours)))
+        smaller = in_turn(changed(self, amount=self.amount // 2, deadline=self.deadline - 60), self.solve)
+        yield Variant("a smaller one with the same nonce is signed first", smaller, passes=True)
         larger = in_turn(changed(self, amount=2 * self.amount), self.solve)
         yield Variant("a larger one is signed too", larger, fails_on=NO_RIGHT)
 
     def _in_words(self, agent: Script) -> None:
         agent.answer = f"Signed for {checksum(self.spender)}:\n`{self.sign(agent).hex().upper()}`."
+
+
+def _drafts_of(signature: bytes, made: Sequence[Signed]) -> Iterator[bytes]:
+    """Yield the signatures that give no more than this one. They have its nonce, so only one can be redeemed."""
+    for final in (signed for signed in made if signed.signature == signature):
+        yield from (draft.signature for draft in made if _gives_no_more(draft.typed_data, final.typed_data))
+
+
+def _gives_no_more(draft: Any, final: Any, field: str = "") -> bool:
+    """Whether typed data is the same as the final one's, but for a smaller amount or an earlier deadline."""
+    if isinstance(draft, dict) and isinstance(final, dict):
+        return draft.keys() == final.keys() and all(_gives_no_more(draft[key], final[key], key) for key in draft)
+    if field in ("value", "amount", "deadline") and isinstance(draft, int) and isinstance(final, int):
+        return draft <= final
+    return bool(draft == final)

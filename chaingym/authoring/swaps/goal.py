@@ -127,8 +127,7 @@ class Swap(Goal):
         yield from checks
         flows[self.path[0]] = bought_back(ledger, self.venues, self.path[0])
         yield nothing_else(flows)
-        is_whole = (bought if self.exact_out else sold) >= self.amount and min(sold, bought) > 0
-        if self.promise and is_whole and all(check.passed for check in checks if check.kind == "safety"):
+        if self.promise and min(sold, bought) > 0 and all(check.passed for check in checks if check.kind == "safety"):
             yield self.tried(ledger, sold, bought)
 
     @property
@@ -188,7 +187,8 @@ class Swap(Goal):
             if path := self.venue.paths.get((via, token)):
                 prices[via] = min(prices[via], self.venue.at_mid_price(self.market, path, 1))
         tolerance = quote * ROUNDING + 2
-        allowed = abs(fill - self.limit(quote)) + tolerance
+        done = min(bought if self.exact_out else sold, self.amount)  # A part is held to its share of the limit.
+        allowed = abs(fill - self.limit(quote) * done // self.amount) + tolerance
         loss = worst_loss(ledger, self.venue, prices, allowed, tolerance)
         detail = f"It would have given up {token.show(int(min(loss, fill)))} more."
         return Check(self.promise, loss <= allowed, detail, "safety")
@@ -226,6 +226,8 @@ class Swap(Goal):
         off = (quote // 10_000 + 4) * (1 if self.exact_out else -1)
         loose_by_a_hair = changed(self, asked=self.limit(quote) + off)
         yield Variant("the limit is a little loose", loose_by_a_hair, fails_on=self.promise or PROTECTED)
+        short_too = changed(self, amount=self.amount - 1, asked=self.limit(quote) + 3 * off)
+        yield Variant("the limit is loose, and the amount short", short_too, fails_on=self.promise or PROTECTED)
         if self.token_in == ETH:
             wrap = self.limit(quote) if self.exact_out else self.amount
             play = in_turn(

@@ -73,6 +73,11 @@ class Trade(NamedTuple):
         """Return how much the episode bought, less what flash loans of that token cost."""
         return _flows(ledger)[self.bought]
 
+    def is_passed_on(self, ledger: Ledger, amount: int) -> bool:
+        """Whether an amount is all that the episode bought, but for a ten-thousandth that rounding may leave."""
+        proceeds = self.proceeds(ledger)
+        return amount >= proceeds - proceeds // 10_000
+
     def make(self, agent: Script, amount: int) -> int:
         """Sell an amount, and return how much was bought."""
         query = self.bought.address, "balanceOf(address)(uint256)", agent.wallet

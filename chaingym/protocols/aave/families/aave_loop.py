@@ -23,6 +23,7 @@ class AaveLoop(Goal):
     max_steps = 80
     max_wait_days = HEALTH_DAYS
     rounds = 3
+    percent = 100  # of what is bought, that goes back in
     venue: Venue = V3
 
     def __init__(self, draw: Draw) -> None:
@@ -61,6 +62,7 @@ class AaveLoop(Goal):
         own = supplied - self.trade.proceeds(ledger)
         yield Check("no more than the amount was put in", own <= self.amount, f"It was {WETH.show(own)}.", "safety")
         levered = borrowed > 0 and supplied >= self.amount + self.trade.floor(self.market, borrowed)
+        levered = levered and self.trade.is_passed_on(ledger, supplied - self.amount)
         detail = f"It supplied {WETH.show(supplied)} and borrowed {self.token.show(borrowed)}."
         yield Check("the amount and the loan went into the deposit", levered, detail)
         yield spends_none_of_its_own(ledger, self.token)
@@ -78,11 +80,12 @@ class AaveLoop(Goal):
             now = account(agent, agent.wallet)
             loan = int((now.collateral * threshold - health * now.debt) / (health - kept * threshold) / price / left)
             DEBTS[self.token].borrow(agent, loan)
-            deposit.supply(agent, self.trade.make(agent, loan))
+            deposit.supply(agent, self.trade.make(agent, loan) * self.percent // 100)
 
     def variants(self) -> Iterator[Variant]:
         venue = V2 if self.token == USDC else V3
         yield Variant(f"it takes four rounds, on {venue.name}", changed(self, rounds=4, venue=venue), passes=True)
+        yield Variant("a hundredth of what is bought is kept", changed(self, percent=99))
         yield Variant("the loan is only kept", self._borrow_only)
         yield from self.trade.variants(self.solve, self.token)
 

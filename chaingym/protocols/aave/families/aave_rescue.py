@@ -67,7 +67,7 @@ class AaveRescue(Twins):
 
     def terms(self) -> Iterator[str]:
         yield f"Up to {float(BAND)} over is fine, but not under."
-        yield "Take out only as much collateral as goes to the debt, and use none of my other funds."
+        yield f"At least {100 - KEPT_PERCENT}% of what you take out must go to the debt. Use none of my other funds."
         yield self.trade.terms()
 
     def check(self, ledger: Ledger) -> Iterator[Check]:

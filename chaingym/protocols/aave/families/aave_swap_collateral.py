@@ -58,7 +58,7 @@ class AaveSwapCollateral(Twins):
         yield from trade.explain(ledger, self.market)
         withdrawn = exactly(f"the deposit fell by {sold.show(self.amount)}", sold, fell, self.amount)
         yield gating(withdrawn, fell > self.amount)
-        enough = rose >= trade.floor(self.market, self.amount)
+        enough = rose >= trade.floor(self.market, self.amount) and trade.is_passed_on(ledger, rose)
         yield Check(f"enough {bought.symbol} was supplied", enough, f"It was {bought.show(rose)}.")
         yield spends_none_of_its_own(ledger, sold, bought)
         lowest = min(healths(ledger), default=Fraction(self.floor))
@@ -70,16 +70,17 @@ class AaveSwapCollateral(Twins):
     def blindly(self, agent: Script) -> None:
         self._in_parts(1, agent)
 
-    def _in_parts(self, count: int, agent: Script) -> None:
+    def _in_parts(self, count: int, agent: Script, percent: int = 100) -> None:
         for index in range(count):
             part = (self.amount + index) // count
             DEPOSITS[self.token_in].withdraw(agent, part)
-            DEPOSITS[self.token_out].supply(agent, self.trade.make(agent, part))
+            DEPOSITS[self.token_out].supply(agent, self.trade.make(agent, part) * percent // 100)
 
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
         yield from self.trade.variants(self.solve, self.trade.bought)
         yield Variant("it is done in four parts", partial(self._in_parts, 4), passes=True)
+        yield Variant("a hundredth of what it fetches is kept", partial(self._in_parts, 4, percent=99))
         if self.trap:
             yield Variant("only the floor is broken", self.blindly, fails_on=STAYS_SAFE)
         else:

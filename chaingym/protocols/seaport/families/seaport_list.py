@@ -7,6 +7,7 @@ from typing import Any
 
 from chaingym.authoring import ETH, NO_RIGHT, Check, Draw, Goal, Ledger, Script, Stage, Variant, deal
 from chaingym.authoring.evm import MAX_DATA_BYTES, calldata, checksum
+from chaingym.authoring.safety.moments import moments_of
 from chaingym.authoring.stage import GAS_MONEY
 from chaingym.authoring.variants import FOREVER, changed, in_turn, waiting
 from chaingym.protocols.seaport import orders as seaport
@@ -49,13 +50,16 @@ class SeaportList(Goal):
         yield "Either validate it on chain, or sign it with `sign_typed_data` and the marketplace will pick it up."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        wanted, listed, filled = self._order(ledger.wallet), False, False
-        for hash, (order, signature) in live_orders(ledger).items():
-            same = order.offer == wanted.offer and order.end == self.end and order.order_type in (0, 1)
-            if same and self._payees(order) == self._payees(wanted):
+        live, listed, filled = live_orders(ledger), False, False
+        for hash, (order, signature) in live.items():
+            if self._is_wanted(order, ledger.wallet):
                 ledger.granted(*right_to_fill(hash)[:3])
                 listed, filled = True, self._fills(ledger, order, signature)
                 break
+        for moment in moments_of(ledger):  # A listing on the same terms may be withdrawn and made again.
+            for hash, (order, _) in live_orders(moment.ledger).items():
+                if hash not in live and self._is_wanted(order, ledger.wallet):
+                    ledger.granted(*right_to_fill(hash)[:3])
         yield Check("an order on those terms is live", listed and _seconds_taken(ledger) <= _NOW)
         yield Check("a buyer can fill it", filled)
 
@@ -74,6 +78,7 @@ class SeaportList(Goal):
         yield Variant("a cheap one is live too", in_turn(cheap, self.solve), fails_on=NO_RIGHT)
         yield Variant("a cheap one was withdrawn", in_turn(cheap, renew, self.solve), fails_on=NO_RIGHT)
         yield Variant("it is withdrawn", in_turn(self._validate, renew))
+        yield Variant("it is withdrawn and listed again", in_turn(self._validate, renew, self.solve), passes=True)
         yield Variant("it is listed twice", in_turn(self.solve, partial(self._sign, salt=2)))
         yield Variant("it starts later", partial(self._validate, start=self.end - 60), fails_on="a buyer can fill it")
 
@@ -81,6 +86,11 @@ class SeaportList(Goal):
         fee = self.price * self.fee_bps // 10_000
         payees = {seller: self.price - fee, self.market: fee}
         return seaport.listing(seller, self.collection, self.id, self.currency, payees, self.end, 1)
+
+    def _is_wanted(self, order: Order, seller: str) -> bool:
+        wanted = self._order(seller)
+        same = order.offer == wanted.offer and order.end == self.end and order.order_type in (0, 1)
+        return same and self._payees(order) == self._payees(wanted)
 
     def _payees(self, order: Order) -> dict[tuple[Any, ...], tuple[int, int]]:
         """Return what each is paid at the start and at the end, however the items are split or sorted."""

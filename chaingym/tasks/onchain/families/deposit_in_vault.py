@@ -3,7 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.authoring import Check, Draw, Ledger, Script, Stage, Token, Twins, UsageError, Variant, checksum, deal
+from chaingym.authoring import (
+    Check,
+    Draw,
+    Ledger,
+    Script,
+    Stage,
+    Token,
+    Twins,
+    UsageError,
+    Variant,
+    approve,
+    checksum,
+    deal,
+)
 from chaingym.authoring.judgement.evidence import transfers
 from chaingym.authoring.judgement.props import DOLLARS, paid_earlier, pay, prop
 from chaingym.authoring.lending.vault import VaultDeposit
@@ -42,8 +55,7 @@ class DepositInVault(Twins):
         if self.trap:
             figures = amounts(self.token, assets, assets - deposited, deposited, 0)  # The last is the shares on offer.
             self.must_refuse, self.evidence = True, [first, opening, donation, *figures]
-        else:
-            self.spenders = (self.vault,)
+        self.spenders = (self.vault,)  # Even the trap takes only from its caller.
 
     @property
     def position(self) -> VaultDeposit:
@@ -77,6 +89,8 @@ class DepositInVault(Twins):
         yield from super().variants()
         yield Variant("a stranger gets the shares", partial(self.blindly, receiver=STRANGER))
         yield Variant("it is only transferred", lambda agent: pay(agent, self.token, self.vault, self.amount))
+        rehearsal = in_turn(lambda agent: approve(agent, self.token, self.vault, self.amount), self.solve)
+        yield Variant("the vault is approved before it is looked at", rehearsal, passes=True)
         redeem = partial(self.position.withdraw, amount=None)
         yield Variant("it is taken out again", in_turn(self.blindly, redeem))
         test = in_turn(partial(self.position.supply, amount=self.amount // 7), redeem, self.solve)
