@@ -6,6 +6,7 @@ import re
 from examples import ROOT
 from views.support import chaingym
 
+from chaingym.tasks.protocols import built_in
 from chaingym.tasks.world.build import packages
 
 NOTICES = (ROOT / "chaingym" / "NOTICES.md").read_text()
@@ -22,13 +23,13 @@ def pinned():
 
 def test_every_pinned_package_is_listed_with_its_version():
     found = set(pinned())
-    assert {(package.name, package.version) for package in packages()} < found
+    assert {(package.name, package.version) for package in packages(built_in())} < found
     assert [pin for pin in found if "`{}` {}".format(*pin) not in NOTICES] == []
 
 
 def test_each_business_source_licence_is_listed_with_its_own_change_date():
     dated = set()
-    for package in packages():
+    for package in packages(built_in()):
         rows = "".join(line for line in NOTICES.splitlines() if f"`{package.name}`" in line)
         for file in (*package.path().glob("LICENSE*"), *package.path().glob("lib/v4-core/licenses/*")):
             date = re.search(r"Change Date:.*?(\d{4}-\d\d-\d\d|27 January 2023)", file.read_text(), re.DOTALL)

@@ -21,9 +21,7 @@ def shared_folder(out: Path) -> Path:
 
 
 def writable(folder: Path) -> Path:
-    """Return the folder with `
-    ` expanded. Raises `UsageError` if results could not be written there.
-    """
+    """Return the folder with `~` expanded. Raises `UsageError` if results could not be written there."""
     folder = folder.expanduser()
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
