@@ -1,6 +1,7 @@
 """First use: many workers at once, a download that is cut off, and one that is not what was pinned."""
 
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,8 +9,10 @@ from dataclasses import replace
 import pytest
 
 from chaingym import Episode, InfrastructureError
+from chaingym.env.sandbox import Mount, Toolchain
 from chaingym.env.verdict import Check
-from chaingym.toolchain import conda, npm
+from chaingym.env.workspace import Layout
+from chaingym.toolchain import cache, conda, npm
 from chaingym.toolchain.cache import cached, is_cached
 
 SMALL = npm.NpmPackage(
@@ -85,8 +88,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("how", DAMAGE)
-def test_a_damaged_entry_is_built_again(empty_cache, monkeypatch, caplog, how):
-    monkeypatch.setattr("chaingym.toolchain.cache.TRUST_SECONDS", 0)
+def test_a_damaged_entry_is_built_again(empty_cache, caplog, how):
     builds = []
 
     def file():
@@ -94,6 +96,7 @@ def test_a_damaged_entry_is_built_again(empty_cache, monkeypatch, caplog, how):
 
     file().with_name("added").touch()
     DAMAGE[how](file())
+    cache._intact.clear()  # as in a new process
     assert (file().read_text(), file().read_text(), len(builds)) == ("whole", "whole", 2)
     assert "entry is damaged" in caplog.text
 
@@ -112,6 +115,29 @@ def test_damage_between_checks_is_never_a_fail(empty_cache):
     with pytest.raises(InfrastructureError, match="damaged"):
         graded()
     assert graded() == "pass"
+
+
+def test_damage_to_a_program_that_only_the_shell_used_is_never_a_fail():
+    def tools():
+        return cached(f"test/{os.getpid()}", lambda folder: (folder / "file").write_text("whole"))
+
+    def graded():
+        with Episode("quiz-decimals") as episode:
+            episode.instance.layout = lambda: Layout(toolchain=Toolchain((Mount(tools, "/opt/tools"),)))
+            episode.call("shell", {"command": "cat /opt/tools/file"})
+            return episode.grade().outcome
+
+    folder = tools()
+    try:
+        assert graded() == "fail"
+        (folder / "file").write_text("")
+        with pytest.raises(InfrastructureError, match="damaged"):
+            graded()
+        assert graded() == "fail" and (folder / "file").read_text() == "whole"
+    finally:
+        shutil.rmtree(folder)
+        for suffix in (".complete", ".lock"):
+            folder.with_suffix(suffix).unlink(missing_ok=True)
 
 
 def test_a_conda_entry_is_not_mended_from_its_own_damaged_files(empty_cache):

@@ -272,6 +272,8 @@ class Episode:
         with watched() as require_intact:
             checks = tuple(self.instance.judge(self))
             if not all(check.passed for check in checks):
+                if self._workspace:
+                    self._workspace.watch_programs()
                 require_intact()  # A damaged library or compiler reads as a build error.
         return checks
 

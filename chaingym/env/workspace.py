@@ -16,6 +16,7 @@ from chaingym.env.sandbox import Entry, Limits, Mount, Result, Sandbox, SandboxL
 from chaingym.env.sandbox.foundry import FOUNDRY, FOUNDRY_FILES
 from chaingym.env.sandbox.guest.disk import footprint
 from chaingym.env.sandbox.interface import FOLDER, MB
+from chaingym.env.sandbox.supervised import host_files
 from chaingym.env.sandbox.tree import Tree, is_within, matching, parents, resolve
 from chaingym.errors import ToolError
 
@@ -50,6 +51,7 @@ class Workspace:
         self._sandbox: Sandbox | None = None
         self._owner = os.getpid()
         self._interrupted: Sandbox | None = None
+        self._has_run = False
 
     # For the episode and its graders
 
@@ -78,6 +80,11 @@ class Workspace:
         for path in matching(self._tree, patterns):
             del self._tree[path]
             self._unsent[path] = None
+
+    def watch_programs(self) -> None:
+        """If a command has run, count the sandbox's programs as used, so that the cache checks them for damage."""
+        if self._has_run:
+            host_files(self.layout.toolchain)
 
     def interrupt(self) -> None:
         """Stop the running command, from any thread. It raises `ToolError`, and its changes to the files are lost."""
@@ -157,6 +164,7 @@ class Workspace:
     def run(self, command: str, **options: Any) -> tuple[Result, int]:
         """Run a command as `Sandbox.run` does. Also return how many files were deleted for being over the limits."""
         sandbox = self._ready()
+        self._has_run = True
         try:
             result = sandbox.run(command, **options)
             entries, dropped = sandbox.changes()

@@ -4,7 +4,6 @@ import hashlib
 import logging
 import os
 import shutil
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,32 +15,32 @@ from platformdirs import user_cache_path
 from chaingym.errors import InfrastructureError
 from chaingym.toolchain import inventory
 
-TRUST_SECONDS = 30  # after which an entry's files are checked again
-
-_trusted_until: dict[Path, float] = {}
+_intact: set[Path] = set()  # the entries that this process has compared with their inventories
 _used: ContextVar[set[Path]] = ContextVar("used")
 
 
 def cache_dir() -> Path:
+    """Return the cache's folder: CHAINGYM_CACHE, or else the system's usual place for caches."""
     return _named(*map(os.environ.get, ("CHAINGYM_CACHE", "XDG_CACHE_HOME", "HOME"))).absolute()
 
 
 @cache
 def _named(chosen: str | None, *_defaults: str | None) -> Path:
-    """Remembered, since starting a sandbox asks twenty times."""
+    """Resolve the folder once for each environment, since starting a sandbox asks for it twenty times."""
     return Path(chosen or user_cache_path("chaingym")).expanduser()
 
 
 def is_cached(name: str) -> bool:
+    """Return whether the entry was built to its end."""
     return (cache_dir() / f"{name}.complete").exists() and (cache_dir() / name).is_dir()
 
 
 def cached(name: str, build: Callable[[Path], object], forget: Callable[[], object] = lambda: None) -> Path:
-    """The folder `name` in the cache, which `build` fills if it is not there yet, or has been damaged since.
+    """Return the folder `name` in the cache, after `build` has filled it if it was missing or damaged.
 
-    It is built in place, since installed programs record their own path. The marker, which lists its files, is written
-    last, so the remains of an interrupted build are thrown away by whoever comes next. `forget` deletes what else
-    may share a damaged entry's files.
+    An entry is built in place, since installed programs record their own path. Its marker, which lists its files, is
+    written last, so the next process throws away the remains of an interrupted build. A process looks for damage when
+    it first uses an entry. `forget` deletes whatever else may share a damaged entry's files.
     """
     folder = cache_dir() / name
     marker = Path(f"{folder}.complete")
@@ -74,45 +73,49 @@ def cached(name: str, build: Callable[[Path], object], forget: Callable[[], obje
 
 @contextmanager
 def watched() -> Iterator[Callable[[], None]]:
-    """Yields a function that raises if an entry that this thread has used since is damaged now."""
+    """Yield a function that raises `InfrastructureError` if an entry that this block has used is damaged now."""
     used: set[Path] = set()
 
     def require_intact() -> None:
         for folder in used:
-            _trusted_until.pop(folder, None)
+            _intact.discard(folder)
             if damage := _damage(folder):
                 raise InfrastructureError(f"{folder} is damaged, and will be installed again: {damage}.")
 
     token = _used.set(used)
     try:
         yield require_intact
+    except InfrastructureError:
+        _intact.difference_update(used)  # Damage may be the cause, so the next use looks for it.
+        raise
     finally:
         _used.reset(token)
 
 
 def _damage(folder: Path) -> str | None:
-    if time.monotonic() < _trusted_until.get(folder, 0):
+    if folder in _intact:
         return None
     try:
         damage = inventory.damage(folder, Path(f"{folder}.complete").read_bytes())
     except FileNotFoundError:  # another process has just begun to mend it
         return "its list of files is missing"
     if not damage:
-        _trusted_until[folder] = time.monotonic() + TRUST_SECONDS
+        _intact.add(folder)
     return damage
 
 
 def key_of(inputs: object, digits: int = 12) -> str:
-    """A name that changes whenever the `repr` of `inputs` does."""
+    """Return a short name that changes whenever the `repr` of `inputs` does."""
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:digits]
 
 
 def fingerprint(files: Mapping[str, bytes]) -> str:
+    """Return a short name that changes with any file's path or content."""
     return key_of({name: hashlib.sha256(content).digest() for name, content in files.items()})
 
 
 def cached_files(name: str, files: Mapping[str, bytes]) -> Path:
-    """A folder of these files, which any user can read and run, and which does not tell where they came from."""
+    """Return a folder of these files. Any user can read and run them, and its path does not tell their origin."""
 
     def build(folder: Path) -> None:
         for path, content in files.items():
