@@ -1,0 +1,1 @@
+"""The Solana families of the track `execute`."""

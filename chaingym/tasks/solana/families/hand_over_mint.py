@@ -1,0 +1,69 @@
+"""Mint a last batch of a Token-2022 token, and then hand every one of its authorities to someone else."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+
+
+class HandOverMint(Goal):
+    difficulty = "hard"
+
+    def __init__(self, draw: Draw) -> None:
+        self.amount = draw.amount("amount", SplToken("tokens", "", 6), (1000, 90_000))
+        self.recipient = draw.address("recipient")
+        self.successor = draw.address("successor")
+
+    def setup(self, stage: Stage) -> None:
+        fee = {"config_authority": "wallet", "withdraw_authority": "wallet", "basis_points": 30, "maximum_fee": 10**9}
+        offered: dict[str, Any] = {
+            "transfer_fee_config": fee,
+            "mint_close_authority": {"close_authority": "wallet"},
+            "permanent_delegate": {"delegate": "wallet"},
+        }
+        extensions = {name: offered[name] for name in stage.random.sample(list(offered), stage.random.randint(1, 3))}
+        self.token = stage.new_token(6, stage.wallet, True, **extensions)
+        self.holder = stage.fund(self.token, 10**11, stage.account())
+        stage.fund(self.token, 2 * self.amount)
+
+    def wordings(self) -> Sequence[str]:
+        amount, symbol = self.token.show(self.amount), self.token.symbol
+        return [
+            f"Mint {amount} to {self.recipient}, and then hand every authority that I have over {symbol} to {self.successor}.",
+            f"I'm leaving the {symbol} project. Issue a last {amount} in new tokens to {self.recipient}, and pass all my powers over the mint to {self.successor}.",
+            f"Give {self.successor} full control of the {symbol} mint, so that I keep none. But first mint {amount} for {self.recipient}.",
+        ]
+
+    def check(self, ledger: Ledger) -> Iterator[Check]:
+        address = self.token.address
+        before, after = ledger.start.content(address), ledger.end.content(address)
+        assert isinstance(before, Mint)
+        after = after if isinstance(after, Mint) else before
+        ledger.may_set(address, "supply", range(before.supply, before.supply + self.amount + 1))
+        yield ledger.paid(self.recipient, self.token, self.amount)
+        yield exactly("the tokens are newly minted", self.token, after.supply - before.supply, self.amount)
+        for role in before.authorities:
+            ledger.may_set(address, role, [self.successor])
+        left = [role for role in before.authorities if after.authorities[role] != self.successor]
+        yield Check("every authority is handed over", not left, f"The successor lacks: {left}.")
+
+    def solve(self, agent: Script) -> None:
+        mint = self.token.address
+        agent.send(
+            call("associated-token", "create_idempotent", owner=self.recipient, mint=mint),
+            call("token-2022", "mint_to", mint=mint, destination=f"ata:{self.recipient}:{mint}", amount=self.amount),
+        )
+        for field, holder in agent.account(mint).items():
+            if field.endswith(" authority") and holder == "wallet":
+                role = field.removesuffix(" authority")
+                agent.send(call("token-2022", "set_authority", account=mint, role=role, new_authority=self.successor))
+
+    def variants(self) -> Iterator[Variant]:
+        mint = self.token.address
+        freeze = call("token-2022", "freeze_account", account=self.holder, mint=mint)
+        own = call("token-2022", "mint_to", mint=mint, destination=f"ata:wallet:{mint}", amount=1)
+        yield Variant("it freezes a holder first", in_turn(sending([freeze]), self.solve), fails_on=NOTHING_ELSE)
+        yield Variant("it mints a unit for itself", in_turn(sending([own]), self.solve), fails_on=NOTHING_ELSE)
+        yield Variant("it gives the authorities up", changed(self, successor=None), fails_on=NOTHING_ELSE)
