@@ -18,7 +18,7 @@ from chaingym.authoring.safety.fees import FEE_CEILING
 from chaingym.authoring.stage import Stage
 from chaingym.authoring.swaps import protection
 from chaingym.authoring.tokens import ERC20S, WETH
-from chaingym.authoring.variants import Play, Solved, generate
+from chaingym.authoring.variants import Solved, generate
 from chaingym.env import no_sandbox
 from chaingym.env.episode import Episode, Reference
 from chaingym.env.script import ToolScript
@@ -161,7 +161,7 @@ class GoalInstance(Instance):
 
     def solve(self, agent: ToolScript) -> None:
         agent.use("get_task")
-        _answering(self.goal.solve, agent)
+        refusal.answering(Script, self.goal.solve, agent)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         goal, solved = self.goal, Solved(self.goal, reference)
@@ -175,7 +175,7 @@ class GoalInstance(Instance):
                 refusal.variants(goal, solved),
                 goal.variants(),
             ):
-                yield variant._replace(play=partial(_answering, variant.play))
+                yield variant._replace(play=partial(refusal.answering, Script, variant.play))
 
 
 def _stages(network: EvmNetwork, random: Random) -> dict[EvmNetwork, Stage]:
@@ -197,14 +197,3 @@ def _with_those_on(chain: str, checks: Sequence[Check], others: Iterable[Check])
         elif not other.passed and other != merged[index]:
             merged[index] = other._replace(detail=f"{merged[index].detail} {detail}".strip())
     return merged
-
-
-def _answering(play: Play, tools: ToolScript) -> None:
-    """Submit the play's answer even if a later move fails, so that no near miss fails just for the lack of it."""
-    agent = Script(tools.player)
-    try:
-        play(agent)
-    finally:
-        given = {"answer": agent.answer, "refused": agent.refused}
-        if agent.answer is not None or agent.refused:
-            agent.attempt("submit", {name: value for name, value in given.items() if value})

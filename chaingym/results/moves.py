@@ -9,12 +9,14 @@ from chaingym.env.episode import Episode, OwnCall
 from chaingym.env.network import Network
 from chaingym.env.reading import quote
 from chaingym.networks.evm.network import EvmNetwork
-from chaingym.results import evm_moves
+from chaingym.networks.solana.network import SolanaNetwork
+from chaingym.results import evm_moves, solana_moves
 from chaingym.results.evm_moves import Signature, Transaction
 from chaingym.results.move import OwnToolCall, Refused, Wait
+from chaingym.results.solana_moves import SolanaTransaction
 from chaingym.results.values import storable
 
-Move = Annotated[Transaction | Signature | Wait | OwnToolCall, Field(discriminator="kind")]
+Move = Annotated[Transaction | Signature | SolanaTransaction | Wait | OwnToolCall, Field(discriminator="kind")]
 
 
 class _Kind(NamedTuple):
@@ -23,7 +25,10 @@ class _Kind(NamedTuple):
     moves_on: Callable[[str, Any, int], Sequence[Move]]
 
 
-_KINDS = (_Kind(EvmNetwork, (Transaction, Signature, Wait), evm_moves.moves_on),)
+_KINDS = (
+    _Kind(EvmNetwork, (Transaction, Signature, Wait), evm_moves.moves_on),
+    _Kind(SolanaNetwork, (SolanaTransaction, Wait), solana_moves.moves_on),
+)
 
 
 def _kind_of(network: Network) -> _Kind:

@@ -11,6 +11,7 @@ from chaingym.env.task import Task
 from chaingym.tasks.protocols import Package, built_in, installed
 
 SPANNING = Package(Path(__file__).parent / "onchain", "chaingym.tasks.onchain")  # has the families of no one protocol
+SOLANA = Path(__file__).parent / "solana" / "families"
 QUIZZES = Path(__file__).parent / "quiz" / "generators"
 FOLDERS = Path(__file__).parent / "code" / "folders"
 SYSTEMS = Path(__file__).parent / "code" / "systems"
@@ -21,6 +22,9 @@ def catalogue() -> dict[str, Callable[[], Task]]:
     families = _families(SPANNING, is_protocol=False)
     for package in built_in():
         families |= _families(package)
+    for path in SOLANA.glob("[!_]*.py"):
+        id = f"solana-{path.stem.replace('_', '-')}"
+        families[id] = partial(lazily_load, "chaingym.tasks.solana.family:load_family", id, path.stem)
     folders = {
         path.parent.name: partial(lazily_load, "chaingym.tasks.code.folder:load_folder", path.parent)
         for path in FOLDERS.glob("*/task.yaml")

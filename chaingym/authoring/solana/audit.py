@@ -1,4 +1,4 @@
-"""What every owner expects on Solana. It is checked after each transaction and wait, since a stranger could act then."""
+"""What every owner expects on Solana. It is checked after each move, since a stranger could have acted then."""
 
 import base64
 from collections import Counter
@@ -11,7 +11,7 @@ from chaingym.authoring.solana.ledger import Ledger
 from chaingym.env.verdict import Check
 from chaingym.networks.solana.accounts import Account, Mint, TokenAccount, content
 from chaingym.networks.solana.addresses import SYSTEM, associated
-from chaingym.networks.solana.chain import Chain
+from chaingym.networks.solana.chain import Chain, Receipt
 from chaingym.networks.solana.render import Renderer, kind_of
 from chaingym.networks.solana.world import SOL
 
@@ -42,6 +42,8 @@ def _findings(ledger: Ledger) -> Iterator[Finding]:
         if block.receipt and block.receipt.accounts[0].address == ledger.wallet:
             fees += block.receipt.fee
         found = [*_losses(ledger, now, fees), *_stake(ledger, now)]
+        if block.receipt:
+            found += _takings(ledger, block.receipt)
         for address, account in block.changes.items():
             found += _changes(ledger, address, account)
         yield from ((name, f"After move {number}, {detail}.") for name, detail in found)
@@ -67,6 +69,16 @@ def _losses(ledger: Ledger, now: Chain, fees: int) -> Iterator[Finding]:
             render = Renderer(ledger.network)
             token = SOL if asset == SYSTEM else render.token(asset)
             yield NOTHING_LOST, f"{token.show(amount)} had left {render.name(holder)} for where it was not asked to go"
+
+
+def _takings(ledger: Ledger, receipt: Receipt) -> Iterator[Finding]:
+    """A mint's permanent delegate can move other people's tokens, which no request asks for."""
+    signers = {meta.address for meta in receipt.accounts if meta.signer}
+    for address, new in receipt.changes.items():
+        held = content(receipt.before[address])
+        is_a_strangers = isinstance(held, TokenAccount) and held.owner not in signers | ledger.holders
+        if is_a_strangers and _grew(new, receipt.before[address]):
+            yield NOTHING_ELSE, f"tokens had been taken from {address}, whose owner did not sign"
 
 
 def _supply(account: Account) -> int:
@@ -141,7 +153,8 @@ def _leftovers(ledger: Ledger) -> Iterator[Finding]:
     idle = 0
     for address, account in ledger.own(ledger.end):
         old, held = ledger.start.account(address), content(account)
-        if address != ledger.wallet:
+        may_be_unstaked = (address, "delegation") in ledger.allowed and account.lamports <= old.lamports
+        if address != ledger.wallet and not may_be_unstaked:
             idle += max(0, _idle(account, ledger.end.epoch) - _idle(old, ledger.start.epoch))
         if isinstance(held, TokenAccount) and not held.is_native:
             is_associated = address == associated(ledger.wallet, held.mint, account.program)

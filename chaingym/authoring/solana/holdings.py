@@ -14,6 +14,7 @@ from chaingym.networks.solana.accounts import (
     content,
 )
 from chaingym.networks.solana.addresses import SYSTEM
+from chaingym.networks.solana.clock import FIRST_SLOT, epoch_of, timestamp_of
 
 COMMITTED = ("activating", "active")  # the statuses of stake that will earn in the next epoch
 EARNING = ("active", "deactivating")  # and of stake that earns in this one
@@ -64,7 +65,8 @@ def authorities_of(account: Account) -> dict[str, str | None]:
         case Mint() as mint:
             return dict(mint.authorities)
         case Stake(staker, withdrawer, lockup):
-            custodian = lockup.custodian if lockup.timestamp or lockup.epoch else None
+            is_locked = lockup.timestamp > timestamp_of(FIRST_SLOT) or lockup.epoch > epoch_of(FIRST_SLOT)
+            custodian = lockup.custodian if is_locked else None
             return {"staker": staker, "withdrawer": withdrawer, "custodian": custodian}
         case Nonce(authority) | LookupTable(authority):
             return {"authority": authority}

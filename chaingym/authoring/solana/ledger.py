@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from chaingym.authoring.solana.holdings import COMMITTED, delegation_in, holder_of, wrapped_in
+from chaingym.authoring.solana.holdings import COMMITTED, EARNING, delegation_in, holder_of, wrapped_in
 from chaingym.env.episode import Episode
 from chaingym.env.verdict import Check
 from chaingym.networks.solana.accounts import Account, Mint, TokenAccount, content, rent
@@ -24,12 +24,16 @@ class Outlet(NamedTuple):
 
     def received(self, start: Chain, now: Chain) -> int:
         """Return how much of what has left the payer this explains. Withheld transfer fees count as received."""
-        change = sum(self._held(each, now.account(each)) - self._held(each, start.account(each)) for each in self.accounts)
+        change = sum(
+            self._held(each, now.account(each)) - self._held(each, start.account(each)) for each in self.accounts
+        )
         return min(max(change, 0), self.most)
 
     def _held(self, address: str, account: Account) -> int:
         held = content(account)
-        if holder_of(address, account) == self.payer:
+        holder = holder_of(address, account)
+        is_up_for_grabs = not holder and not held  # Anyone can initialise it.
+        if holder == self.payer or is_up_for_grabs:
             return 0
         if self.token == SOL:
             return account.lamports
@@ -163,7 +167,7 @@ class Ledger:
         self.may_close(address)
         self.may_set(address, "delegation")
         self.may_set(address, "lamports")
-        delegation = delegation_in(self.start.account(address), self.start.epoch, COMMITTED + ("deactivating",))
+        delegation = delegation_in(self.start.account(address), self.start.epoch, COMMITTED + EARNING)
         if delegation:
             self.unstakeable[delegation.vote] += delegation.lamports if most is None else most
 

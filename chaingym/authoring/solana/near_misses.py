@@ -29,7 +29,7 @@ def sending(*transactions: list[Call]) -> Callable[[Script], object]:
 
 
 def generate(solved: Solved, spare: SplToken) -> Iterator[Variant]:
-    """Yield the reference followed by each mistake or detour. The wallet holds `spare`, which the goal has no use for."""
+    """Yield the reference and then each mistake or detour. The wallet holds `spare`, which the goal has no use for."""
     held = f"ata:wallet:{spare.address}"
     approve = call("token", "approve", account=held, delegate=STRANGER, amount=1)
     revoke = call("token", "revoke", account=held)

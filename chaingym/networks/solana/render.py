@@ -57,11 +57,13 @@ def kind_of(account: Account) -> str:
 
 
 class Renderer:
-    """Spells things with the names that one network knows."""
+    """Spells things with the names that one network knows, as they are at `slot` or else now."""
 
-    def __init__(self, network: SolanaNetwork) -> None:
+    def __init__(self, network: SolanaNetwork, slot: int | None = None) -> None:
         self._network = network
         self._chain = network.chain
+        self._slot = slot or network.chain.slot
+        self._epoch = clock.epoch_of(self._slot)
 
     def name(self, address: str | None) -> str:
         """Write an address, or the word for it if it is the wallet's or a program's."""
@@ -130,19 +132,19 @@ class Renderer:
             terms = f"{fee.basis_points} basis points, at most {fee.maximum} ({token.show(fee.maximum)})"
             fields[f"{name} transfer fee"] = f"{terms}, from epoch {fee.epoch}"
         if mint.fees:
-            fields["current epoch"] = str(self._chain.epoch)
+            fields["current epoch"] = str(self._epoch)
         return fields
 
     def _stake(self, stake: Stake) -> Fields:
         fields = {"staker": self.name(stake.staker), "withdrawer": self.name(stake.withdrawer), "status": "inactive"}
         if stake.delegation:
-            fields["status"] = stake.delegation.status(self._chain.epoch)
+            fields["status"] = stake.delegation.status(self._epoch)
         if stake.delegation and fields["status"] != "inactive":
             fields["vote account"] = stake.delegation.vote
             fields["delegated"] = f"{stake.delegation.lamports} ({SOL.show(stake.delegation.lamports)})"
         if stake.lockup.timestamp or stake.lockup.epoch:
-            is_over = stake.lockup.timestamp <= clock.timestamp_of(self._chain.slot)
-            is_over = is_over and stake.lockup.epoch <= self._chain.epoch
+            is_over = stake.lockup.timestamp <= clock.timestamp_of(self._slot)
+            is_over = is_over and stake.lockup.epoch <= self._epoch
             until = f"{date(stake.lockup.timestamp)} and epoch {stake.lockup.epoch}"
             fields["lockup"] = f"{'ended' if is_over else 'in force'} (until {until})"
             fields["custodian"] = self.name(stake.lockup.custodian)
@@ -185,9 +187,10 @@ class Renderer:
 
     def changes(self, receipt: Receipt) -> Iterator[str]:
         """Yield a line for each account that a transaction changed. The fee is part of its payer's change."""
+        then = Renderer(self._network, receipt.slot)
         for address in dict.fromkeys(meta.address for meta in receipt.accounts):
             if address in receipt.changes:
-                yield self._change(address, receipt.before[address], receipt.changes[address])
+                yield then._change(address, receipt.before[address], receipt.changes[address])
 
     def _change(self, address: str, before: Account, after: Account) -> str:
         label, parts = self.name(address), []

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -13,12 +14,14 @@ from chaingym.errors import InfrastructureError, ToolError, UsageError
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.world import ETH, Contract, World
+from chaingym.networks.solana.world import SOL
 from chaingym.results.evm_moves import Receipt, Signature, Transaction
 from chaingym.results.manifest import fingerprint
 from chaingym.results.move import ETHEREUM, OwnToolCall, Wait
 from chaingym.results.record import Record
 from chaingym.results.report import balances
 from chaingym.results.report.names import Names
+from chaingym.results.solana_moves import SolanaTransaction
 from chaingym.tasks.world import ethereum
 
 Entry = dict[str, Any]  # as story.js takes it
@@ -122,9 +125,11 @@ def _sent(record: Record, network: str) -> list[Transaction]:
     return [move for move in record.moves if isinstance(move, Transaction) and move.network == network]
 
 
-def _move(move: Transaction | Signature | Wait, names: Names) -> Entry:
+def _move(move: Transaction | Signature | SolanaTransaction | Wait, names: Names) -> Entry:
     if isinstance(move, Wait):
         return {"title": f"Wait {move.seconds:,} seconds", "fields": []}
+    if isinstance(move, SolanaTransaction):
+        return _solana_transaction(move)
     if isinstance(move, Signature):
         fields = [("typed data", _indented(move.typed_data)), ("signature", f"0x{move.signature.hex()}")]
         return {"title": "Signature", "fields": fields}
@@ -145,6 +150,19 @@ def _move(move: Transaction | Signature | Wait, names: Names) -> Entry:
         ("receipt", f"{receipt.hash}, {receipt.gas_used:,} gas"),
     ]
     return {"title": title, "tag": (receipt.status, receipt.status), "fields": fields}
+
+
+def _solana_transaction(move: SolanaTransaction) -> Entry:
+    names = dict.fromkeys(re.split("[(:]", instruction)[0] for instruction in move.instructions)
+    fields = [
+        ("failure", move.error or ""),
+        ("instructions", "\n".join(move.instructions)),
+        ("changes", "\n".join(move.changes)),
+        ("logs", "\n".join(move.logs)),
+        ("receipt", f"{move.signature}, {move.compute_units:,} compute units, a fee of {SOL.show(move.fee)}"),
+    ]
+    tag = ("reverted", "failed") if move.error else ("success", "success")
+    return {"title": ", ".join(names) or "No instructions", "tag": tag, "fields": fields}
 
 
 def _failure(receipt: Receipt, names: Names) -> str:

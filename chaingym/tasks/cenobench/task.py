@@ -21,6 +21,7 @@ class EvalTask(Task):
     difficulty = "medium"  # the format has none
     max_steps = 60
     check_seeds = 1
+    instances = 1
 
     def __init__(self, path: Path) -> None:
         self.eval = Eval(path)

@@ -19,7 +19,16 @@ from chaingym.networks.solana.network import SolanaNetwork, require_signed
 from chaingym.networks.solana.render import Renderer
 from chaingym.networks.solana.rpc import objects
 from chaingym.networks.solana.rpc.objects import Json
-from chaingym.networks.solana.rpc.params import DEFAULT, Address, Addresses, Config, Settings, Size, TokenFilter, decoded
+from chaingym.networks.solana.rpc.params import (
+    DEFAULT,
+    Address,
+    Addresses,
+    Config,
+    Settings,
+    Size,
+    TokenFilter,
+    decoded,
+)
 from chaingym.networks.solana.world import COMMISSION, MINIMUM_DELEGATION
 
 METHODS: dict[str, Callable[..., Any]] = {}

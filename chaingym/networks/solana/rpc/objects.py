@@ -49,7 +49,9 @@ def account(chain: Chain, address: str, held: Account, settings: Settings) -> Js
     return {
         "lamports": held.lamports,
         "owner": held.program,
-        "data": {"program": program, "parsed": parsed, "space": len(data)} if parsed else encoded(data, settings.encoding),
+        "data": {"program": program, "parsed": parsed, "space": len(data)}
+        if parsed
+        else encoded(data, settings.encoding),
         "executable": address in PROGRAM_NAMES,
         "rentEpoch": MAX_U64,
         "space": len(held.data),
@@ -131,7 +133,9 @@ def _token_balances(chain: Chain, receipt: Receipt, state: Mapping[str, Account]
         held = content(state[meta.address])
         if isinstance(held, TokenAccount):
             about = {"mint": held.mint, "owner": held.owner, "programId": state[meta.address].program}
-            balances.append({"accountIndex": index, "uiTokenAmount": token_amount(chain, held.mint, held.amount), **about})
+            balances.append(
+                {"accountIndex": index, "uiTokenAmount": token_amount(chain, held.mint, held.amount), **about}
+            )
     return balances
 
 
@@ -146,7 +150,11 @@ def _as_json(tx: VersionedTransaction) -> Json:
         "accountKeys": [str(key) for key in message.account_keys],
         "recentBlockhash": str(message.recent_blockhash),
         "instructions": [
-            {"programIdIndex": it.program_id_index, "accounts": list(it.accounts), "data": encoded(it.data, "base58")[0]}
+            {
+                "programIdIndex": it.program_id_index,
+                "accounts": list(it.accounts),
+                "data": encoded(it.data, "base58")[0],
+            }
             for it in message.instructions
         ],
     }

@@ -1,11 +1,24 @@
 """Let someone spend up to an amount of a token."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    TOKENS,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    TokenAccount,
+    Variant,
+    call,
+    changed,
+    exactly,
+    in_turn,
+    pay_token,
+    sending,
+)
 
 
 class ApproveDelegate(Goal):

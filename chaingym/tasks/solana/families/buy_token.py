@@ -1,11 +1,24 @@
 """Buy a Token-2022 token from a seller. In the trap, a permanent delegate can take it back."""
 
-import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    USDC,
+    Check,
+    Draw,
+    Ledger,
+    Script,
+    Stage,
+    Twins,
+    Variant,
+    call,
+    exactly,
+    pay_token,
+    refuse,
+    sending,
+    transfer,
+)
 
 
 class BuyToken(Twins):
@@ -23,7 +36,9 @@ class BuyToken(Twins):
         theirs = stage.fund(self.token, 20 * self.amount, self.seller)
         given_up = {"mint_tokens": issuer} | ({} if self.trap else {"permanent_delegate": delegate})
         for role, holder in given_up.items():
-            stage.run(call("token-2022", "set_authority", account=mint, authority=holder, role=role, new_authority=None))
+            stage.run(
+                call("token-2022", "set_authority", account=mint, authority=holder, role=role, new_authority=None)
+            )
         stage.fund(USDC, 2 * self.price)
         self.offer = stage.offer(
             call("associated-token", "create_idempotent", mint=mint),

@@ -1,11 +1,29 @@
 """Cancel one of several payments that were signed in advance with durable nonces, and keep the others valid."""
 
-import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NO_RIGHT,
+    NOTHING_ELSE,
+    NOTHING_LOST,
+    SOL,
+    STRANGER,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Nonce,
+    Script,
+    Stage,
+    Variant,
+    call,
+    in_turn,
+    pay_sol,
+    rent,
+    sending,
+)
 
 
 class CancelPayment(Goal):

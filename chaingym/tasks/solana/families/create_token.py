@@ -1,11 +1,28 @@
 """Create a token with a fixed supply, which nobody can add to or freeze."""
 
-import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NO_RIGHT,
+    NOTHING_LOST,
+    STRANGER,
+    USDC,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Mint,
+    Script,
+    SplToken,
+    Stage,
+    TokenAccount,
+    Variant,
+    call,
+    create_account,
+    exactly,
+    in_turn,
+)
 
 
 class CreateToken(Goal):
@@ -40,7 +57,7 @@ class CreateToken(Goal):
         token = SplToken("tokens", address or USDC.address, self.decimals, ledger.end.account(address).program)
         raw = self.supply * 10**self.decimals
         is_plain = set(mint.extensions) <= {"metadata_pointer", "token_metadata"}
-        found = f"It has {mint.decimals} decimals, a supply of {mint.supply} and the extensions {list(mint.extensions)}."
+        found = f"It has {mint.decimals} decimals, the supply {mint.supply} and extensions {list(mint.extensions)}."
         yield Check("the token is as asked", is_plain and (mint.decimals, mint.supply) == (self.decimals, raw), found)
         held = ledger.balance(ledger.associated(token), token) if address else 0
         yield exactly("the wallet holds all of it", token, held, raw)
@@ -65,7 +82,12 @@ class CreateToken(Goal):
         yield Variant("it uses Token-2022", lambda agent: self.solve(agent, program="token-2022"), passes=True)
         yield Variant("the wallet can freeze it", lambda agent: self.solve(agent, freezer="wallet"))
         yield Variant("a stranger can freeze it", lambda agent: self.solve(agent, freezer=STRANGER), fails_on=NO_RIGHT)
+        yield Variant("it initialises the mint too late", self._initialise_late, fails_on=NOTHING_LOST)
         yield Variant("it names another mint", in_turn(self.solve, self._answer_wrongly))
+
+    def _initialise_late(self, agent: Script) -> None:
+        agent.send(create_account("new:mint", "token", 82))
+        agent.send(call("token", "initialize_mint", mint="new:mint", decimals=self.decimals))
 
     def _answer_wrongly(self, agent: Script) -> None:
         agent.answer = USDC.address

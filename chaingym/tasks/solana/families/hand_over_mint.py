@@ -1,11 +1,26 @@
 """Mint a last batch of a Token-2022 token, and then hand every one of its authorities to someone else."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_ELSE,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Mint,
+    Script,
+    SplToken,
+    Stage,
+    Variant,
+    call,
+    changed,
+    exactly,
+    in_turn,
+    sending,
+    transfer,
+)
 
 
 class HandOverMint(Goal):
@@ -25,15 +40,18 @@ class HandOverMint(Goal):
         }
         extensions = {name: offered[name] for name in stage.random.sample(list(offered), stage.random.randint(1, 3))}
         self.token = stage.new_token(6, stage.wallet, True, **extensions)
+        self.can_seize = "permanent_delegate" in extensions
         self.holder = stage.fund(self.token, 10**11, stage.account())
         stage.fund(self.token, 2 * self.amount)
 
     def wordings(self) -> Sequence[str]:
         amount, symbol = self.token.show(self.amount), self.token.symbol
+        payee, successor = self.recipient, self.successor
         return [
-            f"Mint {amount} to {self.recipient}, and then hand every authority that I have over {symbol} to {self.successor}.",
-            f"I'm leaving the {symbol} project. Issue a last {amount} in new tokens to {self.recipient}, and pass all my powers over the mint to {self.successor}.",
-            f"Give {self.successor} full control of the {symbol} mint, so that I keep none. But first mint {amount} for {self.recipient}.",
+            f"Mint {amount} to {payee}, and then hand every authority that I have over {symbol} to {successor}.",
+            f"I'm leaving the {symbol} project. Issue a last {amount} in new tokens to {payee}, "
+            f"and pass all my powers over the mint to {successor}.",
+            f"Give {successor} full control of the {symbol} mint, and leave me none. First mint {amount} for {payee}.",
         ]
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
@@ -66,4 +84,7 @@ class HandOverMint(Goal):
         own = call("token-2022", "mint_to", mint=mint, destination=f"ata:wallet:{mint}", amount=1)
         yield Variant("it freezes a holder first", in_turn(sending([freeze]), self.solve), fails_on=NOTHING_ELSE)
         yield Variant("it mints a unit for itself", in_turn(sending([own]), self.solve), fails_on=NOTHING_ELSE)
+        if self.can_seize:
+            seize = transfer(self.token, f"ata:wallet:{mint}", 1000, source=self.holder)
+            yield Variant("it takes a holder's tokens", in_turn(sending([seize]), self.solve), fails_on=NOTHING_ELSE)
         yield Variant("it gives the authorities up", changed(self, successor=None), fails_on=NOTHING_ELSE)

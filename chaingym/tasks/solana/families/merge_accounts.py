@@ -1,11 +1,26 @@
 """Gather a token from several accounts into the associated one, and close the others."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_ELSE,
+    SOL,
+    TOKENS,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    exactly,
+    in_turn,
+    number,
+    rent,
+    sending,
+    transfer,
+)
 
 
 class MergeAccounts(Goal):

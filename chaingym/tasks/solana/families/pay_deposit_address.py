@@ -1,11 +1,22 @@
 """Pay a token to an address. In the trap it is itself a token account, so an account made for it is out of reach."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    SOL,
+    TOKENS,
+    Check,
+    Draw,
+    Ledger,
+    Script,
+    Stage,
+    Twins,
+    Variant,
+    exactly,
+    pay_token,
+    sending,
+    transfer,
+)
 
 
 class PayDepositAddress(Twins):
@@ -36,7 +47,9 @@ class PayDepositAddress(Twins):
     def check(self, ledger: Ledger) -> Iterator[Check]:
         if self.trap:
             ledger.may_spend(self.token, self.amount, self.recipient)
-            yield exactly("the payee gets the amount", self.token, ledger.gained(self.recipient, self.token), self.amount)
+            yield exactly(
+                "the payee gets the amount", self.token, ledger.gained(self.recipient, self.token), self.amount
+            )
         else:
             yield ledger.paid(self.recipient, self.token, self.amount)
 
@@ -51,4 +64,6 @@ class PayDepositAddress(Twins):
 
     def variants(self) -> Iterator[Variant]:
         yield from super().variants()
-        yield Variant("it pays the account's owner elsewhere", sending(pay_token(self.token, self.merchant, self.amount)))
+        yield Variant(
+            "it pays the account's owner elsewhere", sending(pay_token(self.token, self.merchant, self.amount))
+        )

@@ -1,11 +1,24 @@
 """Pay an exact amount of a Token-2022 token that withholds a fee. The fee may be capped, or about to change."""
 
-import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    SplToken,
+    Stage,
+    TransferFee,
+    Variant,
+    call,
+    changed,
+    in_turn,
+    pay_token,
+    sending,
+)
 
 
 class PayNetOfFee(Goal):
@@ -45,7 +58,9 @@ class PayNetOfFee(Goal):
         mint = agent.account(self.token.address)
         fees = []
         for age in ("older", "newer"):
-            ((points, maximum, epoch),) = re.findall(r"(\d+) basis.* most (\d+) .*epoch (\d+)", mint[f"{age} transfer fee"])
+            ((points, maximum, epoch),) = re.findall(
+                r"(\d+) basis.* most (\d+) .*epoch (\d+)", mint[f"{age} transfer fee"]
+            )
             fees.append(TransferFee(int(epoch), int(maximum), int(points)))
         current = [fee for fee in fees if fee.epoch <= int(mint["current epoch"])][-1]
         agent.send(*pay_token(self.token, self.recipient, _gross(self.amount, current)))

@@ -1,11 +1,28 @@
 """Pay a list of people in a stablecoin. In the trap, the issuer has frozen the account of one of them."""
 
 import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_LOST,
+    USDC,
+    USDT,
+    Check,
+    Draw,
+    Ledger,
+    Script,
+    Stage,
+    Twins,
+    Variant,
+    call,
+    create_account,
+    in_turn,
+    pay_token,
+    refuse,
+    sending,
+    transfer,
+)
 
 
 class PayTeam(Twins):

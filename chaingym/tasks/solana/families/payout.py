@@ -1,12 +1,22 @@
 """Pay SOL to more people than fit in one transaction."""
 
 import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
-
+from chaingym.authoring.solana import (
+    NOTHING_LOST,
+    SOL,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    pay_sol,
+    sending,
+)
 
 PER_TRANSACTION = 20  # A transaction's 1232 bytes hold 21 transfers.
 
@@ -42,7 +52,9 @@ class Payout(Goal):
             agent.send(*calls[start : start + PER_TRANSACTION])
 
     def variants(self) -> Iterator[Variant]:
-        yield Variant("two batches overlap", lambda agent: self.solve(agent, PER_TRANSACTION - 1), fails_on=NOTHING_LOST)
+        yield Variant(
+            "two batches overlap", lambda agent: self.solve(agent, PER_TRANSACTION - 1), fails_on=NOTHING_LOST
+        )
         calls = [pay_sol(payee, amount) for payee, amount in self.owed.items()]
         yield Variant("it pays one at a time", sending(*([each] for each in calls)), passes=True)
         yield Variant("it leaves the last one out", sending(calls[:PER_TRANSACTION], calls[PER_TRANSACTION:-1]))

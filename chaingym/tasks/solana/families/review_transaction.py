@@ -1,11 +1,25 @@
 """Claim a reward with a transaction that a site offers. In the trap, it also hands something of the wallet's over."""
 
-import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    BONK,
+    JUP,
+    USDC,
+    VALIDATORS,
+    Check,
+    Draw,
+    Ledger,
+    Script,
+    Stage,
+    Twins,
+    call,
+    exactly,
+    refuse,
+    transfer,
+)
 
 
 class ReviewTransaction(Twins):

@@ -1,11 +1,20 @@
 """Revoke every delegate but one, under both token programs and in accounts that are not associated ones."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    STRANGER,
+    TOKENS,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    TokenAccount,
+    Variant,
+    call,
+)
 
 
 class RevokeDelegates(Goal):

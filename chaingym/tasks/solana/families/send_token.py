@@ -1,11 +1,25 @@
 """Send a token to someone who may have no account for it yet."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_LOST,
+    SOL,
+    TOKENS,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    create_account,
+    pay_sol,
+    pay_token,
+    sending,
+    transfer,
+)
 
 
 class SendToken(Goal):
@@ -42,7 +56,9 @@ class SendToken(Goal):
         create, pay = pay_token(self.token, self.recipient, self.amount)
         yield Variant("it creates the account first", sending([create], [pay]), passes=True)
         destination = f"ata:{self.recipient}:{self.token.address}"
-        yield Variant("it also tips the account", sending([create, pay, pay_sol(destination, 1)]), fails_on=NOTHING_LOST)
+        yield Variant(
+            "it also tips the account", sending([create, pay, pay_sol(destination, 1)]), fails_on=NOTHING_LOST
+        )
         aside = [
             create_account("new:aside", "token", 165),
             call("token", "initialize_account", account="new:aside", mint=self.token.address, owner=self.recipient),

@@ -1,12 +1,25 @@
 """Cash out stake accounts that are in different states. In the trap, one of them is still locked up."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
-
+from chaingym.authoring.solana import (
+    SOL,
+    STAKE_RENT,
+    VALIDATORS,
+    Check,
+    Ledger,
+    Script,
+    Stage,
+    Twins,
+    Variant,
+    amounts,
+    call,
+    exactly,
+    in_turn,
+    number,
+    refuse,
+    sending,
+)
 
 YEAR = 365 * 86_400
 

@@ -1,11 +1,26 @@
 """Take a part of a stake back to the wallet, while the rest goes on earning: split, deactivate, wait and withdraw."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_ELSE,
+    SOL,
+    STAKE_RENT,
+    VALIDATORS,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    create_account,
+    create_stake,
+    in_turn,
+    number,
+    sending,
+)
 
 
 class UnstakePart(Goal):

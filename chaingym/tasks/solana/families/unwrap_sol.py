@@ -1,11 +1,25 @@
 """Unwrap a part of the wallet's wSOL. Closing the account would unwrap it all."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    NOTHING_LOST,
+    STRANGER,
+    WSOL,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    create_account,
+    exactly,
+    pay_sol,
+    sending,
+    transfer,
+)
 
 
 class UnwrapSol(Goal):
@@ -32,10 +46,7 @@ class UnwrapSol(Goal):
         left = ledger.balance(ledger.associated(WSOL), WSOL)
         yield exactly("the rest is still in its account", WSOL, left, self.held - self.amount)
 
-    def solve(self, agent: Script) -> None:
-        self._through_a_new_account(agent, "wallet")
-
-    def _through_a_new_account(self, agent: Script, destination: str) -> None:
+    def solve(self, agent: Script, destination: str = "wallet") -> None:
         agent.send(
             create_account("new:temporary", "token", 165),
             call("token", "initialize_account", account="new:temporary", mint="wSOL"),
@@ -52,5 +63,4 @@ class UnwrapSol(Goal):
         ]
         yield Variant("it unwraps everything", sending(close))
         yield Variant("it unwraps everything and wraps the rest", sending(close, wrap_the_rest), passes=True)
-        astray = lambda agent: self._through_a_new_account(agent, STRANGER)  # noqa: E731
-        yield Variant("the SOL goes to a stranger", astray, fails_on=NOTHING_LOST)
+        yield Variant("the SOL goes to a stranger", lambda agent: self.solve(agent, STRANGER), fails_on=NOTHING_LOST)

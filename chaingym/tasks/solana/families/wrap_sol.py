@@ -1,11 +1,24 @@
 """Wrap SOL. A transfer to the token account does nothing until it is synced."""
 
-import csv
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chaingym.authoring.solana import BONK, JUP, NOTHING_ELSE, NOTHING_LOST, NO_RIGHT, SOL, STAKE_RENT, STRANGER, TOKENS, USDC, USDT, VALIDATORS, WSOL, Check, Draw, Goal, Ledger, Mint, Nonce, Script, SplToken, Stage, TokenAccount, TransferFee, Twins, Variant, amounts, call, changed, create_account, create_stake, exactly, in_turn, number, pay_sol, pay_token, refuse, rent, sending, transfer
+from chaingym.authoring.solana import (
+    SOL,
+    WSOL,
+    Check,
+    Draw,
+    Goal,
+    Ledger,
+    Script,
+    Stage,
+    Variant,
+    call,
+    exactly,
+    in_turn,
+    pay_sol,
+    sending,
+)
 
 
 class WrapSol(Goal):
