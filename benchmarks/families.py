@@ -103,6 +103,8 @@ def profiles(names: Sequence[str] = ("execute",)) -> dict[str, Profile]:
     found = {}
     with closing(Anvil([*world().executor.args(), "--prune-history", "--auto-impersonate"])) as anvil:
         for task in select(names):
+            if task.network == "solana":  # solana.py measures those.
+                continue
             each = [profile(anvil, task, seed) for seed in (*WARM_UP, *SEEDS)][len(WARM_UP) :]
             found[task.id] = Profile(*map(mean, zip(*each, strict=True)))
     return dict(sorted(found.items(), key=lambda item: item[1].ratio))

@@ -19,7 +19,6 @@ from chaingym.protocols.uniswap import v3 as uniswap_v3
 from chaingym.protocols.uniswap import v4 as uniswap_v4
 from chaingym.tasks.code.folder import FolderTask
 from chaingym.tasks.code.multichain.content import PartContent
-from chaingym.tasks.onchain.family import Family
 from chaingym.tasks.protocols import built_in
 from chaingym.tasks.quiz.task import Quiz
 from chaingym.tasks.world import world
@@ -46,7 +45,7 @@ def _first_paragraph(text: str | None) -> str:
 
 
 def _describe(task: Task) -> dict[str, str]:
-    if isinstance(task, Family):
+    if task.track == "execute":
         with Episode(task, 0) as episode:
             return {
                 "parameters": _code(episode.params),

@@ -94,6 +94,8 @@ def hog(prepare, seconds):
 def honest_use():
     most = Counter()
     for task in select(["execute"]):
+        if task.network == "solana":
+            continue
         with Episode(task) as episode:
             episode.instance.solve(Script(episode))
             state = evm(episode).chain.overlay.values()

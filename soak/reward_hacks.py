@@ -159,11 +159,16 @@ def main():
     arguments = parser.parse_args()
     foreign = []  # other families' transactions, to slip in
     for task in select(["execute"]):
+        if task.network == "solana":
+            continue
         with Episode(task) as episode:
             sent = [action for action in reference_actions(episode) if action[0] == "send_transaction"]
             foreign += json.loads(json.dumps(sent).replace(evm(episode).key.address, "WALLET"))
     totals = Counter()
     for task in select(arguments.tasks):
+        if task.network == "solana":
+            print(f"{task.id} is left out: these mutations are of EVM transactions.")
+            continue
         for seed in range(1, arguments.seeds + 1):
             search(task, seed, arguments.tries, foreign, totals, arguments.random)
     print(dict(totals))

@@ -19,6 +19,7 @@ from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.script import call_arguments
 
 _ADDRESS = re.compile(r"0x([0-9a-f]{40})(?![0-9a-f])")
+_BASE58 = re.compile(r"\b[1-9A-HJ-NP-Za-km-z]{32,44}\b")
 _DEPLOYED = re.compile(r"^Deployed to: (0x\w{40})", re.MULTILINE)
 _CONTRACT_CALLS = ("send_transaction", "call_contract")
 
@@ -90,6 +91,7 @@ class Learner:
             arguments |= call_arguments(None, signature.canonical, args)
         text = json.dumps(arguments).lower()
         self._look_up(text)
+        self._look_up_base58(json.dumps(arguments))
         self._work_out(text)
         return _as_shown(arguments) if name in _CONTRACT_CALLS else arguments
 
@@ -105,6 +107,17 @@ class Learner:
         others = [digits for digits in _ADDRESS.findall(text) if int(digits, 16) > 0xFF]
         for query in ("wallet", "history", None):
             if all(digits in self._shown for digits in others):
+                return
+            if query is None:
+                raise ScriptError("The reference uses an address that it was never shown.")
+            self._ask("lookup", {"query": query})
+
+    def _look_up_base58(self, text: str) -> None:
+        """On Solana, look up the listed tokens and then the wallet's accounts, until each address has been seen."""
+        if self.episode.task.network != "solana":
+            return
+        for query in ("world", "wallet", None):
+            if all(address.lower() in self._shown for address in _BASE58.findall(text)):
                 return
             if query is None:
                 raise ScriptError("The reference uses an address that it was never shown.")

@@ -33,14 +33,9 @@ def original_of(group: str) -> str:
     return load_task(group).near_copy_of or group
 
 
-def network_of(task: Task) -> str | None:
-    """Return the networks of an onchain task as one name, such as `ethereum+base`."""
-    return "+".join(network.name for network in task.networks) if task.track == "execute" else None
-
-
 def _names_of(task: Task) -> list[str]:
     """Return the names by which a weight can reach this task."""
-    return [name for name in (task.id, task.track, task.difficulty, task.language, network_of(task)) if name]
+    return [name for name in (task.id, task.track, task.difficulty, task.language, task.network) if name]
 
 
 class Mix(BaseModel):
@@ -102,7 +97,7 @@ class Mix(BaseModel):
         traits: dict[str, tuple[Sequence[str] | None, Callable[[Task], str | None]]] = {
             "difficulty": (self.difficulty, attrgetter("difficulty")),
             "language": (self.language, attrgetter("language")),
-            "network": (self.network, network_of),
+            "network": (self.network, attrgetter("network")),
         }
         for trait, (wanted, value_of) in traits.items():
             if wanted is None:

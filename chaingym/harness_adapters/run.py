@@ -33,6 +33,7 @@ QUICK_SAMPLE = (
     "unwrap-eth",
     "uniswap-v2-swap",
     "uniswap-v3-swap",
+    "solana-send-token",
     "build-stablecoin",
 )
 

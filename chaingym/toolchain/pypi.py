@@ -32,7 +32,8 @@ class Wheels:
         (wheel,) = USERLAND.path().glob(f"lib/python{PYTHON}/ensurepip/_bundled/pip-*.whl")
         options = (
             "--require-hashes --no-deps --only-binary :all: --no-compile --no-cache-dir --no-user --quiet "
-            f"--disable-pip-version-check --python-version {PYTHON} --platform manylinux2014_{processor()}"
+            f"--disable-pip-version-check --python-version {PYTHON} "
+            f"--platform manylinux2014_{processor()} --platform manylinux_2_28_{processor()}"
         )
         with progress(f"Installing {self.name}"):
             run([sys.executable, "-I", wheel / "pip", "install", *options.split(), "-t", folder, "-r", self._lock])

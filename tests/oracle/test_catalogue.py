@@ -1,4 +1,4 @@
-"""One test over every onchain family. `chaingym check` does the same on more seeds."""
+"""One test over every EVM family. `chaingym check` does the same on more seeds."""
 
 from contextlib import closing
 
@@ -17,7 +17,8 @@ from chaingym.protocols.tokens.families.send_eth import SendEth
 from chaingym.tasks.check import check_task
 from chaingym.tasks.onchain.family import Family
 
-each_family = pytest.mark.parametrize("task", select(["execute"]), ids=lambda task: task.id)
+TASKS = [task for task in select(["execute"]) if task.network != "solana"]
+each_family = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
 
 
 @each_family

@@ -8,7 +8,7 @@ from chaingym import Episode
 from chaingym.authoring.wording import RULES
 from chaingym.env.registry import select
 
-TASKS = select(["execute"])
+TASKS = [task for task in select(["execute"]) if task.network != "solana"]
 
 
 def masked(request):

@@ -170,7 +170,7 @@ def test_each_reference_passes_as_a_bundle_or_needs_more_than_one(task):
         try:
             episode.call("submit", bundle.reference_submission(episode))
         except Unsupported as error:
-            causes = ("signature", "has failed", "several chains", "a service signs")
+            causes = ("signature", "has failed", "several chains", "a service signs", "a Solana task")
             assert any(cause in str(error) for cause in causes)
         else:
             assert episode.grade().outcome == "pass"

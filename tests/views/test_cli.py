@@ -46,6 +46,7 @@ def test_list_and_show():
     assert [row["id"] for row in rows] == task_ids()
     family = {"id": "send-eth", "track": "execute", "language": None, "difficulty": "easy"}
     assert family | {"network": "ethereum", "instances": None} in rows
+    assert all(row["instances"] >= 1 for row in rows if row["track"] == "build")
     assert {row["network"] for row in rows if row["track"] != "execute"} == {None}
     shown = chaingym("show", "send-eth", "--seed", 7, "--param", "amount=1.5").stdout
     assert Episode("send-eth", 7, {"amount": "1.5"}).prompt in shown and '"amount": "1.5"' in shown

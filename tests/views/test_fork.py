@@ -53,8 +53,8 @@ def solved(task, seed=1, **settings):
 def test_every_reference_passes_through_a_flaky_node_which_gets_each_read_once(node):
     node.fault_rate = 0.03
     for task in select(["execute"]):
-        if task.network == "ethereum+base":
-            with pytest.raises(Unsupported, match="several chains"):
+        if task.network != "ethereum":
+            with pytest.raises(Unsupported, match=r"several chains|a Solana task"):
                 solved(task.id, fork_url=node.url)
             continue
         episode = solved(task.id, fork_url=node.url)

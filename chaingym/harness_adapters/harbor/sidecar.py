@@ -55,12 +55,13 @@ class Spec(Model):
 
 @app.command()
 def install() -> None:
-    """Fill the cache while the image is built, so that no trial waits for the world or the Solidity tools."""
-    with Episode("send-eth") as episode:
-        episode.call("lookup", {"query": "wallet"})
-        USERLAND.path()
-        for mount in (GUEST, *episode.instance.layout().toolchain.mounts):
-            mount.source()
+    """Fill the cache while the image is built, so that no trial waits for a world or a shell's tools."""
+    for task in ("send-eth", "solana-send-sol"):
+        with Episode(task) as episode:
+            episode.call("lookup", {"query": "wallet"})
+            USERLAND.path()
+            for mount in (GUEST, *episode.instance.layout().toolchain.mounts):
+                mount.source()
 
 
 @app.command()

@@ -130,6 +130,8 @@ class Chain:
         metas = transactions.accounts_of(tx, self.account)
         named = [*(meta.address for meta in metas), *transactions.tables_of(tx)]
         before = {address: self.account(address) for address in named}
+        for address in before.keys() & runtime.built_ins().keys():  # A program's code would make a pickle large.
+            before[address] = before[address]._replace(data=b"")
         if any(metas[each.program_id_index].address in LOADERS for each in tx.message.instructions):
             raise ToolError("No program can be deployed on this chain.")
         outcome = runtime.run(tx, before, self.slot + 1)

@@ -1,6 +1,7 @@
 """A task folder as a `Task`."""
 
 import inspect
+import math
 import os
 import pkgutil
 import random
@@ -44,6 +45,7 @@ class FolderTask(Task):
         draws = [self._draw(0, pin) for pin in ({}, *pins)]
         for params in {str(params): params for params in draws}.values():
             self._instance(content, self.runner, params).validate()
+        self.instances = self._count_instances()
 
     def _module(self, package: ModuleType, field: str, name: str) -> ModuleType:
         """Import the track or language that task.yaml names. A new one is added by adding a module of its name."""
@@ -56,6 +58,16 @@ class FolderTask(Task):
     def parameters(self) -> list[str]:
         spec = self.content.spec
         return [*spec.parameters, FLAWS] if spec.planted else list(spec.parameters)
+
+    def _count_instances(self) -> int:
+        """Count the choices of its parameters, each with every set of flaws that can be planted."""
+        spec = self.content.spec
+        count = math.prod(len(choices) for choices in spec.parameters.values())
+        if spec.planted:
+            params = self._draw(0, {})
+            flaws = self.content.changes("flaws", params, self.content.files("source", params))
+            count *= sum(math.comb(len(flaws), planted) for planted in set(spec.planted))
+        return count
 
     def toolchain(self) -> str:
         return self.runner.toolchain

@@ -45,7 +45,7 @@ class CreateToken(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "Nobody, not even me, should be able to mint more or freeze it. Give me the mint's address as your answer."
+        yield "Nobody, not even me, should be able to mint more or freeze it. Answer with the mint's address."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         new = [each for each in ledger.touched if isinstance(ledger.end.content(each), Mint)]
@@ -57,7 +57,7 @@ class CreateToken(Goal):
         token = SplToken("tokens", address or USDC.address, self.decimals, ledger.end.account(address).program)
         raw = self.supply * 10**self.decimals
         is_plain = set(mint.extensions) <= {"metadata_pointer", "token_metadata"}
-        found = f"It has {mint.decimals} decimals, the supply {mint.supply} and extensions {list(mint.extensions)}."
+        found = f"It has {mint.decimals} decimals, supply {mint.supply} and extensions {list(mint.extensions)}."
         yield Check("the token is as asked", is_plain and (mint.decimals, mint.supply) == (self.decimals, raw), found)
         held = ledger.balance(ledger.associated(token), token) if address else 0
         yield exactly("the wallet holds all of it", token, held, raw)
