@@ -6,6 +6,7 @@ import pickle
 
 import gymnasium as gym
 import pytest
+import requests
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from solders.address_lookup_table_account import AddressLookupTableAccount
@@ -157,6 +158,15 @@ def test_a_lookup_table_and_a_failure_that_lands_are_judged_and_replayed(tmp_pat
         moves = (record.moves[0].model_copy(update=change), *record.moves[1:])
         with pytest.raises(Refused, match=cause):
             replay(record.model_copy(update={"moves": moves}))
+
+
+def test_an_outside_agent_takes_a_step_with_each_transaction():
+    with paying() as episode, episode.rpc() as node:
+        raw = base64.b64encode(bytes(signed(episode, payment(episode)))).decode()
+        for method, params in [("getSlot", []), ("sendTransaction", [raw, {"encoding": "base64"}])]:
+            assert "result" in requests.post(node.url, json={"id": 1, "method": method, "params": params}).json()
+        assert node.env["PRIVATE_KEY"] == str(solana(episode).key) and len(episode.steps) == 1
+        assert episode.grade().reward == 1
 
 
 SOLANA_PY = """

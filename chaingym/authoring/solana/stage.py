@@ -1,6 +1,7 @@
 """What a Solana family's setup works with."""
 
 import struct
+from collections.abc import Mapping
 from random import Random
 
 from solders.hash import Hash
@@ -113,7 +114,7 @@ class Stage:
         return mint.authorities[role]
 
     def new_token(
-        self, decimals: int = 6, authority: str = ISSUER, can_freeze: bool = False, **extensions: dict[str, object]
+        self, decimals: int = 6, authority: str = ISSUER, can_freeze: bool = False, **extensions: Mapping[str, object]
     ) -> SplToken:
         """Create a Token-2022 mint with a made-up symbol. Each of `extensions` has the arguments that initialise it."""
         taken = [token.symbol for token in self._network.tokens.values()]

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from chaingym.env.network import NetworkSpec
+from chaingym.env.network import NetworkSpec, RpcAccess, Stepper
 from chaingym.env.options import Options
 from chaingym.env.sandbox.interface import RPC_PORT, Mount, Toolchain
 from chaingym.env.tools.tool import ShellAccess, Tool
 from chaingym.networks.solana.addresses import derive_key
 from chaingym.networks.solana.network import NAME, SolanaNetwork
 from chaingym.networks.solana.tools import TOOLS
+from chaingym.networks.stepping import SteppingEndpoint
 from chaingym.toolchain.pypi import Wheels
 
 WHEELS = Wheels("solana", "/opt/solana")
@@ -42,6 +43,12 @@ class SolanaSpec(NetworkSpec):
             "OTHER_KEYS": " ".join(map(str, network.other_keys)),
         }
         return ShellAccess(variables, Endpoint(network).answer)
+
+    def rpc_access(self, network: SolanaNetwork, stepper: Stepper) -> RpcAccess:
+        from chaingym.networks.solana.rpc import Endpoint  # It is slow to import.
+
+        endpoint = SteppingEndpoint(Endpoint(network), ["sendTransaction"], stepper)
+        return RpcAccess(endpoint.answer, str(network.key), "SOLANA_RPC_URL")
 
 
 SOLANA = SolanaSpec()

@@ -38,4 +38,5 @@ def load_family(id: str, name: str) -> SolanaFamily:
     """Load the one goal that the file of this name in `families` defines."""
     module = importlib.import_module(f"{__package__}.families.{name}")
     (goal,) = [each for _, each in inspect.getmembers(module, inspect.isclass) if each.__module__ == module.__name__]
+    assert issubclass(goal, Goal)
     return SolanaFamily(id, goal)

@@ -1,23 +1,18 @@
-"""The endpoint for an agent outside the sandbox. No `shell` call stands around its requests, so it takes the steps."""
+"""The EVM's endpoint for an agent outside the sandbox, which also lets a client wait for confirmations."""
 
 import threading
 from functools import cache
 from typing import Any
 
-import orjson
-
 from chaingym.env.network import Stepper
-from chaingym.env.tools.tool import Failure
-from chaingym.errors import InfrastructureError, UsageError
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.journal import Transaction
 from chaingym.networks.evm.network import EvmNetwork
-from chaingym.networks.evm.rpc import INVALID_PARAMS, NO_METHOD, REFUSED, Endpoint, error_reply, result_reply
+from chaingym.networks.evm.rpc import Endpoint
 from chaingym.networks.evm.rpc.methods import SENDING
 from chaingym.networks.evm.tools import transactions
+from chaingym.networks.stepping import SteppingEndpoint
 
-TOOL_PREFIX = "chaingym_"
-UNSCORED = -32603
 POLLS = 3  # how often a client must ask for the block number to be taken as waiting for confirmations
 CONFIRMATIONS = 12  # how many empty blocks it then gets
 
@@ -25,62 +20,18 @@ _STARTS_WAITING = {*SENDING, "eth_getTransactionReceipt"}
 _WHILE_WAITING = {"eth_blockNumber", "eth_getTransactionByHash", "eth_getBlockByNumber", "eth_getFilterChanges"}
 
 
-class OutsideEndpoint(Endpoint):
+class OutsideEndpoint(SteppingEndpoint):
     """Has the shell's methods, and `chaingym_TOOL` for each tool but `shell`. Every change that it makes is a step."""
 
     def __init__(self, network: EvmNetwork, stepper: Stepper) -> None:
-        super().__init__(network)
-        self._stepper = stepper
+        super().__init__(Endpoint(network), SENDING, stepper)
+        self._network = network
         self._counting = threading.Lock()
         self._polls: int | None = None  # how often it has asked for the block number, if it may be waiting
 
-    def _dispatch(self, id: Any, method: str, params: Any) -> bytes:
-        try:
-            if self._is_waiting(method):
-                self._confirm()
-            if method.startswith(TOOL_PREFIX):
-                return self._use_tool(id, method.removeprefix(TOOL_PREFIX), params)
-            if method in SENDING:
-                return self._send(id, method, params)
-            return self._read(id, method, params)
-        except (InfrastructureError, UsageError) as error:
-            return error_reply(id, UNSCORED, f"The episode cannot be scored, through no fault of yours: {error}")
-
-    def _read(self, id: Any, method: str, params: Any) -> bytes:
-        """A read is free. But an agent that our fault has left without an answer must not be given a reward."""
-        try:
-            return super()._dispatch(id, method, params)
-        except InfrastructureError as error:
-            fault = error
-
-        def fail() -> str:
-            raise fault
-
-        self._stepper.spend(method, {"params": params}, fail)
-        raise fault
-
-    def _send(self, id: Any, method: str, params: Any) -> bytes:
-        dispatch, replies = super()._dispatch, []
-
-        def send() -> str:
-            replies.append(dispatch(id, method, params))
-            reply = orjson.loads(replies[0])
-            if "error" in reply:
-                return Failure(f"Error: {reply['error']['message']}")
-            return orjson.dumps(reply["result"]).decode()
-
-        step = self._stepper.spend(method, {"params": params}, send)
-        return replies[0] if replies else error_reply(id, REFUSED, str(step))
-
-    def _use_tool(self, id: Any, name: str, params: Any) -> bytes:
-        if name.strip().lower() == "shell":
-            return error_reply(id, NO_METHOD, "The shell is not offered here.")
-        if isinstance(params, list):
-            if len(params) > 1:
-                return error_reply(id, INVALID_PARAMS, 'A tool takes one object, such as [{"seconds": 60}].')
-            params = params[0] if params else None
-        reply = self._stepper.call(name, params)
-        return result_reply(id, str(reply)) if reply.ok else error_reply(id, REFUSED, str(reply))
+    def _before(self, method: str) -> None:
+        if self._is_waiting(method):
+            self._confirm()
 
     def _is_waiting(self, method: str) -> bool:
         """Tell whether the client has done nothing but poll since it sent a transaction or asked for a receipt.

@@ -11,7 +11,6 @@ from solders.message import from_bytes_versioned
 from solders.transaction import VersionedTransaction
 
 from chaingym.errors import ToolError
-from chaingym.networks.jsonrpc import RpcError
 from chaingym.networks.solana import clock, runtime, transactions
 from chaingym.networks.solana.accounts import Account, Mint, Stake, TokenAccount, Vote, content, rent
 from chaingym.networks.solana.chain import Chain
@@ -32,13 +31,20 @@ from chaingym.networks.solana.rpc.params import (
 from chaingym.networks.solana.world import COMMISSION, MINIMUM_DELEGATION
 
 METHODS: dict[str, Callable[..., Any]] = {}
-_PREFLIGHT_FAILED = -32002
 _FINAL = {"confirmationStatus": "finalized"}
+
+
+class PreflightFailed(Exception):
+    """A transaction was not sent, because it failed in this `simulation`."""
+
+    def __init__(self, message: str, simulation: Json) -> None:
+        super().__init__(message)
+        self.simulation = simulation
 
 
 def _method(function: Callable[..., Any]) -> Callable[..., Any]:
     config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
-    METHODS[to_camel(function.__name__.lstrip("_"))] = validate_call(function, config=config)
+    METHODS[to_camel(function.__name__.lstrip("_"))] = validate_call(config=config)(function)
     return function
 
 
@@ -203,7 +209,7 @@ def _send_transaction(network: SolanaNetwork, text: str, config: Config = DEFAUL
     receipt = network.send(_transaction(text, config), preflight=not config.skip_preflight)
     if not receipt.ok and not (config.skip_preflight and receipt.can_land):
         message = f"Transaction simulation failed: {Renderer(network).error(receipt)}"
-        raise RpcError(_PREFLIGHT_FAILED, message, objects.simulation(receipt))
+        raise PreflightFailed(message, objects.simulation(receipt))
     return receipt.signature
 
 
