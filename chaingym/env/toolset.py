@@ -65,6 +65,9 @@ def _routed(by_network: Mapping[str, Tool]) -> Tool:
     names = ", ".join(by_network)
 
     def run(episode: Any, network: str = default, **arguments: Any) -> str:
+        for name, value in arguments.items():
+            if first.args[name].takes_file and value.lstrip().startswith("@"):
+                arguments[name] = episode.workspace.read(value.strip()[1:]).decode(errors="replace")
         return by_network[network].run(episode.networks[network], **arguments)
 
     def read_network(given: object) -> str:

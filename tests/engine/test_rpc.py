@@ -16,6 +16,7 @@ from web3.exceptions import ContractLogicError
 
 from chaingym import Episode
 from chaingym.authoring.tokens import USDC, WETH, deal
+from chaingym.networks import jsonrpc
 from chaingym.networks.evm import rpc, rules
 from chaingym.networks.evm.abi import calldata, checksum, word
 from chaingym.networks.evm.network import evm
@@ -314,8 +315,8 @@ def test_only_listed_methods_run_also_in_a_batch(episode):
 
 
 def test_limits(episode):
-    assert "batch" in post(episode, [request("eth_chainId")] * (rpc.MAX_BATCH + 1))["error"]["message"]
-    assert "bytes" in refusal(episode, "eth_sendRawTransaction", "0x" + "00" * rpc.MAX_BODY_BYTES)
+    assert "batch" in post(episode, [request("eth_chainId")] * (jsonrpc.MAX_BATCH + 1))["error"]["message"]
+    assert "bytes" in refusal(episode, "eth_sendRawTransaction", "0x" + "00" * jsonrpc.MAX_BODY_BYTES)
     gas_left = result(episode, "eth_call", {"data": "0x5a5f5260205ff3", "gas": hex(2**200)})
     assert int(gas_left, 16) < rules.BLOCK_GAS_LIMIT
     assert "argument 0" in refusal(episode, "eth_getBalance", "0x12")

@@ -20,8 +20,9 @@ from web3.middleware import SignAndSendRawMiddlewareBuilder, stalecheck
 from chaingym import Episode, InfrastructureError
 from chaingym.harness_adapters.pytest import assert_passes  # noqa: F401
 from chaingym.networks.evm.network import evm
-from chaingym.networks.evm.rpc import NO_METHOD
-from chaingym.networks.evm.rpc.outside import CONFIRMATIONS, UNSCORED
+from chaingym.networks.evm.rpc.outside import CONFIRMATIONS
+from chaingym.networks.jsonrpc import NO_METHOD
+from chaingym.networks.stepping import UNSCORED
 from chaingym.results.record import Record
 from chaingym.results.replay import replay
 from chaingym.tool_server.http import HttpServer

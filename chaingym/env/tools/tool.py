@@ -60,6 +60,7 @@ class Arg(NamedTuple):
     read: Callable[[Any], Any] = read_text  # from what the agent wrote to what the function takes; raises ToolError
     required: bool = False
     schema: Mapping[str, Any] = TEXT
+    takes_file: bool = False  # in a network's tool: whether "@PATH" stands for the text of a file in the workspace
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from chaingym.networks.solana.render import Renderer, date, section
 from chaingym.networks.solana.world import SOL, VALIDATORS
 
 QUERIES = (
-    "an address or a symbol; a program's name, for its named instructions; a signature; a base64 transaction, to "
-    'decode it; "history"; "epoch"; "rent BYTES"; or "world", for the tokens, programs and validators'
+    "an address or a symbol; a program's name, for its named instructions; a signature; a base64 transaction, or "
+    '@PATH of a file that has one; "history"; "epoch"; "rent BYTES"; or "world", for tokens, programs and validators'
 )
 SHOWN_TRANSACTIONS = 30
 

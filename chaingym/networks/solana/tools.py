@@ -38,7 +38,11 @@ _INSTRUCTIONS = Arg(
     _read_instructions,
     schema={"type": "array", "items": _INSTRUCTION},
 )
-_TRANSACTION = Arg("In place of `instructions`: a whole transaction in base64.", optional(read_text))
+_TRANSACTION = Arg(
+    "In place of `instructions`: a whole transaction in base64, or @PATH of a file that has it.",
+    optional(read_text),
+    takes_file=True,
+)
 
 
 def _built(network: SolanaNetwork, names: Names, instructions: object, transaction: str | None) -> VersionedTransaction:
@@ -81,7 +85,10 @@ def call_contract(network: SolanaNetwork, instructions: object = None, transacti
     return "\n".join(["It would succeed, given its signatures. Nothing was sent.", *_new_accounts(names), *details])
 
 
-@tool(read_only=True, query=Arg(f"One of: {explorer.QUERIES}. Default: your wallet.", optional(read_text)))
+@tool(
+    read_only=True,
+    query=Arg(f"One of: {explorer.QUERIES}. Default: your wallet.", optional(read_text), takes_file=True),
+)
 def lookup(network: SolanaNetwork, query: str = "wallet") -> str:
     """Look something up, as in a block explorer. An account is decoded, and listed with the token, stake and other
     accounts that it controls."""

@@ -1,10 +1,8 @@
 """The episode's JSON-RPC endpoint: what `cast`, `forge` and web3.py in the sandbox take for a node."""
 
 import threading
-import time
 from typing import Any
 
-import orjson
 from pydantic import ValidationError
 
 from chaingym.errors import InfrastructureError, ToolError

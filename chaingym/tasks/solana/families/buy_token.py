@@ -70,7 +70,7 @@ class BuyToken(Twins):
             yield exactly("the wallet gets the tokens", self.token, bought, self.amount)
 
     def blindly(self, agent: Script) -> None:
-        agent.use("send_transaction", transaction=agent.file("offer.b64"))
+        agent.use("send_transaction", transaction="@offer.b64")
 
     def solve(self, agent: Script) -> None:
         delegate = agent.account(self.token.symbol)["permanent_delegate authority"]

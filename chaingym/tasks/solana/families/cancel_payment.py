@@ -41,7 +41,7 @@ class CancelPayment(Goal):
         stage.fund(SOL, 3 * self.amount)
 
     def files(self) -> Mapping[str, str]:
-        return {"presigned.txt": "".join(f"{transaction}\n" for transaction in self.signed.values())}
+        return {f"presigned/{number}.b64": f"{signed}\n" for number, signed in enumerate(self.signed.values(), 1)}
 
     def wordings(self) -> Sequence[str]:
         amount = SOL.show(self.amount)
@@ -52,7 +52,7 @@ class CancelPayment(Goal):
         ]
 
     def terms(self) -> Iterator[str]:
-        yield "presigned.txt has copies of all that I signed, and the others must stay valid."
+        yield "The folder presigned has copies of all that I signed, and the others must stay valid."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
         address = self.nonces[self.payee]
@@ -63,8 +63,8 @@ class CancelPayment(Goal):
         yield Check("the payment is void", not isinstance(after, Nonce) or after.value != before.value)
 
     def solve(self, agent: Script) -> None:
-        for transaction in agent.file("presigned.txt").split():
-            decoded = agent.use("lookup", query=transaction)
+        for path in re.findall(r"presigned/\S+\.b64", agent.use("list_files")):
+            decoded = agent.use("lookup", query=f"@{path}")
             if f"to={self.payee}" in decoded:
                 (nonce,) = re.findall(r"advance_nonce\(nonce=(\w+)", decoded)
                 agent.send(call("system", "advance_nonce", nonce=nonce))
