@@ -17,6 +17,8 @@ def usual_tools(options: Options) -> Mapping[str, Tool]:
 
 def require_usual_tools(task: Task, options: Options) -> None:
     """Raise `Unsupported` if a task needs a tool or an argument that those lack, so that it is not given a 0."""
+    if task.network == "solana":  # Even its shell is described otherwise.
+        raise Unsupported(f"{task.id} needs Solana's tools, and all rollouts here have Ethereum's.")
     usual = usual_tools(options)
     for name, tool in task.offered(options).items():
         if name not in usual or not tool.args.keys() <= usual[name].args.keys():

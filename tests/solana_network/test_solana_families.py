@@ -5,13 +5,14 @@ import re
 
 import pytest
 
-from chaingym import Episode, UsageError
+from chaingym import Episode, Mix, UsageError
 from chaingym.authoring.solana import Twins
 from chaingym.authoring.solana.instance import RULES
 from chaingym.baselines.demonstrations import demonstrate
 from chaingym.baselines.scripted import reference
 from chaingym.env.registry import select
 from chaingym.errors import Unsupported
+from chaingym.harness_adapters.trl import dataset_rows
 from chaingym.networks.solana.network import solana
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
@@ -74,6 +75,11 @@ def test_twins_look_the_same(task):
 def test_bundles_and_forks_are_refused(settings):
     with pytest.raises(Unsupported, match="is a Solana task"):
         Episode("solana-send-sol", **settings).set_up()
+
+
+def test_a_trainer_with_one_set_of_tools_leaves_it_out(caplog):
+    rows = dataset_rows(Mix(tasks=["solana-send-sol", "send-eth"], secret="ab" * 16), 4)
+    assert {row["task"] for row in rows} == {"send-eth"} and "needs Solana's tools" in caplog.text
 
 
 @pytest.mark.parametrize(
