@@ -78,7 +78,7 @@ def test_bundles_and_forks_are_refused(settings):
 
 
 def test_a_trainer_with_one_set_of_tools_leaves_it_out(caplog):
-    rows = dataset_rows(Mix(tasks=["solana-send-sol", "send-eth"], secret="ab" * 16), 4)
+    rows = dataset_rows(Mix(tasks=["solana-send-sol", "send-eth"], secret="ab" * 16), 12)
     assert {row["task"] for row in rows} == {"send-eth"} and "needs Solana's tools" in caplog.text
 
 

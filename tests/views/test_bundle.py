@@ -168,6 +168,7 @@ def test_nothing_can_be_sent_or_signed_before_the_end():
 def test_each_reference_passes_as_a_bundle_or_needs_more_than_one(task):
     with Episode(task, 1, bundle=True) as episode:
         try:
+            episode.set_up()
             episode.call("submit", bundle.reference_submission(episode))
         except Unsupported as error:
             causes = ("signature", "has failed", "several chains", "a service signs", "a Solana task")
