@@ -57,7 +57,8 @@ class Episode:
         self.seed = read_seed(seed)
         self.options = Options.of(options, **settings).for_track(self.task.track)
         if self.options.tools:
-            require_known(self.options, self.task.offered(DEFAULTS))
+            lacking = [name for spec in self.task.networks for name in spec.lacks]
+            require_known(self.options, self.task.offered(DEFAULTS), lacking)
         self.terminal = False  # whether the shell stands in for the other tools, with its `tool` command
         self.is_rehearsal = False
         self.max_steps = self.options.max_steps or self.task.max_steps

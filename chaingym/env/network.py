@@ -73,6 +73,7 @@ class NetworkSpec(ABC):
     """A named chain that a task is played on. It gives each episode a `Network`, and the tools that act on it."""
 
     name: str
+    lacks: tuple[str, ...] = ()  # other chains' tools, which the option `tools` may name so that one list serves both
     shell_programs = "forge, cast, jq, and Python with web3.py"  # what the tool `shell` says that it has
 
     @abstractmethod

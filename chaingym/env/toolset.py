@@ -26,10 +26,10 @@ def tools_for(options: Options, networks: tuple[NetworkSpec, ...], own: tuple[To
     return {tool.name: tool for tool in tools if options.tools is None or tool.name in options.tools}
 
 
-def require_known(options: Options, known: Collection[str]) -> None:
-    """Raise `UsageError` if the option `tools` names one that is not among those `known`."""
+def require_known(options: Options, known: Collection[str], ignored: Collection[str] = ()) -> None:
+    """Raise `UsageError` if the option `tools` names one that is neither `known` nor `ignored`."""
     for name in options.tools or ():
-        if name not in known:
+        if name not in known and name not in ignored:
             raise UsageError(f"tools: there is no tool {name[:50]!r}. The tools are: {', '.join(known)}.")
 
 

@@ -121,6 +121,10 @@ def test_the_vector_environment_plays_it():
     envs.close()
 
 
+def test_a_list_of_tools_for_both_kinds_of_chain_is_taken():
+    assert list(paying(tools="lookup,sign_typed_data").tools) == ["lookup", "submit"]
+
+
 def test_a_refusal_keeps_the_case_of_base58():
     signature = str(addresses.derive_key("any").sign_message(b""))
     assert read_refused([f"the payee {PAYEE}", signature, "1" * 35]) == (PAYEE, signature, "1" * 35)

@@ -20,6 +20,7 @@ class SolanaSpec(NetworkSpec):
     """Solana, with its token, stake and other core programs. A task's workspace needs `TOOLCHAIN`."""
 
     name = NAME
+    lacks = ("sign_typed_data",)
     shell_programs = "jq, and Python with solders and solana-py"
 
     def open(self, label: str, options: Options) -> SolanaNetwork:
