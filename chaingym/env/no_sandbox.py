@@ -18,7 +18,7 @@ def playable_options(options: Options, offered: Iterable[str]) -> Options:
     if not cause:
         return options
     _warn(cause)
-    return options.but(tools=[name for name in offered if name != "shell"])
+    return options.but(tools=[name for name in options.tools or offered if name != "shell"])
 
 
 @cache
