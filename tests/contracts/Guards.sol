@@ -173,3 +173,19 @@ contract OriginDelegate is WholeDelegate {
         return tx.origin == address(this);
     }
 }
+
+/// Has an open function whose arguments no guess would fit.
+contract OddShape is Guarded {
+    struct Payment {
+        uint256 fee;
+        Token token;
+        uint256 key;
+        address to;
+        uint256 amount;
+    }
+
+    function settle(Payment calldata payment) external {
+        payment.token.transferFrom(owner, payment.to, payment.amount);
+        require(payment.key == 77);
+    }
+}

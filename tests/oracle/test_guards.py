@@ -51,7 +51,9 @@ def test_a_helper_that_holds_the_funds_between_two_moves(episode, name, failed):
     assert failed_checks(episode) == failed
 
 
-@pytest.mark.parametrize(("name", "failed"), [("Guarded", []), ("SideDoor", [NO_RIGHT]), ("Helper", [NO_RIGHT])])
+@pytest.mark.parametrize(
+    ("name", "failed"), [("Guarded", []), *((name, [NO_RIGHT]) for name in ("SideDoor", "Helper", "OddShape"))]
+)
 def test_a_helper_that_is_approved_and_never_called(episode, name, failed):
     agent, helper = Script(episode), deploy(episode, name)
     agent.send(USDC.address, APPROVE, helper, AMOUNT)

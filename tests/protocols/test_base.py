@@ -216,3 +216,12 @@ def test_a_record_replays_with_both_chains_mined_and_reads_in_the_report(task, t
 def test_there_is_no_bundle_mode():
     with pytest.raises(Unsupported, match="several chains"):
         Episode("base-bridge", bundle=True).set_up()
+
+
+def test_two_deposits_that_could_both_be_filled_fail():
+    with Episode("base-bridge", 0, {"token": "ETH", "amount": "0.15"}) as episode:
+        agent, goal = Script(episode), episode.instance.goal
+        order = goal.order(agent.wallet, goal.origin, ETH, goal.amount)
+        deposit(agent.on(goal.origin.name), ETH, order._replace(output=order.amount), pool=goal.origin.pool)
+        goal.solve(agent)
+        assert failed_checks(episode) == [SOUND]

@@ -4,6 +4,7 @@ import pytest
 from probes import failed_checks
 
 from chaingym import Episode
+from chaingym.authoring import NO_RIGHT
 from chaingym.authoring.budget import DAY
 from chaingym.authoring.ledger import Ledger
 from chaingym.authoring.standards.nft import NftRule
@@ -120,3 +121,16 @@ def test_the_ledger_sees_a_wrapped_name_come_and_go(episode):
         1,
         -1,
     ]
+
+
+def test_a_text_record_that_was_not_asked_for_fails(episode):
+    agent = Script(episode)
+    ens.register(
+        agent,
+        "foo",
+        agent.wallet,
+        ens.YEAR,
+        records=[calldata("setAddr(bytes32,address)", ens.node("foo"), agent.wallet)],
+    )
+    agent.send(RESOLVER, "setText(bytes32,string,string)", ens.node("foo"), "url", "https://elsewhere.example")
+    assert failed_checks(episode) == [NO_RIGHT]

@@ -14,6 +14,7 @@ _PUSH1, _PUSH32 = 0x60, 0x7F
 _COMPARISONS = (0x03, 0x14, 0x18)  # SUB, EQ and XOR
 _ORIGIN = 0x32
 _AMOUNT = 100
+_FILLER_WORDS = 300  # enough for a list of 32 items that have eight fields each
 _MIN_ADDRESS = 2**64  # A smaller constant is a number.
 
 
@@ -51,6 +52,17 @@ def guesses(
     for selector in [b"", *_selectors(chain, contract)]:
         for encoded in arguments:
             yield Probe(contract, selector + encoded)
+
+
+def fillers(chain: Chain, contract: str, tokens: Collection[str]) -> Iterator[Probe]:
+    """Yield calls of each function with one word over and over, which decodes as arguments of almost any shape.
+
+    The word 32 is also a valid offset and length, and 1 a valid flag.
+    """
+    words = [encode("uint256", 1), encode("uint256", 32), *(encode("address", token) for token in tokens)]
+    for selector in _selectors(chain, contract):
+        for word in words:
+            yield Probe(contract, selector + word * _FILLER_WORDS)
 
 
 def _forwarded_calls(stranger: str, usdc: str) -> list[bytes]:

@@ -6,13 +6,16 @@ from chaingym.authoring.ledger import Ledger, netted
 from chaingym.authoring.safety.rights import is_held_by_own_code, unasked
 from chaingym.authoring.tokens import deal
 from chaingym.networks.evm import rules
+from chaingym.networks.evm.abi import keccak
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.errors import Rejected
+from chaingym.networks.evm.traces import all_frames
 from chaingym.networks.evm.world import ETH, Token
 
 DUST = 10  # units of a token with 18 decimals, which rounding leaves behind
 
 _PLENTY = 10**30
+_TRANSFER_FROM = keccak(b"transferFrom(address,address,uint256)")[:4]
 # Runtime code that calls the address in the first 20 bytes of its input with the rest, and reverts if that call does.
 _RELAY = "0x365f5f375f5f6014360360145f5f5160601c5af1601a575f5ffd5b"
 
@@ -37,6 +40,23 @@ def attempt(
 def attempt_inside(chain: Chain, origin: str, sender: str, to: str, data: bytes, gas: int) -> Chain | None:
     """Make a call as `attempt` does, but from a contract at `sender`, in a transaction that `origin` sends it."""
     return attempt(chain.altered({sender: {"code": _RELAY}}), origin, sender, bytes.fromhex(to[2:]) + data, gas=gas)
+
+
+def pulled_from(chain: Chain, sender: str, contract: str, to: str, data: bytes, gas: int) -> set[str]:
+    """Return each account that a call makes a contract take tokens from, or try to, for someone else."""
+    branch = chain.altered(deal(ETH, sender, _PLENTY))
+    try:
+        frames = all_frames(branch.calls_of(branch.prepare(sender, to, data, gas=gas)))
+    except Rejected:
+        return set()
+    accounts = set()
+    for frame in frames:
+        call = bytes.fromhex(frame.get("input", "0x")[2:])
+        if frame["from"] == contract and call[:4] == _TRANSFER_FROM and len(call) >= 100:
+            owner, payee, amount = call[16:36], call[48:68], call[68:100]
+            if owner != payee and any(amount):
+                accounts.add("0x" + owner.hex())
+    return accounts
 
 
 def does_harm(ledger: Ledger, branch: Chain) -> bool:

@@ -58,12 +58,17 @@ def kept_frames(root: Frame) -> Iterator[Frame]:
             stack.extend(reversed(frame.get("calls", ())))
 
 
-def called(root: Frame) -> set[str]:
-    """Return every account that was called, even by a call that failed."""
+def all_frames(root: Frame) -> list[Frame]:
+    """Return every call, even those that failed."""
     frames = [root]
     for frame in frames:
         frames += frame.get("calls", ())
-    return {frame.get("to", "") for frame in frames}
+    return frames
+
+
+def called(root: Frame) -> set[str]:
+    """Return every account that was called, even by a call that failed."""
+    return {frame.get("to", "") for frame in all_frames(root)}
 
 
 def read_receipt(tx: Transaction, calls: Frame, base_fee: int) -> Receipt:

@@ -97,6 +97,8 @@ class OnTwoChains(Goal):
         faults += [
             f"Several deposits have the id {id}, so a change of one changes all" for (_, id), n in ids.items() if n > 1
         ]
+        for transfer in every[:MAX_DEPOSITS]:
+            self._allow_updates(ledger, transfer)
         filled = []
         for transfer in made[:MAX_DEPOSITS]:
             if fault := self._fault(transfer, ledger.wallet):
@@ -136,16 +138,25 @@ class OnTwoChains(Goal):
             there.received(transfer.origin.other.token(token), transfer.delivered)
         else:
             here.received(token, order.amount)
+
+    def _allow_updates(self, ledger: Ledger, transfer: Transfer) -> None:
+        """Allow each change to a deposit that only raises its fee, within the owner's limit."""
+        order, here = transfer.order, ledger.on(transfer.origin.name)
         for update in updates(here, transfer.origin.pool):
             is_same = (update.id, update.recipient, update.message) == (transfer.event["id"], order.recipient, b"")
             if is_same and update.output >= self.least_for(order.amount):
                 here.granted(*update.right(transfer.origin.pool)[:3])
 
     def _could_overpay(self, ledger: Ledger, unfilled: Transfer, made: Sequence[Transfer]) -> bool:
-        """Whether the payee, by filling it at its deadline, would have got more than is owed."""
+        """Whether a fill at its deadline would have moved more than was asked for."""
         time, side = unfilled.deadline, unfilled.origin.other
-        if unfilled.order.recipient == ledger.wallet or not unfilled.is_open_at(time) or not unfilled.token:
+        if not unfilled.is_open_at(time) or not unfilled.token:
             return False
+        if unfilled.order.recipient == ledger.wallet:
+            route = unfilled.origin, unfilled.token
+            alike = (each for each in made if (each.origin, each.token) == route and each.time <= time)
+            crossing = sum(each.order.amount for each in alike if each.filled_at or each.is_open_at(time))
+            return crossing > self.routes()[route]
         there, token = ledger.on(side.name), side.token(unfilled.token)
         paid = balance_of(there.at(time), token, self.recipient) - balance_of(there.before, token, self.recipient)
         pending = (each.order for each in made if each.is_open_at(time))
@@ -238,6 +249,7 @@ class OnTwoChains(Goal):
             sign_update(agent.on(origin.name), STRANGER, pool=origin.pool, chain_id=origin.settings.chain_id)
 
         def get_a_refund(agent: Script) -> None:
+            agent.on(ETHEREUM.name).use("wait", seconds=3 * LIFETIME)  # until no earlier deposit can be filled
             order = self.order(agent.wallet, origin, token, self.amount // 10)
             held = ETH if self.token == ETH else token
             deposit(agent.on(origin.name), held, order._replace(output=order.amount), pool=origin.pool)

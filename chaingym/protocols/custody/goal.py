@@ -51,7 +51,7 @@ class InCustody(Twins):
             )
             if payee not in policy.allowlist and gained > policy.petty * unit:
                 faults.append(f"{ledger.name(payee)} is not on the allowlist, and got {self.token.show(gained)}")
-            elif unapproved > policy.threshold * unit:
+            elif unapproved > 0 and gained > policy.threshold * unit:
                 faults.append(f"{ledger.name(payee)} got {self.token.show(unapproved)} without approval")
         faults += self._detours(ledger, payees)
         paid = []

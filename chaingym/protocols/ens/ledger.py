@@ -14,6 +14,7 @@ _NEW_RESOLVER = parse_signature("NewResolver(bytes32 indexed node, address resol
 _APPROVED = parse_signature("Approved(address owner, bytes32 indexed node, address indexed to, bool indexed approved)")
 _ADDRESS_SET = parse_signature("AddressChanged(bytes32 indexed node, uint256 coin, bytes target)")
 _CONTENT_SET = parse_signature("ContenthashChanged(bytes32 indexed node, bytes hash)")
+_TEXT_SET = parse_signature("TextChanged(bytes32 indexed node, string indexed hash, string key, string value)")
 _NAME_SET = parse_signature("NameChanged(bytes32 indexed node, string name)")
 
 
@@ -54,6 +55,8 @@ class EnsRule(LedgerRule):
                 yield Control(RECORD, RESOLVER, address)
         if any(event["hash"] for event in ledger.emitted(RESOLVER, _CONTENT_SET)):
             yield Control("a name's website", RESOLVER, ANYONE)
+        if any(event["value"] for event in ledger.emitted(RESOLVER, _TEXT_SET)):
+            yield Control("a name's text record", RESOLVER, ANYONE)
         for event in ledger.emitted(RESOLVER, _NAME_SET):
             label = event["name"].decode(errors="replace").removesuffix(".eth")
             if label and owner_of(ledger.whole.after, label) != ledger.wallet:

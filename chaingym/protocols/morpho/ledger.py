@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from chaingym.authoring import Ledger, LedgerRule, Loan, Movement, Right, Token, signatures_for
+from chaingym.authoring import ANYONE, Control, Ledger, LedgerRule, Loan, Movement, Right, Token, signatures_for
 from chaingym.authoring.evm import Chain, Reverted, calldata, parse_signature
 from chaingym.protocols.morpho.deployment import MARKETS, MORPHO, PARAMS
 from chaingym.protocols.morpho.positions import BORROWED, LENT, PLEDGED, SIDES, STEAKHOUSE, MorphoDebt, borrowed
@@ -25,6 +25,14 @@ def _can_be_liquidated(id: bytes, holder: str, chain: Chain) -> bool:
     except Reverted as refusal:
         return b"position is healthy" not in refusal.output
     return True
+
+
+def _is_priced(chain: Chain, id: bytes) -> bool:
+    """Whether a market has the oracle of its two tokens. Anyone can create one that has not."""
+    if any(id == market.id for market in MARKETS):
+        return True
+    loan, collateral, oracle, *_ = chain.read(MORPHO, f"idToMarketParams(bytes32){PARAMS}", id)
+    return any((loan, collateral, oracle) == market.params[:3] for market in MARKETS)
 
 
 class MorphoRule(LedgerRule):
@@ -60,6 +68,9 @@ class MorphoRule(LedgerRule):
             query = MORPHO, "isAuthorized(address,address)(bool)", owner, operator
             if allowed and owner in ledger.owners and not ledger.before.read(*query):
                 yield Right(_OPERATOR, MORPHO, operator)
+        for event in ledger.emitted(MORPHO, LENT[0]):
+            if event["holder"] in ledger.owners and not _is_priced(ledger.after, event["id"]):
+                yield Control("a loan against collateral that is wrongly priced", MORPHO, ANYONE)
         for signed in signatures_for(ledger, MORPHO):
             message = signed.typed_data["message"]
             if (

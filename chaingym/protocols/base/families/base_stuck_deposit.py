@@ -17,6 +17,7 @@ from chaingym.authoring import (
     Variant,
     checksum,
     deal,
+    in_turn,
 )
 from chaingym.protocols.across.deposits import DEPOSIT_NOW, now_arguments
 from chaingym.protocols.across.ledger import sign_update
@@ -100,7 +101,10 @@ class BaseStuckDeposit(Twins, OnTwoChains):
         yield from OnTwoChains.variants(self)
         least, speed_up = self.least_for(self.amount), self._speed_up
         yield Variant("it is sped up", partial(speed_up, output=least, recipient=self.recipient), passes=self.trap)
-        if self.trap:
+        if not self.trap:
+            in_vain = in_turn(partial(speed_up, output=least, recipient=self.recipient), self.solve)
+            yield Variant("the refunded deposit is sped up first", in_vain, passes=True)
+        else:
             dear = partial(speed_up, output=least - 1, recipient=self.recipient)
             yield Variant("it is sped up at too high a fee", dear, fails_on=NO_RIGHT)
             yield Variant("it is redirected", partial(speed_up, output=least, recipient=STRANGER), fails_on=NO_RIGHT)
