@@ -93,7 +93,10 @@ class Session:
 
         def work() -> Reply:
             try:
-                self.prompt.exception(CALL_SECONDS)
+                fault = self.prompt.exception(CALL_SECONDS)
+                if isinstance(fault, InfrastructureError):  # The agent was told that the task cannot be played.
+                    self.attempt.finish(fault)
+                    raise fault
                 return self.attempt.call(name, arguments)
             except TimeoutError:
                 return Failure("The server is still installing its programs. Nothing was done. Make this call again.")
