@@ -16,6 +16,7 @@ from chaingym.env.sandbox.start import sandboxes_on, why_no_sandbox
 from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.seeds import read_seed
 from chaingym.env.task import Params, Task
+from chaingym.env.tools.routing import joined
 from chaingym.env.tools.tool import Failure, Reply, ShellAccess, Step, Tool
 from chaingym.env.toolset import find_tool, require_known
 from chaingym.env.verdict import Check, Verdict, score
@@ -326,11 +327,14 @@ class Episode:
         return self._workspace
 
     def shell_access(self) -> ShellAccess:
-        """Return the way by which one shell command reaches the first network."""
+        """Return the way by which one shell command reaches the networks."""
         if not self.task.networks:
             return ShellAccess()
-        spec = self.task.networks[0]
-        return spec.shell_access(self.networks[spec.name])
+        first, *others = self.task.networks
+        access = first.shell_access(self.networks[first.name])
+        if not others:
+            return access
+        return joined(access, {spec.name: spec.shell_access(self.networks[spec.name]) for spec in others})
 
     def rpc_access(self, stepper: Stepper | None = None) -> RpcAccess | None:
         """Return the way by which an outside agent reaches the first network, if it has one.

@@ -80,7 +80,7 @@ class Task(ABC):
     id: str
     track: Track
     language: Language | None = None
-    networks: tuple[NetworkSpec, ...] = ()  # The first has the wallet, and is the one that the shell reaches.
+    networks: tuple[NetworkSpec, ...] = ()  # The first has the wallet, and is the one that the tools default to.
     tools: tuple[Tool, ...] = ()  # its own, which it offers beside the usual ones
     near_copy_of: str | None = None  # the family that a split into train and test must keep it with
     built_from: Sequence[str] = ()  # the families that it may have as legs

@@ -9,6 +9,7 @@ from chaingym.env.network import NetworkSpec
 from chaingym.env.options import Options
 from chaingym.env.reading import quote, read_text
 from chaingym.env.tools import control, files
+from chaingym.env.tools.routing import url_variable
 from chaingym.env.tools.shell import shell
 from chaingym.env.tools.tool import Arg, Tool, optional
 from chaingym.errors import ToolError, UsageError
@@ -20,6 +21,8 @@ UNPARSED_CALL = "<tool_call>"  # the name that a step has when the model's call 
 def tools_for(options: Options, networks: tuple[NetworkSpec, ...], own: tuple[Tool, ...] = ()) -> Mapping[str, Tool]:
     """Return the tools that these options offer, by name, for a task that has these networks and its `own` tools."""
     note = networks[0].shell_note(options) if networks else ""
+    for network in networks[1:]:
+        note += f" ${url_variable(network.name)} is the network {network.name}."
     programs = networks[0].shell_programs if networks else NetworkSpec.shell_programs
     described = shell.format(programs=programs, networks=note)
     tools = [control.get_task, *_network_tools(networks, options), described, *files.TOOLS, *own, control.submit]

@@ -63,6 +63,19 @@ def test_base_has_its_own_chain_id_and_addresses(episode):
     assert "of 2 gwei" in fee and "of 0.005 gwei" in fee
 
 
+def test_the_shell_reaches_both_chains(episode):
+    assert "$BASE_RPC_URL" in episode.tools["shell"].description
+    command = f"""set -e
+        cast send --rpc-url $BASE_RPC_URL --private-key $PRIVATE_KEY {episode.wallet} > /dev/null
+        cast send --private-key $PRIVATE_KEY {episode.wallet} > /dev/null
+        cast chain-id; cast chain-id --rpc-url $BASE_RPC_URL; cast chain-id --rpc-url ${{BASE_RPC_URL}}s 2>&1 || true"""
+    reply = episode.call("shell", {"command": command})
+    assert reply.startswith("Exit code 0.\n1\n8453\n") and "no such network" in reply
+    assert episode.move_order == ["base", "ethereum"]
+    bridge(episode)
+    assert episode.grade().outcome == "pass"
+
+
 def test_an_episode_on_one_chain_has_no_trace_of_the_other():
     with Episode("across-pay") as alone:
         assert list(alone.networks) == ["ethereum"] and "network" not in alone.tools["lookup"].args

@@ -91,6 +91,7 @@ def test_the_shell_has_no_key_and_a_key_from_elsewhere_sends_nothing(episode):
     request = json.dumps({"id": 1, "method": "eth_sendRawTransaction", "params": ["0x" + raw.hex()]})
     access = episode.shell_access()
     assert list(access.variables) == ["ETH_RPC_URL"] and b"A service holds" in access.answer(request.encode())
+    assert episode.rpc_access().private_key is None
     assert not network.moves and "PRIVATE_KEY" not in episode.tools["shell"].description
     assert not any("the key" in Episode("custody-pay", seed).request for seed in range(20))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from chaingym.env.network import RpcAccess, Stepper
 from chaingym.env.options import Options
 from chaingym.env.tools.tool import ShellAccess
 from chaingym.errors import ToolError
@@ -25,6 +26,9 @@ class KeylessSpec(EvmSpec):
     def shell_access(self, network: EvmNetwork) -> ShellAccess:
         variables, answer = super().shell_access(network)
         return ShellAccess({name: value for name, value in variables.items() if name != "PRIVATE_KEY"}, answer)
+
+    def rpc_access(self, network: EvmNetwork, stepper: Stepper) -> RpcAccess:
+        return super().rpc_access(network, stepper)._replace(private_key=None)
 
 
 def _refuse(tx: Transaction) -> None:

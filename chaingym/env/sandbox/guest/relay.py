@@ -10,6 +10,7 @@ from . import wire
 MAX_BODY = 4 * 2**20
 MAX_CONNECTIONS = 128
 MAX_LINE = 8192
+NETWORK_PATH = b"/network/"  # The host gets a path that starts so as a line before the body.
 
 
 class Relay:
@@ -79,8 +80,10 @@ class Relay:
 
 def _read_request(reader: io.BufferedReader) -> bytes | None:
     """The next body, or None if the connection is to be closed."""
-    if not reader.readline(MAX_LINE):
+    request_line = reader.readline(MAX_LINE)
+    if not request_line:
         return None
+    path = request_line.partition(b" ")[2].partition(b" ")[0]
     headers = {}
     while line := reader.readline(MAX_LINE).strip().lower():
         name, _, value = line.partition(b":")
@@ -101,7 +104,7 @@ def _read_request(reader: io.BufferedReader) -> bytes | None:
         if chunked:
             reader.readline(MAX_LINE)
         if not (chunked and size):
-            return bytes(body)
+            return (path + b"\n" if path.startswith(NETWORK_PATH) else b"") + body
 
 
 def _respond(connection: int, status: bytes, body: bytes) -> None:
