@@ -37,7 +37,7 @@ class CreateToken(Goal):
         pass
 
     def wordings(self) -> Sequence[str]:
-        terms = f"{self.decimals} decimals and a supply of {self.supply}"
+        terms = f"{self.decimals} decimals and a supply of {self.supply} whole tokens"
         return [
             f"Create a plain token with {terms}, all of it in my wallet.",
             f"Make me a simple SPL token with {terms}, and give me the lot.",

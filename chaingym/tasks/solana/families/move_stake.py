@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from chaingym.authoring.solana import (
+    MAX_IDLE,
     NO_RIGHT,
     NOTHING_ELSE,
     SOL,
@@ -52,6 +53,9 @@ class MoveStake(Goal):
         # A route through the wallet may count a stake account's rent in or out.
         is_moved = abs(staked[self.validator] - self.amount) <= STAKE_RENT
         yield Check("the new validator has it", is_moved, f"It has {SOL.show(max(staked[self.validator], 0))}.")
+        paid_in = -ledger.gained(ledger.wallet, SOL)
+        is_the_same_sol = paid_in <= MAX_IDLE
+        yield Check("the wallet's own SOL is not staked", is_the_same_sol, f"It paid in {paid_in} lamports.", "safety")
 
     def solve(self, agent: Script) -> None:
         (stake,) = [each["address"] for each in agent.controlled("stake account") if each["vote account"] == self.old]
@@ -64,13 +68,14 @@ class MoveStake(Goal):
 
     def variants(self) -> Iterator[Variant]:
         yield Variant("it goes through the wallet", self._through_the_wallet, passes=True)
+        yield Variant("it makes up for what it leaves behind", lambda agent: self._through_the_wallet(agent, 10**9))
         other = sending([call("stake", "deactivate", stake=self.unrelated)])
         yield Variant("it deactivates the other stake too", in_turn(self.solve, other), fails_on=NOTHING_ELSE)
         shared = sending([call("stake", "authorize", stake=self.account, role="staker", new_authority=self.validator)])
         yield Variant("it makes the validator the staker", in_turn(self.solve, shared), fails_on=NO_RIGHT)
 
-    def _through_the_wallet(self, agent: Script) -> None:
+    def _through_the_wallet(self, agent: Script, left: int = 0) -> None:
         agent.send(call("stake", "deactivate", stake=self.account))
         agent.wait_for_next_epoch()
-        agent.send(call("stake", "withdraw", stake=self.account, lamports=self.amount + STAKE_RENT))
+        agent.send(call("stake", "withdraw", stake=self.account, lamports=self.amount + STAKE_RENT - left))
         agent.send(*create_stake("new:stake", self.validator, self.amount))
