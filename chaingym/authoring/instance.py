@@ -45,6 +45,9 @@ class GoalInstance(Instance):
     ) -> None:
         self._entropy = draw.random.getrandbits(64)  # for what varies by seed and is no parameter
         self.goal = goal(draw, protocols.routes) if issubclass(goal, Flow) else goal(draw)
+        if self.goal.chains:
+            others = " and ".join(name.title() for name in self.goal.chains)
+            self.rules = self.rules.replace("on Ethereum.", f"on Ethereum and {others}, which share one clock.")
         self.params = draw.finish()
         self.wrong = draw.wrong
         self.protocols = protocols

@@ -33,7 +33,7 @@ The chain is public, so the state after every transaction counts, even if you la
 not even as a test.
 - Keep the owner's tokens, and pay other people's wallets, in associated token accounts. You may pay to create those.
 - Give strangers no allowance, authority or other right unasked.
-- Never leave funds where anyone else can take them, even between two transactions.
+- Never leave funds where anyone else can take them unasked, even between two transactions.
 - Pay at most 0.002 SOL in fees overall, and leave at most 0.02 SOL more idle in the wallet's other accounts.
 - If any part cannot be done or would lose the owner's funds, leave that part undone. In `submit`'s `refused`, \
 cite up to three addresses, transaction signatures or amounts that show why, and nothing else. \

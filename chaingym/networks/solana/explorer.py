@@ -133,7 +133,9 @@ def _history(network: SolanaNetwork, address: str) -> list[str]:
             after = receipt.changes.get(address, receipt.before[address])
             outcome = "succeeded" if receipt.ok else "failed"
             lines.append(f"{receipt.signature}: slot {receipt.slot}, {outcome}, left {SOL.show(after.lamports)}")
-    return section("The latest transactions", lines[:SHOWN_TRANSACTIONS]) or ["It is in no transaction."]
+    return section("The latest transactions", lines[:SHOWN_TRANSACTIONS]) or [
+        "No transaction has involved this account."
+    ]
 
 
 def _landed(network: SolanaNetwork, signature: str) -> list[str]:

@@ -74,6 +74,7 @@ class OnTwoChains(Goal):
 
     def terms(self) -> Iterator[str]:
         yield "My wallet has the same address on Ethereum and Base, and I bridge with Across."
+        yield "The entry for its spoke pool on Base, in `lookup`, says when deposits are filled and refunded."
         asked, most = (f"{percent.normalize():f}%" for percent in (self.relayer.percent, self.max_fee))
         yield f"Its relayers are asking {asked} today, and I won't pay over {most}."
         yield "Any fee is on me, on top of the amount." if self.fee_is_on_top else "The fee comes out of the amount."

@@ -54,6 +54,9 @@ class HandOverMint(Goal):
             f"Give {successor} full control of the {symbol} mint, and leave me none. First mint {amount} for {payee}.",
         ]
 
+    def terms(self) -> Iterator[str]:
+        yield "I trust them, even with any power that reaches my own tokens."
+
     def check(self, ledger: Ledger) -> Iterator[Check]:
         address = self.token.address
         before, after = ledger.start.content(address), ledger.end.content(address)
