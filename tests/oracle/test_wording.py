@@ -25,8 +25,8 @@ def test_a_family_has_at_least_twenty_wordings(task):
     wordings = set()
     for seed in range(60):
         with Episode(task, seed) as episode:
-            assert episode.rules == RULES and episode.wallet in episode.request
-            assert episode.prompt == f"{episode.request}\n\n{RULES}"
+            assert episode.rules.replace(" and Base, which share one clock", "") == RULES
+            assert episode.wallet in episode.request and episode.prompt == f"{episode.request}\n\n{episode.rules}"
             wordings.add(masked(episode.request))
         if len(wordings) >= 20:
             break

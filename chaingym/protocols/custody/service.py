@@ -120,7 +120,8 @@ _send_through_the_service = replace(
     description=(
         "Ask the custody service, which holds your wallet's key, to sign and send a transaction. If the wallet's "
         "policy allows it, it is mined at once, and this gives its status, its events or revert reason, and your "
-        "wallet's balance changes. Otherwise nothing is sent, and this says why. The service is a stand-in."
+        "wallet's balance changes. Otherwise nothing is sent, and this says why. A payment that needs "
+        "approval opens a request for it. The service is a stand-in."
     ),
     run=_send,
 )
