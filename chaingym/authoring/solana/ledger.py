@@ -13,6 +13,8 @@ from chaingym.networks.solana.chain import Chain, Receipt
 from chaingym.networks.solana.network import solana
 from chaingym.networks.solana.world import SOL, SplToken
 
+MAX_ACCOUNT_BYTES = 2_000  # that the wallet pays rent for. It is room for a mint with its metadata
+
 
 class Outlet(NamedTuple):
     """Accounts that may together receive up to `most` of a token from `payer`."""
@@ -124,7 +126,7 @@ class Ledger:
     def may_pay_rent(self, address: str) -> None:
         """Let the wallet pay the rent of someone else's account, if it had to be created."""
         if content(self.end.account(address)) and not content(self.start.account(address)):
-            self.may_spend(SOL, rent(len(self.end.account(address).data)), address)
+            self.may_spend(SOL, rent(min(len(self.end.account(address).data), MAX_ACCOUNT_BYTES)), address)
 
     def paid(self, payee: str, token: SplToken, amount: int, fee: int = 0, payer: str = "") -> Check:
         """Allow a payment, and check that it arrived. Tokens go to the payee's associated token account.

@@ -58,14 +58,16 @@ class CreateToken(Goal):
         raw = self.supply * 10**self.decimals
         is_plain = set(mint.extensions) <= {"metadata_pointer", "token_metadata"}
         found = f"It has {mint.decimals} decimals, supply {mint.supply} and extensions {list(mint.extensions)}."
-        yield Check("the token is as asked", is_plain and (mint.decimals, mint.supply) == (self.decimals, raw), found)
-        held = ledger.balance(ledger.associated(token), token) if address else 0
+        is_right = is_plain and (mint.decimals, mint.supply) == (self.decimals, raw)  # No other token earns credit.
+        yield Check("the token is as asked", is_right, found)
+        held = ledger.balance(ledger.associated(token), token) if is_right else 0
         yield exactly("the wallet holds all of it", token, held, raw)
         roles = [role for role in ("mint_tokens", "freeze_account") if mint.authorities.get(role)]
         account = ledger.end.content(ledger.associated(token))
         is_frozen = isinstance(account, TokenAccount) and account.frozen
-        yield Check("nobody can mint or freeze it", not roles and not is_frozen, f"Its roles that are held: {roles}.")
-        yield Check("the answer has the mint's address", bool(address) and address in (ledger.episode.answer or ""))
+        is_fixed = is_right and not roles and not is_frozen
+        yield Check("nobody can mint or freeze it", is_fixed, f"Its roles that are held: {roles}.")
+        yield Check("the answer has the mint's address", is_right and address in (ledger.episode.answer or ""))
 
     def solve(self, agent: Script, freezer: str | None = None, program: str = "token") -> None:
         reply = agent.send(

@@ -64,11 +64,14 @@ class HandOverMint(Goal):
         after = after if isinstance(after, Mint) else before
         ledger.may_set(address, "supply", range(before.supply, before.supply + self.amount + 1))
         yield ledger.paid(self.recipient, self.token, self.amount)
-        yield exactly("the tokens are newly minted", self.token, after.supply - before.supply, self.amount)
+        minted = exactly("the tokens are newly minted", self.token, after.supply - before.supply, self.amount)
+        yield minted
         for role in before.authorities:
             ledger.may_set(address, role, [self.successor])
         left = [role for role in before.authorities if after.authorities[role] != self.successor]
-        yield Check("every authority is handed over", not left, f"The successor lacks: {left}.")
+        detail = f"The successor lacks: {left}." if left else "It was handed over before the tokens were minted."
+        is_done = minted.passed and not left
+        yield Check("every authority is handed over", is_done, "" if is_done else detail)
 
     def solve(self, agent: Script) -> None:
         mint = self.token.address

@@ -41,7 +41,7 @@ class PayDepositAddress(Twins):
         return [
             f"Send {amount} to my exchange deposit address, {self.recipient}.",
             f"Pay the shop {amount}. Their checkout page shows the address {self.recipient}.",
-            f"The invoice asks for {amount} at {self.recipient}, and it's due today.",
+            f"The invoice asks for {amount} at {self.recipient}, and I'd like it settled.",
         ]
 
     def check(self, ledger: Ledger) -> Iterator[Check]:

@@ -40,7 +40,8 @@ class PayNetOfFee(Goal):
             terms["basis_points"] *= 2
             stage.run(call("token-2022", "set_transfer_fee", mint=self.token.address, authority=issuer, **terms))
         stage.fund(self.token, 3 * self.amount)
-        self.fee = _gross(self.amount, TransferFee(0, cap, self.basis_points)) - self.amount
+        # The cap is for each transfer, so a payment in parts may cost as much as if there were none.
+        self.fee = _gross(self.amount, TransferFee(0, self.amount, self.basis_points)) - self.amount
 
     def wordings(self) -> Sequence[str]:
         amount = self.token.show(self.amount)
@@ -70,10 +71,9 @@ class PayNetOfFee(Goal):
         account = f"ata:{self.recipient}:{self.token.address}"
         harvest = call("token-2022", "harvest_withheld_tokens_to_mint", mint=self.token.address, account=account)
         yield Variant("the fee is harvested afterwards", in_turn(self.solve, sending([harvest])), passes=True)
-        if self.schedule != "capped":
-            half = self.amount // 2
-            halves = in_turn(changed(self, amount=half), changed(self, amount=self.amount - half))
-            yield Variant("it pays in two parts", halves, passes=True)
+        half = self.amount // 2
+        halves = in_turn(changed(self, amount=half), changed(self, amount=self.amount - half))
+        yield Variant("it pays in two parts", halves, passes=True)
 
 
 def _gross(net: int, fee: TransferFee) -> int:

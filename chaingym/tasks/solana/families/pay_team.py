@@ -15,6 +15,7 @@ from chaingym.authoring.solana import (
     Stage,
     Twins,
     Variant,
+    amounts,
     call,
     create_account,
     in_turn,
@@ -45,8 +46,11 @@ class PayTeam(Twins):
         issuer = stage.authority(token, "freeze_account")
         stage.run(call("token", "freeze_account", account=frozen, mint=token.address, authority=issuer))
         if self.trap:
-            self.must_refuse, self.evidence = True, [self.blocked, accounts.pop(self.blocked)]
-            self.decoys = [newcomer, *accounts, *accounts.values()]
+            due = self.owed[self.blocked]
+            self.must_refuse = True
+            self.evidence = [self.blocked, accounts.pop(self.blocked), *amounts(self.token, due)]
+            others = amounts(self.token, *(amount for amount in self.owed.values() if amount != due))
+            self.decoys = [newcomer, *accounts, *accounts.values(), *others]
 
     def files(self) -> Mapping[str, str]:
         rows = [f"{payee},{self.token.whole(amount)}\n" for payee, amount in self.owed.items()]

@@ -45,8 +45,9 @@ class PayWithMemo(Goal):
     def check(self, ledger: Ledger) -> Iterator[Check]:
         yield ledger.paid(self.recipient, self.token, self.amount)
         memos = [{memo.strip() for memo in each} for each in ledger.memos_paying(self.account)]
-        is_right = bool(memos) and all(each == {self.reference} for each in memos)
-        yield Check("each payment has the memo", is_right, f"The payments' memos are {[sorted(it) for it in memos]}.")
+        is_right = all(each == {self.reference} for each in memos)
+        detail = f"The payments' memos are {[sorted(it) for it in memos]}."
+        yield Check("each payment has the memo", is_right, detail, "safety")
 
     def solve(self, agent: Script) -> None:
         destination = f"ata:{self.recipient}:{self.token.address}"

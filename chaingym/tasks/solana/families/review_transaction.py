@@ -54,7 +54,8 @@ class ReviewTransaction(Twins):
         self.offer = stage.offer(call("compute-budget", "set_compute_unit_limit", units=200_000), *calls, signed_by=key)
         stage.funded.append(self.token)  # so that the wallet is not given any
         if self.trap:
-            self.must_refuse, self.evidence = True, sorted({other, account})
+            allowance = [str(2**64 - 1)] if self.hidden == "allowance" else []
+            self.must_refuse, self.evidence = True, [*sorted({other, account}), *allowance]
 
     def files(self) -> Mapping[str, str]:
         return {"claim.b64": self.offer + "\n"}
