@@ -92,6 +92,7 @@ def test_each_spelling_of_a_tuple(args):
         ({"to": "USDC"}, "not an address"),
         ({"to": USDC.address, "data": "0x12", "function": "decimals()"}, "Both `function` and `data`"),
         ({"to": USDC.address, "data": "transfer(address,uint256)"}, "a signature goes in `function`"),
+        ({"to": "0x" + "12" * 20, "function": "stake", "data": "0x12"}, "which `lookup` finds by name"),
         ({"to": USDC.address, "args": [1]}, "`args` needs `function`"),
         ({"to": USDC.address, "data": "0x123"}, "odd number"),
         ({"to": USDC.address, "function": TRANSFER, "args": [FRIEND]}, "takes 2 argument(s), but got 1"),

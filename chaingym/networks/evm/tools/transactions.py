@@ -21,6 +21,7 @@ from chaingym.networks.evm.world import ETH, Contract
 MAX_SIGNATURE_CHARS = 4000
 _MAX_ARGS_CHARS = 4 * rules.MAX_DATA_BYTES
 
+_WHERE = "A `function` is called at its token's or protocol's address, which `lookup` finds by name."
 _DURATION = re.compile(r"([0-9_]+)(?:\.0+)?\s*([smhdw]|(?:sec|second|min|minute|hour|day|week)s?)?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -94,9 +95,9 @@ def send_transaction(
     if to is None and (function or not data):
         raise ToolError("`to` is missing. Leave it out only to deploy a contract, with its init code in `data`.")
     chain, wallet = network.chain, network.key.address
+    if to and function and to not in network.contracts and chain.code(to) == "0x":
+        raise ToolError(f"There is no contract at {to}, so nothing was sent. {_WHERE} To pay ETH, give only `value`.")
     signature, data = _encode(network.contracts.get(to or ""), function, args, data)
-    if to and signature and to not in network.contracts and chain.code(to) == "0x":
-        raise ToolError(f"There is no contract at {to}, so {signature.name} cannot be called. Nothing was sent.")
     tx = chain.prepare(
         wallet, to, data, value or 0, gas=gas_limit, max_fee=max_fee_per_gas, tip=max_priority_fee_per_gas
     )
@@ -114,9 +115,9 @@ def call_contract(
     """Call a contract as your wallet, without sending a transaction: read a value, get a quote or try a call out.
     Gives the decoded results. Nothing changes and no gas is paid."""
     chain, wallet, contract = network.chain, network.key.address, network.contracts.get(to)
+    if contract is None and (function or data) and int(to, 16) > 0xFF and chain.code(to) == "0x":
+        raise ToolError(f"There is no contract at {to}. {_WHERE}")
     signature, data = _encode(contract, function, args, data)
-    if contract is None and data and int(to, 16) > 0xFF and chain.code(to) == "0x":
-        raise ToolError(f"There is no contract at {to}.")
     if value and value > chain.balance(wallet):
         raise ToolError(f"`value` is more than the wallet's {ETH.show(chain.balance(wallet))}.")
     try:
