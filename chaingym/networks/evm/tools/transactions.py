@@ -97,7 +97,7 @@ def send_transaction(
     chain, wallet = network.chain, network.key.address
     if to and function and to not in network.contracts and chain.code(to) == "0x":
         raise ToolError(f"There is no contract at {to}, so nothing was sent. {_WHERE} To pay ETH, give only `value`.")
-    signature, data = _encode(network.contracts.get(to or ""), function, args, data)
+    _, data = _encode(network.contracts.get(to or ""), function, args, data)
     tx = chain.prepare(
         wallet, to, data, value or 0, gas=gas_limit, max_fee=max_fee_per_gas, tip=max_priority_fee_per_gas
     )
