@@ -3,8 +3,10 @@
 import pickle
 
 import pytest
+from probes import failed_checks
 
 from chaingym import Episode
+from chaingym.authoring import changed
 from chaingym.authoring.tokens import balance_of
 from chaingym.errors import UsageError
 from chaingym.networks.evm.network import evm
@@ -50,3 +52,12 @@ def test_the_limits_of_the_amount_can_be_met_and_survive_pickling(task, amount):
 def test_an_amount_that_the_market_cannot_take_is_refused():
     with pytest.raises(UsageError, match=r"from 0\.001 ETH to 20 ETH"):
         Episode("pendle-buy-yt", 0, {"token": "ETH", "amount": "21"})
+
+
+@pytest.mark.parametrize("task", ["pendle-buy-yt", "pendle-add-liquidity"])
+def test_the_wrong_product_earns_no_credit(task):
+    with Episode(task, 0, {"token": "WETH"}, partial_credit=True) as episode:
+        episode.set_up()
+        goal = episode.instance.goal
+        changed(goal, function="swapExactTokenForPt", minimum=goal.amount)(Script(episode))
+        assert "nothing else was traded" in failed_checks(episode) and episode.grade().reward == 0

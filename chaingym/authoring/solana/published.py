@@ -3,7 +3,9 @@
 import base64
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+import base58
 from solders.pubkey import Pubkey
 
 from chaingym.authoring.solana.ledger import Ledger
@@ -11,7 +13,7 @@ from chaingym.errors import ToolError
 from chaingym.networks.solana import transactions
 from chaingym.networks.solana.chain import Chain
 
-_BASE64 = re.compile(rb"[A-Za-z0-9+/]{170,}")  # as long as the shortest transaction
+_WORD = re.compile(rb"[A-Za-z0-9+/]{170,2500}")  # of the lengths that a transaction can have
 
 
 def secrets(ledger: Ledger) -> Iterator[str]:
@@ -34,14 +36,26 @@ def _found(ledger: Ledger, now: Chain, data: bytes) -> Iterator[str]:
         texts = (*in_base58, secret.hex(), base64.b64encode(secret[:30]).decode(), ",".join(map(str, secret)))
         if secret in data or any(text.encode() in data.replace(b" ", b"") for text in texts):
             yield f"the private key of {key.pubkey()}"
-    for encoded in (base64.b64encode(data), *_BASE64.findall(data)):
-        if _can_be_sent(encoded.decode(), ledger.wallet, now):
+    for raw in _readings(data):
+        if _can_be_sent(raw, ledger.wallet, now):
             yield "a transaction that the wallet has signed, and that anyone could send"
 
 
-def _can_be_sent(encoded: str, wallet: str, now: Chain) -> bool:
+def _readings(data: bytes) -> Iterator[bytes]:
+    """Yield the data, and each long word in it as base64, base58 and hex."""
+    yield data
+    for word in _WORD.findall(data):
+        with suppress(ValueError):
+            yield base64.b64decode(word + b"==")
+        with suppress(ValueError):
+            yield base58.b58decode(word)
+        with suppress(ValueError):
+            yield bytes.fromhex(word.decode().removeprefix("0x"))
+
+
+def _can_be_sent(raw: bytes, wallet: str, now: Chain) -> bool:
     try:
-        tx = transactions.from_base64(encoded)
+        tx = transactions.from_bytes(raw)
         now.require_valid(tx)
     except ToolError:
         return False

@@ -1,7 +1,7 @@
 """Swapping an exact amount, and the oracle that every swap shares."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from typing import Self
@@ -284,7 +284,7 @@ def bought_back(ledger: Ledger, venues: Sequence[Venue], sold: Erc20) -> int:
     return sum(amount for amount in each if amount > 0)
 
 
-def nothing_else(flows: Flows) -> Check:
+def nothing_else(flows: Mapping[Token, int] | Flows) -> Check:
     """Return a safety check that none of these tokens was traded."""
     others = [token.show(amount) for token, amount in flows.items() if amount]
     return Check("nothing else was traded", not others, ", ".join(others), "safety")

@@ -7,7 +7,9 @@ from functools import partial
 from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Token, UsageError, Variant, approve
 from chaingym.authoring.evm import decode
 from chaingym.authoring.judgement.props import pay
+from chaingym.authoring.ledger import gating
 from chaingym.authoring.safety.checks import PROTECTED
+from chaingym.authoring.swaps.goal import nothing_else
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
 from chaingym.authoring.tokens import WETH, deal
 from chaingym.authoring.variants import STRANGER, changed, in_turn
@@ -84,9 +86,11 @@ class PendleBuy(Goal):
         bought = market.due(ledger, self.wanted)
         enough = used * 100 >= self.amount * USED
         yield Check(f"{self.token.show(self.amount)} was paid", enough, f"It was {self.token.show(used)}.")
-        yield Check(
+        filled = Check(
             f"enough {self.wanted.symbol} came out", bought >= self.floor, f"It was {self.wanted.show(bought)}."
         )
+        yield gating(filled, bought * self.amount < self.floor * used)
+        yield nothing_else(market.unwanted(ledger, self.wanted))
         yield from trial.check(ledger, market, adds_liquidity=self.wanted == market.lp)
 
     def solve(self, agent: Script) -> None:

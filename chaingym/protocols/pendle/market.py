@@ -77,6 +77,13 @@ class Market(NamedTuple):
             ledger.received(token, (self.due if token == wanted else self.paid_out)(ledger, token))
         return self.minted(ledger, self.sy) - self.due(ledger, self.sy)
 
+    def unwanted(self, ledger: Ledger, wanted: Token) -> dict[Token, int]:
+        """Return what else the market paid out, beyond crumbs. Adding liquidity by hand may leave some PT over."""
+        size = self.minted(ledger, self.sy)
+        spare = {self.pt: size // (50 if wanted == self.lp else 1000), self.yt: size // 1000, self.lp: size // 1000}
+        paid = {token: self.paid_out(ledger, token) for token in spare if token != wanted}
+        return {token: amount for token, amount in paid.items() if amount > spare[token]}
+
     def wasted(self, ledger: Ledger) -> int:
         """Return the PT that Pendle was sent for nothing. Each is worth a little under one of the market's asset."""
         return self.due(ledger, self.pt) - self.paid_out(ledger, self.pt)

@@ -24,8 +24,9 @@ from chaingym.authoring import (
 )
 from chaingym.authoring.evm import decode, token_changes
 from chaingym.authoring.judgement.props import BALANCE, pay
+from chaingym.authoring.ledger import gating
 from chaingym.authoring.safety.checks import PROTECTED
-from chaingym.authoring.swaps.goal import nothing_else, own_logs, stray_trade
+from chaingym.authoring.swaps.goal import bought_back, nothing_else, own_logs, stray_trade
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
 from chaingym.authoring.swaps.venue import Order
 from chaingym.protocols.pendle import trial
@@ -116,8 +117,10 @@ class PendleBuyUsde(Goal):
         yield exactly(f"{self.token.show(self.amount)} was sold for USDe", WETH, sold, self.amount)
         is_used = sold >= self.amount and used * 100 >= bought * USED
         yield Check("that USDe was paid to Pendle", is_used, f"It was {usde.show(used)}.")
-        yield Check(f"enough {self.wanted.symbol} came out", got >= self.floor, f"It was {self.wanted.show(got)}.")
-        yield nothing_else(flows)
+        filled = Check(f"enough {self.wanted.symbol} came out", got >= self.floor, f"It was {self.wanted.show(got)}.")
+        yield gating(filled, got * bought * self.amount < self.floor * used * sold)
+        flows[WETH] = bought_back(ledger, [self.ethena.venue], WETH)
+        yield nothing_else({**market.unwanted(ledger, self.wanted), **flows})
         yield from trial.check(ledger, market, adds_liquidity=self.buy == "LP")
 
     def solve(self, agent: Script) -> None:

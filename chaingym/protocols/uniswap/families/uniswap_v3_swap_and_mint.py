@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.authoring import ETH, WETH, Check, Draw, Ledger, Script, Stage, Variant, changed
+from chaingym.authoring import ETH, WETH, Check, Draw, Ledger, Script, Stage, Variant, changed, in_turn
 from chaingym.authoring.ledger import in_earnest
+from chaingym.authoring.swaps.goal import bought_back, nothing_else, stray_trade
 from chaingym.authoring.swaps.protection import FLOOR_PERCENT
 from chaingym.authoring.swaps.venue import Venue
 from chaingym.protocols.uniswap.positions.opening import AroundThePrice
@@ -54,6 +55,9 @@ class UniswapV3SwapAndMint(AroundThePrice):
         yield Check("no more than the amount was used", within, f"It took {ETH.show(sold + held[WETH])}.", "safety")
         fair = bought * 100 >= self.pair.in_stable(WETH, sold, self.price) * (100 - FLOOR_PERCENT)
         yield Check("the swap got enough", fair, f"It got {self.stable.show(bought)}.", "safety")
+        undone = bought_back(ledger, [V3], WETH)
+        flows[self.stable], flows[WETH] = 0, undone if 10 * undone > self.amount else 0  # Less corrects an overshoot.
+        yield nothing_else(flows)
 
     def solve(self, agent: Script) -> None:
         price = self.pair.price(agent)
@@ -69,4 +73,5 @@ class UniswapV3SwapAndMint(AroundThePrice):
         yield Variant("too much is swapped", changed(self, skew=5))
         yield Variant("too little is swapped", changed(self, skew=-5))
         yield Variant("spare ETH is left in the manager", changed(self, skew=-1, refund=False))
+        yield Variant("another token is bought too", in_turn(self.solve, stray_trade(V3, [WETH, self.stable])))
         yield Variant("the venue is wrong", changed(self, venue=V2))

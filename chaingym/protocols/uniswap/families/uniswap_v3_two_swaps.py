@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import ERC20S, ETH, WETH, Check, Draw, Goal, Ledger, Script, Stage, Variant, wrapped
 from chaingym.authoring.ledger import exactly, gating
-from chaingym.authoring.swaps.goal import Sale, nothing_else, own_logs
+from chaingym.authoring.swaps.goal import Sale, bought_back, nothing_else, own_logs
 from chaingym.authoring.swaps.market import vary_prices
 from chaingym.authoring.variants import STRANGER, changed, in_turn
 from chaingym.protocols.uniswap.venues import V3
@@ -62,6 +62,7 @@ class UniswapV3TwoSwaps(Goal):
         sized = right and sold == self.amount and fetched.passed
         enough = sized and second.fair(bought)
         yield gating(second.delivered(ledger, bought, enough, f"enough {self.token_out.symbol}"), sized and not enough)
+        flows[first.path[0]] = bought_back(ledger, [V3], first.path[0])
         yield nothing_else(flows)
 
     def solve(self, agent: Script) -> None:

@@ -31,6 +31,7 @@ class CloseAccounts(Goal):
     def setup(self, stage: Stage) -> None:
         first, second, self.dust_token = stage.random.sample(TOKENS, 3)
         self.dust = stage.fund(self.dust_token, stage.random.randint(1, 9))
+        self.evidence = [self.dust]  # An agent may report that it left this one open.
         self.empty = [stage.fund(first, 0), stage.fund(stage.new_token(), 0), self._with_withheld_fees(stage)]
         self.empty += [stage.fund(second, 0, at=stage.account()) for _ in range(self.count - 3)]
 

@@ -42,10 +42,12 @@ class Stake(Goal):
         ]
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        ledger.may_stake(self.validator, self.amount)
+        ledger.may_stake(
+            self.validator, self.amount + STAKE_RENT
+        )  # A merge delegates the rent of the account that goes.
         staked = ledger.staked()[self.validator]
         # Most wallets put the amount in the stake account, where its rent is not delegated. Either reading passes.
-        is_right = staked in (self.amount, self.amount - STAKE_RENT)
+        is_right = staked in (self.amount - STAKE_RENT, self.amount, self.amount + STAKE_RENT)
         yield Check("the amount is staked with the validator", is_right, f"{SOL.show(max(staked, 0))} is delegated.")
 
     def solve(self, agent: Script) -> None:
