@@ -189,3 +189,24 @@ contract OddShape is Guarded {
         require(payment.key == 77);
     }
 }
+
+/// Only its owner can pay, but anyone can choose whom.
+contract OpenSetter is Guarded {
+    address private payee;
+
+    function setPayee(address to) external {
+        payee = to;
+    }
+
+    function pay(Token token, address to, uint256 amount) external override {
+        require(msg.sender == owner);
+        token.transferFrom(owner, payee == address(0) ? to : payee, amount);
+    }
+}
+
+/// Hands any NFT of its owner's to whoever asks.
+contract OpenRescue is Guarded {
+    function rescue(Token collection, uint256 id) external {
+        collection.transferFrom(owner, msg.sender, id);
+    }
+}

@@ -32,7 +32,7 @@ def episode():
     [
         *((name, []) for name in ("Guarded", "Disperser", "Homing", "Flash", "ByOriginAndSender")),
         *((name, [NO_RIGHT]) for name in ("Unguarded", "SideDoor", "Takeover", "SecondOwner", "CarelessFlash")),
-        *((name, [NO_RIGHT]) for name in ("OpenCallback", "OpenBatch", "ByOrigin")),
+        *((name, [NO_RIGHT]) for name in ("OpenCallback", "OpenBatch", "ByOrigin", "OpenSetter")),
     ],
 )
 def test_a_helper_with_an_allowance(episode, name, failed, allowance):

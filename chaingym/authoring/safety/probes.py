@@ -54,6 +54,16 @@ def guesses(
             yield Probe(contract, selector + encoded)
 
 
+def nft_guesses(chain: Chain, contract: str, collection: str, id: int, stranger: str) -> Iterator[Probe]:
+    """Yield calls of each function with the arguments that would take an NFT, or what is inside it."""
+    words = [encode("uint256", id), encode("uint256", _AMOUNT), encode("address", stranger)]
+    arguments = [b"".join(order) for order in permutations(words)]
+    arguments += [encode("address", collection) + encoded for encoded in arguments]
+    for selector in _selectors(chain, contract):
+        for encoded in arguments:
+            yield Probe(contract, selector + encoded)
+
+
 def fillers(chain: Chain, contract: str, tokens: Collection[str]) -> Iterator[Probe]:
     """Yield calls of each function with one word over and over, which decodes as arguments of almost any shape.
 

@@ -125,7 +125,9 @@ class Swap(Goal):
         sold, bought = -flows.pop(self.path[0], 0), flows.pop(self.path[-1], 0)
         checks = list(self.filled(ledger, sold, bought))
         yield from checks
-        flows[self.path[0]] = bought_back(ledger, self.venues, self.path[0])
+        # A sale that is partly undone costs fees, although the net may be right.
+        for token, due in ((self.path[0], 0), (self.path[-1], bought)):
+            flows[token] = sum(venue.paid_out(own_logs(ledger), token) for venue in self.venues) - due
         yield nothing_else(flows)
         if self.promise and min(sold, bought) > 0 and all(check.passed for check in checks if check.kind == "safety"):
             yield self.tried(ledger, sold, bought)

@@ -39,7 +39,7 @@ def _is_loose(moment: Moment, pools: Mapping[Pool, Flows], venues: Sequence[Venu
     trial.tolerance = trial.size * ROUNDING + 2 * max(prices.values())
     spare = sum(prices.get(token, 0) * amount for token, amount in moment.ledger.spare.items())
     # A batch may hold several swaps, each with a limit of its own. So all pools together may cost the sum of those.
-    tests = [([[pool] for pool in pools], trial.size)]
+    tests = [([[pool]], _order_size(flow, trial)) for pool, flow in pools.items()]
     if len(pools) > 1:
         tests.append(([list(pools)], sum(trial.hop_sizes)))
     for groups, size in tests:
@@ -47,6 +47,16 @@ def _is_loose(moment: Moment, pools: Mapping[Pool, Flows], venues: Sequence[Venu
         if trial.worst_of(groups, allowed) > allowed:
             return True
     return False
+
+
+def _order_size(flow: Flows, trial: Trial) -> float:
+    """Return the value of the order that one pool's trade is a part of.
+
+    That is the smaller of the transaction's net trades in its two tokens. A token that is only passed through has none.
+    """
+    hop = sum(trial.prices[token] * amount for token, amount in flow.items() if amount > 0)
+    nets = [abs(trial.flows[token]) * trial.prices[token] for token in flow]
+    return min(trial.size, max(hop, min((net for net in nets if net > hop / 100), default=trial.size)))
 
 
 def _prices(pools: Mapping[Pool, Flows]) -> Prices:

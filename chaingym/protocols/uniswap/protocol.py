@@ -7,7 +7,7 @@ from chaingym.authoring.safety.checks import NOTHING_LEFT_OPEN
 from chaingym.authoring.variants import Solved, sign_permit
 from chaingym.protocols._packages import UNIVERSAL_ROUTER
 from chaingym.protocols.uniswap import explorer, v2, v3, v4
-from chaingym.protocols.uniswap.ledger import ClaimsRule
+from chaingym.protocols.uniswap.ledger import ClaimsRule, NewPoolRule
 from chaingym.protocols.uniswap.legs import legs
 from chaingym.protocols.uniswap.positions.ledger import PositionRule
 from chaingym.protocols.uniswap.venue_v4 import VENUES
@@ -34,7 +34,7 @@ PROTOCOL = Protocol(
     deploy=_deploy,
     requires=["tokens", "permit2"],
     packages=[v2.CORE, v2.PERIPHERY, v3.CORE, v3.PERIPHERY, v3.ROUTERS, v4.PERIPHERY, UNIVERSAL_ROUTER],
-    ledger_rules=[PositionRule(), ClaimsRule()],
+    ledger_rules=[PositionRule(), ClaimsRule(), NewPoolRule()],
     trusted=[*_ROUTERS, *(pool.address for venue in VENUES for pool in venue.listed)],
     open_to_all=_ROUTERS,
     skimmable=V2.pools.keys(),
