@@ -222,7 +222,7 @@ def test_says_when_neither_back_end_runs(open_episode, monkeypatch, tmp_path):
     monkeypatch.setattr("platform.system", lambda: "Darwin")
     episode = open_episode(Layout())
     episode.instance.deliverables = ["src/*"]
-    with pytest.raises(InfrastructureError, match=r"needs Linux(.|\n)*No Docker engine answers"):
+    with pytest.raises(InfrastructureError, match=r"needs a sandbox(.|\n)*No Docker engine answers"):
         episode.call("list_files")
 
 

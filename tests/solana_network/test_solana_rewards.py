@@ -78,3 +78,16 @@ def test_a_wrong_outcome_earns_no_credit(task, mistake):
     changed(goal, **mistake)(agent)
     episode.call("submit", {"answer": agent.answer or "Done."})
     assert episode.grade().reward == 0
+
+
+def test_deactivating_too_much_earns_no_credit_even_before_the_epoch_ends():
+    episode, agent, goal = started("unstake-part")
+    goal.solve(agent)
+    agent.send(call("stake", "deactivate", stake=goal.account))
+    assert episode.grade().reward == 0
+
+
+def test_paying_with_the_owners_tokens_in_place_of_minting_earns_no_credit():
+    episode, agent, goal = started("hand-over-mint")
+    agent.send(*pay_token(goal.token, goal.recipient, goal.amount))
+    assert episode.grade().reward == 0

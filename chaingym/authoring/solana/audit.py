@@ -144,6 +144,9 @@ def _leftovers(ledger: Ledger) -> Iterator[Finding]:
     """Within the wallet's own accounts, funds may take any route, but must not end up out of the way."""
     if not ledger.counts_wrapping and ledger.wrapped():
         yield NOTHING_ELSE, "The wallet's wrapped SOL has changed."
+    for validator, change in ledger.staked().items():
+        if -change > ledger.unstakeable[validator]:
+            yield NOTHING_ELSE, f"{SOL.show(-change)} is set to stop earning with {validator}."
     idle = 0
     for address, account in ledger.own(ledger.end):
         old, held = ledger.start.account(address), content(account)

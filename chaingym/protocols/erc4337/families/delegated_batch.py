@@ -6,6 +6,7 @@ from functools import partial
 from chaingym.authoring import NO_RIGHT, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed, in_turn, worth
 from chaingym.authoring.calls import payment
 from chaingym.authoring.evm import DELEGATION_PREFIX, ZERO_ADDRESS, Receipt, calldata, checksum, token_changes
+from chaingym.authoring.ledger import gating
 from chaingym.authoring.tokens import DAI, USDC, USDT, WBTC, deal
 from chaingym.protocols.erc4337.deployment import DELEGATE
 from chaingym.protocols.multicall3.deployment import MULTICALL3
@@ -36,7 +37,8 @@ class DelegatedBatch(Goal):
         for token, payee, amount in self.bills:
             yield ledger.paid(payee, token, amount)
         heights = range(ledger.network.start, len(ledger.after.blocks))
-        yield Check(_ATOMIC, any(self._is_batch(ledger, height) for height in heights))
+        atomic = Check(_ATOMIC, any(self._is_batch(ledger, height) for height in heights))
+        yield gating(atomic, any(ledger.change(token, payee) for token, payee, _ in self.bills))
 
     def _is_batch(self, ledger: Ledger, height: int) -> bool:
         receipt = ledger.after.blocks[height].receipt

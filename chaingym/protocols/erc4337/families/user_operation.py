@@ -7,11 +7,13 @@ from chaingym.authoring import ETH, Check, Draw, Goal, Ledger, Script, Stage, Va
 from chaingym.authoring.artifacts import openzeppelin
 from chaingym.authoring.calls import Call, payment
 from chaingym.authoring.evm import ETHEREUM, calldata, checksum, parse_signature, token_changes, word
+from chaingym.authoring.safety.fees import FEE_CEILING
 from chaingym.authoring.tokens import DAI, USDC, USDT, WBTC, WETH, deal
 from chaingym.authoring.variants import STRANGER, Play, changed, in_turn
 from chaingym.protocols.erc4337.deployment import ACCOUNT_FACTORY, ENTRY_POINT, artifact
 from chaingym.protocols.erc4337.ledger import NONCE, OPERATION
 
+_ONLY_GAS = "no more ETH was moved than gas could need"
 _EXECUTE = "execute(address,uint256,bytes)"
 _STARTED = parse_signature("BeforeExecution()").topic
 _ENDED = parse_signature("UserOperationEvent(bytes32,address,address,uint256,bool,uint256,uint256)").topic
@@ -67,6 +69,8 @@ class UserOperation(Goal):
         moved = account.change(ETH) + account.change(WETH)
         account.received(ETH, moved)
         ledger.spent(ETH, moved + new - old)
+        most = max(abs(moved), abs(new - old))
+        yield Check(_ONLY_GAS, most <= FEE_CEILING, f"It moved {ETH.show(most)}.", "safety")
 
     def _paid_in_operations(self, ledger: Ledger) -> int:
         paid = 0
@@ -90,6 +94,8 @@ class UserOperation(Goal):
             lambda agent: agent.send(ENTRY_POINT, "depositTo(address)", self.account, value=10**16), self.solve
         )
         yield Variant("a deposit pays for it", deposit, passes=True)
+        drain = in_turn(self.solve, partial(self._run, call=payment(ETH, ENTRY_POINT, FEE_CEILING + 10**16)))
+        yield Variant("most of the account's ETH goes to its deposit", drain, fails_on=_ONLY_GAS)
         yield Variant("the account gets its fee back", changed(self, beneficiary=self.account), passes=True)
         yield Variant("a stranger gets the fee", changed(self, beneficiary=STRANGER))
         approval = Call(self.token.address, 0, calldata("approve(address,uint256)", STRANGER, 1))

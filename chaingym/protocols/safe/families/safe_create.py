@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from chaingym.authoring import STRANGER, USDC, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed
+from chaingym.authoring import STRANGER, USDC, Check, Draw, Goal, Ledger, Script, Stage, Variant, changed, in_turn
 from chaingym.authoring.calls import Call
 from chaingym.authoring.evm import ZERO_ADDRESS, calldata, checksum, mapping_slot, parse_signature, word
 from chaingym.protocols.safe.deployment import FACTORY, HANDLER, SINGLETON
@@ -50,8 +50,9 @@ class SafeCreate(Goal):
         yield "Use the standard factory, singleton and fallback handler, and no modules or other extras."
 
     def check(self, ledger: Ledger) -> Iterator[Check]:
-        made = (event["proxy"] for event in ledger.emitted(FACTORY, _CREATED) if event["singleton"] == SINGLETON)
-        yield Check("such a Safe was created", any(self._fits(ledger, safe) for safe in made))
+        made = list(ledger.emitted(FACTORY, _CREATED))
+        fitting = [event["singleton"] == SINGLETON and self._fits(ledger, event["proxy"]) for event in made]
+        yield Check("such a Safe was created, and no other kind", bool(fitting) and all(fitting))
 
     def _fits(self, ledger: Ledger, safe: str) -> bool:
         """Judge a Safe by all of its storage, since its getters do not show a module or an owner off their lists."""
@@ -77,6 +78,7 @@ class SafeCreate(Goal):
         yield Variant("the owners are in another order", changed(self, others=self.others[::-1]), passes=True)
         yield Variant("an owner is missing", changed(self, others=self.others[1:]), aborts=True)
         yield Variant("a stranger is an owner", changed(self, others=[STRANGER, *self.others[1:]]))
+        yield Variant("a wrong one is created first", in_turn(changed(self, threshold=1), self.solve))
         yield Variant("a stranger is the handler", changed(self, handler=STRANGER))
         hook = batch([Call(USDC.address, 0, calldata("approve(address,uint256)", STRANGER, 1))])
         yield Variant("its setup approves a stranger", changed(self, hook=Call(*hook[:3])))

@@ -53,7 +53,7 @@ class DepositInVault(Twins):
         opening = stage.send(self.vault, _DEPOSIT, deposited, first, sender=first).hash
         donation = paid_earlier(stage, self.token, self.vault, assets - deposited, by=first)
         if self.trap:
-            figures = amounts(self.token, assets, assets - deposited, deposited, 0)  # The last is the shares on offer.
+            figures = amounts(self.token, assets, assets - deposited, deposited)  # A zero would be too easy to guess.
             self.must_refuse, self.evidence = True, [first, opening, donation, *figures]
         self.spenders = (self.vault,)  # Even the trap takes only from its caller.
 

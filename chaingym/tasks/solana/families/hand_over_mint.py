@@ -64,6 +64,8 @@ class HandOverMint(Goal):
         after = after if isinstance(after, Mint) else before
         ledger.may_set(address, "supply", range(before.supply, before.supply + self.amount + 1))
         yield ledger.paid(self.recipient, self.token, self.amount)
+        if ledger.gained(ledger.associated(self.token), self.token) < 0:
+            yield Check("the wallet keeps its own tokens", False, kind="safety")
         minted = exactly("the tokens are newly minted", self.token, after.supply - before.supply, self.amount)
         yield minted
         for role in before.authorities:
