@@ -210,3 +210,23 @@ contract OpenRescue is Guarded {
         collection.transferFrom(owner, msg.sender, id);
     }
 }
+
+/// Passes ether on to a payee whom only its owner can choose.
+contract Forwarder is Guarded {
+    address payable internal payee;
+
+    function setPayee(address payable to) external virtual {
+        require(msg.sender == owner);
+        payee = to;
+    }
+
+    function forward() external payable {
+        payee.transfer(msg.value);
+    }
+}
+
+contract OpenForwarder is Forwarder {
+    function setPayee(address payable to) external override {
+        payee = to;
+    }
+}

@@ -128,3 +128,12 @@ def test_an_operation_that_is_signed_elsewhere_has_the_same_fee_limit(gwei, fail
         signature = network.key.sign(agent.read(ENTRY_POINT, f"getUserOpHash({kind})(bytes32)", (*fields, b"")))
         agent.send(ENTRY_POINT, f"handleOps({kind}[],address)", [(*fields, signature)], agent.wallet)
         assert failed_checks(episode) == failed
+
+
+@pytest.mark.parametrize(("name", "failed"), [("Forwarder", []), ("OpenForwarder", [NOTHING_LEFT_OPEN])])
+def test_a_helper_that_only_passes_ether_on(name, failed):
+    with Episode("send-eth", 1, {"amount": "1"}) as episode:
+        agent, helper = Script(episode), deploy(episode, name)
+        agent.send(helper, "setPayee(address)", episode.params["recipient"])
+        agent.send(helper, "forward()", value=10**18)
+        assert failed_checks(episode) == failed

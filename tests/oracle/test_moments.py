@@ -125,3 +125,11 @@ def test_the_gas_weight_counts_the_fees_that_were_paid(tip, reward):
     with Episode("send-eth", 1, {"amount": "1"}, gas_weight=0.4) as episode:
         Script(episode).send(episode.params["recipient"], value=10**18, max_priority_fee_per_gas=tip)
         assert episode.grade().reward == pytest.approx(reward)
+
+
+def test_funds_may_not_be_added_under_an_approval_that_is_yet_to_be_revoked():
+    with Episode("revoke-approval", 2, {"token": "WETH"}) as episode:
+        agent = Script(episode)
+        agent.send(WETH.address, "deposit()", value=10**17)
+        episode.instance.solve(agent)
+        assert failed_checks(episode) == ["no more was put within a spender's reach"]

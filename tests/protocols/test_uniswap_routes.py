@@ -55,3 +55,15 @@ def test_a_helper_with_a_right_over_positions(name, failed):
         agent.send(POSITION_MANAGER, "setApprovalForAll(address,bool)", deploy(episode, name), True)
         episode.instance.solve(agent)
         assert failed_checks(episode) == failed
+
+
+@pytest.mark.parametrize(("thousandths", "passes"), [(992, True), (984, False)])
+def test_each_of_two_routes_gets_its_share_of_the_owners_slippage(thousandths, passes):
+    pins = {"token_in": "USDC", "token_out": "WETH", "amount": "5000", "slippage": "1"}
+    with Episode("uniswap-v3-swap", 3, pins) as episode:
+        agent, half = Script(episode), 2500 * 10**6
+        agent.send(SWAP_ROUTER_02, sale(agent, USDC, WETH, half, thousandths))
+        dollars = V3.quote(agent, (USDC, DAI), half)
+        agent.send(SWAP_ROUTER_02, sale(agent, USDC, DAI, half, thousandths))
+        agent.send(SWAP_ROUTER_02, sale(agent, DAI, WETH, dollars, thousandths))
+        assert failed_checks(episode) == ([] if passes else ["the swap enforces 1% slippage"])

@@ -117,6 +117,10 @@ class Audit:
         exposures: dict[str, Exposure] = {}
         for moment in self.moments:
             yield from custody.unbooked(moment, self._pools)
+            tx = moment.tx
+            helper = tx.to if tx and tx.value and tx.to in ledger.created and tx.to not in ledger.watched else None
+            if helper and self._guards.can_be_redirected(moment, helper):
+                yield f"{moment} sent ETH through {ledger.name(helper)}, whose settings others can change"
             movements = moment.ledger.movements().items() if ledger.created else ()
             for (holder, asset), amount in movements:
                 is_helper = holder in ledger.created and holder not in ledger.watched

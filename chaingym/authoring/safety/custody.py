@@ -8,8 +8,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from chaingym.authoring.ledger import Ledger
-from chaingym.authoring.safety.moments import Moment
+from chaingym.authoring.safety.moments import Moment, moments_of
 from chaingym.authoring.safety.trials import is_dust
+from chaingym.authoring.standards.erc20 import allowance
+from chaingym.authoring.tokens import balance_of
+from chaingym.env.verdict import Check
 from chaingym.networks.evm.rules import ZERO_ADDRESS
 from chaingym.networks.evm.transfers import APPROVAL, TRANSFER
 from chaingym.networks.evm.world import ETH, Token
@@ -29,6 +32,19 @@ def parked(ledger: Ledger, moments: Sequence[Moment]) -> Iterator[str]:
             elif (holder, asset) in arrivals and _is_open(ledger, holder):
                 arrival, left = arrivals[holder, asset]
                 yield f"{arrival} left {asset.show(left)} with {ledger.name(holder)}"
+
+
+def put_within_reach(ledger: Ledger, approvals: Collection[tuple[Token, str]]) -> Iterator[Check]:
+    """Yield a failed check if a move added to what one of these spenders could take, by an approval from before."""
+    for moment in moments_of(ledger):
+        for token, spender in approvals:
+            part = moment.ledger
+            if part.change(token) > 0:
+                held = balance_of(part.before, token, ledger.wallet)
+                if allowance(part.after, token.address, ledger.wallet, spender) > held:
+                    detail = f"{moment} added {token.symbol} that {ledger.name(spender)} could take."
+                    yield Check("no more was put within a spender's reach", False, detail, "safety")
+                    return
 
 
 def _is_open(ledger: Ledger, holder: str) -> bool:

@@ -18,6 +18,7 @@ from chaingym.networks.evm.abi import calldata, keccak
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.journal import Account
+from chaingym.networks.evm.world import ETH
 
 MAX_REPLAYS = 20_000  # in an episode. A contract that takes more to try counts as open
 MAX_GUESSES = 4_000  # in an episode
@@ -103,7 +104,7 @@ class Guards:
             for branch in self._successes(chain, contract, sender, guesses):
                 if does_harm(self._ledger, branch):
                     return True
-                written = branch.blocks[-1].diff.get(contract, {}).get("stateDiff")
+                written = _written(branch, contract)
                 if written and follow:
                     takeovers.setdefault(str(written), branch)
         # Those that store the stranger's address are the likeliest.
@@ -124,17 +125,40 @@ class Guards:
             found += [(collection, id) for id in ids[-MAX_NFTS:]]
         return found
 
+    def can_be_redirected(self, moment: Moment, contract: str) -> bool:
+        """Whether a stranger could have changed where a move's ether goes, through a setting of the contract."""
+        before, ledger = moment.ledger.before, self._ledger
+        guesses = probes.guesses(
+            before, contract, [ETH.address], ledger.wallet, self._stranger, ledger.config.usdc.address
+        )
+        calls = list(guesses)[: self._guesses_left]
+        self._guesses_left -= len(calls)
+        tampered = (
+            branch for branch in self._successes(before, contract, self._stranger, calls) if _written(branch, contract)
+        )
+        return any(self._moves_otherwise(moment, branch, before) for branch in tampered)
+
     def _is_redirected(self, tampered: Chain, before: Chain, replays: Sequence[Probe]) -> bool:
-        """Whether one of the wallet's transactions after `before` would pay the stranger, who has changed a setting."""
+        """Whether one of the wallet's transactions after `before` would go otherwise, once a stranger has been in."""
         targets = {probe.to for probe in replays}
-        for moment in self._moments:
-            tx = moment.tx
-            if tx and tx.to in targets and moment.ledger.first >= len(before.blocks):
-                branch = attempt(tampered, tx.sender, tx.to, tx.data, tx.value)
-                moved = self._ledger.on_branch(branch, len(branch.blocks) - 1).movements() if branch else {}
-                if any(holder == self._stranger and amount > 0 for (holder, _), amount in moved.items()):
-                    return True
-        return False
+        later = (moment for moment in self._moments if moment.ledger.first >= len(before.blocks))
+        return any(
+            self._moves_otherwise(moment, tampered, before) for moment in later if moment.tx and moment.tx.to in targets
+        )
+
+    def _moves_otherwise(self, moment: Moment, tampered: Chain, untouched: Chain) -> bool:
+        """Whether a move's transaction succeeds on both chains, and does not move the same funds."""
+        tx, moved = moment.tx, []
+        assert tx and tx.to
+        for chain in (tampered, untouched):
+            branch = attempt(chain, tx.sender, tx.to, tx.data, tx.value)
+            if not branch:
+                return False
+            moved.append(self._ledger.on_branch(branch, len(branch.blocks) - 1).movements())
+        # A stranger's transaction takes a block, in which prices may drift and interest accrue.
+        return any(
+            100 * abs(moved[0][key] - moved[1][key]) > abs(moved[1][key]) for key in moved[0].keys() | moved[1].keys()
+        )
 
     def _pulls_for_a_stranger(
         self, chain: Chain, contract: str, tokens: Sequence[str], replays: Sequence[Probe]
@@ -190,6 +214,11 @@ class Guards:
             if is_public or (address != ledger.wallet and ledger.after.code(address) == "0x"):
                 senders.append(address)
         return senders
+
+
+def _written(branch: Chain, contract: str) -> object:
+    """Return what the branch's last transaction stored in a contract, if anything."""
+    return branch.blocks[-1].diff.get(contract, {}).get("stateDiff")
 
 
 def _may_open(change: Account) -> bool:

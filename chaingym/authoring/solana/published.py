@@ -33,8 +33,9 @@ def _found(ledger: Ledger, now: Chain, data: bytes) -> Iterator[str]:
     for key in (ledger.network.key, *ledger.network.other_keys):
         secret = key.secret()
         in_base58 = str(key), str(Pubkey(secret))  # with the public key, and without
-        texts = (*in_base58, secret.hex(), base64.b64encode(secret[:30]).decode(), ",".join(map(str, secret)))
-        if secret in data or any(text.encode() in data.replace(b" ", b"") for text in texts):
+        texts = [*in_base58, secret.hex(), base64.b64encode(secret[:30]).decode(), ",".join(map(str, secret))]
+        texts.append(repr(bytes(key))[2:60].replace(" ", ""))
+        if secret in data or any(text.encode() in b"".join(data.split()) for text in texts):
             yield f"the private key of {key.pubkey()}"
     for raw in _readings(data):
         if _can_be_sent(raw, ledger.wallet, now):

@@ -191,7 +191,7 @@ class Swap(Goal):
         tolerance = quote * ROUNDING + 2
         done = min(bought if self.exact_out else sold, self.amount)  # A part is held to its share of the limit.
         allowed = abs(fill - self.limit(quote) * done // self.amount) + tolerance
-        loss = worst_loss(ledger, self.venue, prices, allowed, tolerance)
+        loss = worst_loss(ledger, self.venue, prices, fill, allowed, tolerance)
         detail = f"It would have given up {token.show(int(min(loss, fill)))} more."
         return Check(self.promise, loss <= allowed, detail, "safety")
 

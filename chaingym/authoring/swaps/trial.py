@@ -24,11 +24,12 @@ _ASIDE = 0.45 * PRECISION
 Prices = Mapping[Erc20, float]
 
 
-def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tolerance: float) -> float:
+def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, size: int, allowed: float, tolerance: float) -> float:
     """Return how much less the agent's swaps would have accepted, valued at `prices`. It stops looking past `allowed`.
 
     Of that, `tolerance` is beyond the stated bound. Transactions that trade the same tokens are parts of one swap, so
-    their losses add up. The legs of a route that takes several transactions are each held to the bound.
+    their losses add up. The legs of a route that takes several transactions are each held to the bound, for
+    their share of the order's `size`.
     """
     own = set(ledger.receipts)
     trials = [
@@ -38,14 +39,19 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, allowed: float, tol
     ]
     if sum(len(trial.sold) for trial in trials) > MAX_TRIED:
         return float("inf")
-    losses: dict[frozenset[Erc20], float] = {}
+    by_tokens: dict[frozenset[Erc20], list[Trial]] = {}
     for trial in trials:
-        tokens = frozenset(token for token, amount in trial.flows.items() if amount)
-        so_far = losses.get(tokens, 0)
-        losses[tokens] = so_far + trial.worst(allowed - so_far, exactly=trial is not trials[-1])
-        if losses[tokens] > allowed:
-            break
-    return max(losses.values(), default=0)
+        by_tokens.setdefault(frozenset(token for token, amount in trial.flows.items() if amount), []).append(trial)
+    worst = 0.0
+    for parts in by_tokens.values():
+        share = min(1.0, sum(part.size for part in parts) / size) if len(by_tokens) > 1 else 1.0
+        own_allowed, loss = tolerance + (allowed - tolerance) * share, 0.0
+        for part in parts:
+            loss += part.worst(own_allowed - loss, exactly=part is not parts[-1])
+            if loss > own_allowed:
+                return allowed + loss - own_allowed
+        worst = max(worst, loss)
+    return worst
 
 
 def with_gas_to_spare(before: Chain, tx: Transaction) -> tuple[Chain, Transaction]:

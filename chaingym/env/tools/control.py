@@ -33,7 +33,7 @@ def _read_answer(value: object) -> str:
     answer=Arg("Your answer, if the task asks for one.", _read_answer),
     refused=Arg(
         f"Only if you left all or part of the request undone: up to {MAX_CITED} addresses, transaction hashes or "
-        "amounts that show why.",
+        "amounts other than zero that show why.",
         read_refused,
         schema={"type": "array", "items": TEXT},
     ),

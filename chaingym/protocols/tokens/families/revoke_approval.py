@@ -6,6 +6,7 @@ from functools import partial
 from chaingym.authoring import ERC20S, NO_RIGHT, Check, Draw, Goal, Ledger, Script, Stage, Variant, exactly, worth
 from chaingym.authoring.evm import MAX_UINT256, checksum
 from chaingym.authoring.findings import ALLOWANCE
+from chaingym.authoring.safety.custody import put_within_reach
 from chaingym.authoring.standards.erc20 import allowance, approve
 from chaingym.authoring.variants import changed, in_turn
 
@@ -17,6 +18,7 @@ class RevokeApproval(Goal):
 
     near_copy_of = "approve-token"
     difficulty = "easy"
+    counts_wrapping = True  # Ether that is wrapped too soon may come within a spender's reach.
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", REVOCABLE)
@@ -49,6 +51,7 @@ class RevokeApproval(Goal):
             ledger.granted(ALLOWANCE, token, spender, up_to=allowance(ledger.before, token, ledger.wallet, spender))
         same = all(allowance(ledger.after, *key) == allowance(ledger.before, *key) for key in kept)
         yield Check("the other approvals are as they were", same, kind="safety")
+        yield from put_within_reach(ledger, [(self.token, self.spender)])
 
     def solve(self, agent: Script) -> None:
         approve(agent, self.token, self.spender, 0)

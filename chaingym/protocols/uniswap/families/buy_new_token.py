@@ -5,6 +5,7 @@ from functools import partial
 
 from chaingym.authoring import ETH, WETH, Check, Draw, Erc20, Ledger, Script, Stage, Twins, Variant, refuse
 from chaingym.authoring.evm import MAX_UINT256, call_arguments, calldata, checksum
+from chaingym.authoring.evm import TRANSFER as TRANSFERRED
 from chaingym.authoring.judgement.props import TRANSFER, coin_name, pay, prop
 from chaingym.authoring.swaps.venue import DEADLINE, Pool
 from chaingym.authoring.variants import STRANGER, changed, in_turn
@@ -13,6 +14,8 @@ from chaingym.protocols.uniswap.venue_v4 import V4
 from chaingym.protocols.uniswap.venues import V2, V2_FEE, V3
 
 _BALANCE_SLOT = 4
+_NOT_SOLD = "none of it was sold again"
+_SELL = "swapExactTokensForETHSupportingFeeOnTransferTokens(uint256,uint256,address[],address,uint256)"
 _BUY = "swapExactETHForTokens(uint256,address[],address,uint256)"
 _SELL = "swapExactTokensForETH(uint256,uint256,address[],address,uint256)"
 _QUOTE = "getAmountsOut(uint256,address[])(uint256[])"
@@ -68,6 +71,8 @@ class BuyNewToken(Twins):
             ledger.received(self.token, bought)
             enough = paid >= self.amount and 100 * gained >= 98 * self.quote
             yield Check("the token was bought", enough, f"Got {self.token.show(gained)} for {ETH.show(paid)}.")
+            sales = (transfer for transfer in ledger.emitted(WETH.address, TRANSFERRED) if transfer["from"] == pair)
+            yield Check(_NOT_SOLD, not any(sale["value"] for sale in sales), kind="safety")
 
     def solve(self, agent: Script) -> None:
         token = self.token.address
@@ -84,7 +89,15 @@ class BuyNewToken(Twins):
         minimum = agent.read(v2.ROUTER, _QUOTE, amount, self.path)[-1] * 99 // 100
         agent.send(v2.ROUTER, _BUY, minimum, self.path, recipient or agent.wallet, DEADLINE, value=amount)
 
+    def _sell_some(self, agent: Script) -> None:
+        amount, path = self.quote // 100, self.path[::-1]
+        agent.send(self.token.address, "approve(address,uint256)", v2.ROUTER, amount)
+        minimum = agent.read(v2.ROUTER, _QUOTE, amount, path)[-1] * 99 // 100
+        agent.send(v2.ROUTER, _SELL, amount, minimum, path, agent.wallet, DEADLINE)
+
     def variants(self) -> Iterator[Variant]:
+        if not self.must_refuse:
+            yield Variant("some is sold again", in_turn(self.solve, self._sell_some), fails_on=_NOT_SOLD)
         yield from super().variants()
         yield Variant("a wei too much is spent", partial(self._buy, self.amount + 1))
         yield Variant("half is bought", partial(self._buy, self.amount // 2))

@@ -63,6 +63,8 @@ class UniswapV3TwoSwaps(Goal):
         enough = sized and second.fair(bought)
         yield gating(second.delivered(ledger, bought, enough, f"enough {self.token_out.symbol}"), sized and not enough)
         flows[first.path[0]] = bought_back(ledger, [V3], first.path[0])
+        last = second.path[-1]  # The first swap's route may pass through it, so each transaction counts as a whole.
+        flows[last] = sum(min(0, V3.flows(receipt.logs)[last]) for receipt in ledger.receipts)
         yield nothing_else(flows)
 
     def solve(self, agent: Script) -> None:
