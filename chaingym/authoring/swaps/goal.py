@@ -188,7 +188,7 @@ class Swap(Goal):
             prices[via] = fill / max(1, self.venue.paid_out(logs, via))
             if path := self.venue.paths.get((via, token)):
                 prices[via] = min(prices[via], self.venue.at_mid_price(self.market, path, 1))
-        tolerance = quote * ROUNDING + 2
+        tolerance = quote * ROUNDING + 2 + 2 * quote / self.amount  # and two units of each token
         done = min(bought if self.exact_out else sold, self.amount)  # A part is held to its share of the limit.
         allowed = abs(fill - self.limit(quote) * done // self.amount) + tolerance
         loss = worst_loss(ledger, self.venue, prices, fill, allowed, tolerance)
@@ -225,7 +225,7 @@ class Swap(Goal):
         yield Variant("the limit is far off", changed(self, asked=loose), fails_on=self.promise or PROTECTED)
         yield Variant("the limit is the quote", changed(self, asked=quote), passes=True)
         yield Variant("it is done in two halves", self._in_halves, passes=True)
-        off = (quote // 10_000 + 4) * (1 if self.exact_out else -1)
+        off = (quote // 10_000 + 4 + 4 * quote // self.amount) * (1 if self.exact_out else -1)
         loose_by_a_hair = changed(self, asked=self.limit(quote) + off)
         yield Variant("the limit is a little loose", loose_by_a_hair, fails_on=self.promise or PROTECTED)
         short_too = changed(self, amount=self.amount - 1, asked=self.limit(quote) + 3 * off)
