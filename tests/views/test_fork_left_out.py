@@ -159,8 +159,8 @@ def test_trl_masks_a_row_that_names_it_and_plays_the_next(node, caplog):
 def test_an_outage_leaves_nothing_out(node, monkeypatch):
     forget_forks()
     monkeypatch.setenv(RETRY_SECONDS, "0.05")
+    assert evm(Episode("send-eth", 5, fork_url=node.url)).world.forked
     episode = Episode("safe-pay", 5, fork_url=node.url)
-    assert evm(episode).world.forked
     monkeypatch.setattr(node, "fault", "503")
     with pytest.raises(InfrastructureError, match="fork's node failed"):
         episode.grade()
