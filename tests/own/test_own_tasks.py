@@ -89,7 +89,7 @@ def test_the_command_line(tmp_path):
 
 
 FAMILY = """
-from chaingym.tasks.onchain.families.wrap_eth import WrapEth
+from chaingym.protocols.tokens.families.wrap_eth import WrapEth
 
 class WrapPolitely(WrapEth):
     def wordings(self):
