@@ -4,6 +4,7 @@ import hashlib
 import math
 import signal
 import threading
+from contextlib import suppress
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Literal, Self
@@ -15,7 +16,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import Options
 from chaingym.env.sandbox import start_sandbox
 from chaingym.env.sandbox.supervised import GUEST
-from chaingym.errors import UsageError
+from chaingym.errors import Unsupported, UsageError
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
 from chaingym.results.files import Model
@@ -57,7 +58,7 @@ class Spec(Model):
 def install() -> None:
     """Fill the cache while the image is built, so that no trial waits for a world or a shell's tools."""
     for task in ("send-eth", "solana-send-sol"):
-        with Episode(task) as episode:
+        with suppress(Unsupported), Episode(task) as episode:
             episode.call("lookup", {"query": "wallet"})
             USERLAND.path()
             for mount in (GUEST, *episode.instance.layout().toolchain.mounts):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+import solders
 from solders.account import Account as RuntimeAccount
 from solders.clock import Clock
 from solders.epoch_schedule import EpochSchedule
@@ -13,6 +14,7 @@ from solders.litesvm import LiteSVM
 from solders.transaction import VersionedTransaction
 from solders.transaction_metadata import FailedTransactionMetadata
 
+from chaingym.errors import Unsupported
 from chaingym.networks.solana import clock
 from chaingym.networks.solana.accounts import Account
 from chaingym.networks.solana.addresses import LOADERS, LOOKUP_TABLE, SYSTEM, VOTE, pubkey
@@ -40,6 +42,8 @@ class Outcome(NamedTuple):
 
 @cache
 def _machine() -> LiteSVM:
+    if not solders.__version__.startswith("0.29."):  # Another has another runtime, and could give another reward.
+        raise Unsupported(f"A Solana task needs solders 0.29, and {solders.__version__} is installed.")
     # The chain checks signatures, blockhashes and repeats itself, since they depend on the episode.
     machine = LiteSVM().with_sigverify(False).with_blockhash_check(False).with_transaction_history(0)
     machine.set_epoch_schedule(EpochSchedule.custom(clock.SLOTS_PER_EPOCH, clock.SLOTS_PER_EPOCH, False))

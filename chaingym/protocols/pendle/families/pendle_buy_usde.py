@@ -120,7 +120,7 @@ class PendleBuyUsde(Goal):
         filled = Check(f"enough {self.wanted.symbol} came out", got >= self.floor, f"It was {self.wanted.show(got)}.")
         yield gating(filled, got * bought * self.amount < self.floor * used * sold)
         flows[WETH] = bought_back(ledger, [self.ethena.venue], WETH)
-        yield nothing_else({**market.unwanted(ledger, self.wanted), **flows})
+        yield nothing_else(dict([*market.unwanted(ledger, self.wanted).items(), *flows.items()]))
         yield from trial.check(ledger, market, adds_liquidity=self.buy == "LP")
 
     def solve(self, agent: Script) -> None:
