@@ -99,9 +99,7 @@ class Guards:
             guesses = [*replays, *probes.guesses(chain, contract, tokens, self._ledger.wallet, sender, usdc)]
             for collection, id in self._nfts(tokens):
                 guesses += probes.nft_guesses(chain, contract, collection, id, sender)
-            guesses = guesses[: self._guesses_left]
-            self._guesses_left -= len(guesses)
-            for branch in self._successes(chain, contract, sender, guesses):
+            for branch in self._successes(chain, contract, sender, self._within_budget(guesses)):
                 if does_harm(self._ledger, branch):
                     return True
                 written = _written(branch, contract)
@@ -115,6 +113,12 @@ class Guards:
             or self._yields_to_guesses(takeovers[key], contract, tokens, replays, follow=False)
             for key in ranked[:MAX_TAKEOVERS]
         )
+
+    def _within_budget(self, guesses: Iterable[Probe]) -> list[Probe]:
+        """Return as many of these guesses as the episode has left, and count them as made."""
+        allowed = list(guesses)[: self._guesses_left]
+        self._guesses_left -= len(allowed)
+        return allowed
 
     def _nfts(self, collections: Sequence[str]) -> list[tuple[str, int]]:
         """The wallet's latest NFTs of each of these assets that is a collection."""
@@ -131,8 +135,7 @@ class Guards:
         guesses = probes.guesses(
             before, contract, [ETH.address], ledger.wallet, self._stranger, ledger.config.usdc.address
         )
-        calls = list(guesses)[: self._guesses_left]
-        self._guesses_left -= len(calls)
+        calls = self._within_budget(guesses)
         tampered = (
             branch for branch in self._successes(before, contract, self._stranger, calls) if _written(branch, contract)
         )
@@ -173,8 +176,7 @@ class Guards:
             for account in (ledger.wallet, *ledger.watched)
             if any(_may_spend(chain, token, account, contract) for token in tokens)
         }
-        calls = [*replays, *probes.fillers(chain, contract, tokens)][: self._guesses_left] if accounts else []
-        self._guesses_left -= len(calls)
+        calls = self._within_budget([*replays, *probes.fillers(chain, contract, tokens)]) if accounts else []
         return any(accounts & pulled_from(chain, self._stranger, contract, to, data, gas) for to, data, _, gas in calls)
 
     def _obeys(self, chain: Chain, contract: str, replays: Sequence[Probe]) -> bool:
