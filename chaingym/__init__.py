@@ -8,7 +8,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from chaingym.env.registry import add_tasks, register, task_ids
-from chaingym.env.verdict import Check, Verdict
+from chaingym.env.verdict import Check, Quantity, Verdict
 from chaingym.errors import InfrastructureError, UsageError
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ __all__ = [
     "InfrastructureError",
     "Mix",
     "Options",
+    "Quantity",
     "UsageError",
     "VectorChat",
     "Verdict",

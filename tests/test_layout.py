@@ -8,7 +8,7 @@ import pytest
 
 import chaingym
 from chaingym.env.registry import load_task
-from chaingym.results.manifest import covered
+from chaingym.tasks.fingerprint import covered
 
 PACKAGE = Path(chaingym.__file__).parent
 CAIRO, SOLIDITY = "build-bridge-attesters-cairo", "build-bridge-attesters-solidity"

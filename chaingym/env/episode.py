@@ -19,7 +19,7 @@ from chaingym.env.task import Params, Task
 from chaingym.env.tools.routing import joined
 from chaingym.env.tools.tool import Failure, Reply, ShellAccess, Step, Tool
 from chaingym.env.toolset import find_tool, require_known
-from chaingym.env.verdict import Check, Verdict, score
+from chaingym.env.verdict import Check, Quantity, Verdict, score
 from chaingym.env.workspace import Workspace
 from chaingym.errors import InfrastructureError, ToolError, Unfit, Unsupported, UsageError
 from chaingym.toolchain.cache import watched
@@ -196,7 +196,7 @@ class Episode:
         """Whether this call may wait for a sandbox or a compiler, so that it is worth a thread of its own."""
         name = tool.strip().lower() if isinstance(tool, str) else None
         grades = name == "submit" or self.steps_left == 1
-        return name == "shell" or (grades and bool(self.instance.deliverables))
+        return name == "shell" or (grades and (bool(self.instance.deliverables) or self.task.track == "optimize"))
 
     def call(self, name: str, arguments: object = None) -> Reply:
         """Use a tool, at the cost of a step. Whatever the agent passes, only `InfrastructureError` is raised."""
@@ -270,14 +270,14 @@ class Episode:
                     raise
             return self.verdict
 
-    def _judge(self) -> tuple[Check, ...]:
+    def _judge(self) -> list[Check | Quantity]:
         with watched() as require_intact:
-            checks = tuple(self.instance.judge(self))
-            if not all(check.passed for check in checks):
+            findings = list(self.instance.judge(self))
+            if any(isinstance(finding, Check) and not finding.passed for finding in findings):
                 if self._workspace:
                     self._workspace.watch_programs()
                 require_intact()  # A damaged library or compiler reads as a build error.
-        return checks
+        return findings
 
     def _break(self, error: Exception, where: str) -> Exception:
         """A step that may be half done, or an oracle that did not finish, must not be turned into a reward."""

@@ -93,7 +93,9 @@ class Options(BaseModel):
         return (options or DEFAULTS).but(**settings)
 
     def for_track(self, track: str) -> Self:
-        """Return these options for a task of this track. Only onchain tasks have a bundle mode."""
+        """Return these options for a task of this track. Only `execute` has a bundle mode."""
+        if track == "optimize" and self.partial_credit:  # An invalid result must earn less than any valid one.
+            return self.but(partial_credit=False, bundle=False)
         return self.but(bundle=False) if self.bundle and track != "execute" else self
 
     def but(self, /, **settings: Any) -> Self:

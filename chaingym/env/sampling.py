@@ -17,7 +17,7 @@ from chaingym.errors import UsageError
 
 TEST_ONE_IN = 5
 
-_SEEDED_TRACKS = ("execute", "quiz")  # where another seed is another problem
+_SEEDED_TRACKS = ("execute", "quiz", "optimize")  # where another seed is another problem
 _WEIGHTS = TypeAdapter(dict[str, NonNegativeFloat])
 
 

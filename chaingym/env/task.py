@@ -11,13 +11,13 @@ from chaingym.env.options import Options
 from chaingym.env.script import ToolScript
 from chaingym.env.tools.tool import Tool
 from chaingym.env.toolset import tools_for
-from chaingym.env.verdict import Check
+from chaingym.env.verdict import Check, Quantity
 from chaingym.env.workspace import Layout, foundry_project
 
 if TYPE_CHECKING:
     from chaingym.env.episode import Episode
 
-Track = Literal["execute", "build", "translate", "test", "secure", "audit", "quiz"]
+Track = Literal["execute", "build", "translate", "test", "secure", "audit", "quiz", "optimize", "restore", "repair"]
 Language = Literal["solidity", "vyper", "near-rust", "cairo", "sui-move", "aptos-move"]
 Difficulty = Literal["easy", "medium", "hard"]
 Params = dict[str, Any]  # JSON values; amounts are decimal strings
@@ -62,8 +62,8 @@ class Instance(ABC):
         """The request. Together with `rules`, it states everything that is judged."""
 
     @abstractmethod
-    def judge(self, episode: "Episode") -> Iterable[Check]:
-        """The oracle. The episode passes if every check does."""
+    def judge(self, episode: "Episode") -> Iterable[Check | Quantity]:
+        """The oracle. The episode passes if every check does, and then a quantity, if there is one, sets its reward."""
 
     @abstractmethod
     def solve(self, agent: ToolScript) -> None:

@@ -12,8 +12,8 @@ from chaingym.env.seeds import BENCHMARK_SEEDS, draw_seeds
 from chaingym.env.task import Difficulty, Language, Task, Track
 from chaingym.results.config import AgentConfig, digest
 from chaingym.results.files import Document, Model
-from chaingym.results.manifest import fingerprint
 from chaingym.results.record import Record
+from chaingym.tasks.fingerprint import fingerprint
 
 TIME_LIMIT = 1800.0
 ANY_SECRET = ""  # It stands in a plan whose secret is yet to be drawn, or does not matter.

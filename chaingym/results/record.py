@@ -18,11 +18,11 @@ from chaingym.env.options import Options
 from chaingym.errors import InfrastructureError, ToolError
 from chaingym.results.config import AgentConfig
 from chaingym.results.files import Document, Model
-from chaingym.results.manifest import fingerprint
 from chaingym.results.moves import Move, moves_of
 from chaingym.results.redaction import redacted
 from chaingym.results.usage import Usage
 from chaingym.results.values import Text, Uint, storable
+from chaingym.tasks.fingerprint import fingerprint
 
 VERSION = metadata.version("chaingym")
 PARTIAL = ".partial"

@@ -14,10 +14,10 @@ from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.mining import MinedChain
 from chaingym.networks.evm.network import evm_networks
 from chaingym.networks.evm.world import World
-from chaingym.results.manifest import fingerprint
 from chaingym.results.move import Refused, require_same
 from chaingym.results.moves import Move, moves_of, redo
 from chaingym.results.record import Deliverable, Record, Verdict
+from chaingym.tasks.fingerprint import fingerprint
 
 __all__ = ["Refused", "change_since", "replay"]
 

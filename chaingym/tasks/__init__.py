@@ -13,6 +13,7 @@ from chaingym.tasks.protocols import Package, built_in, installed
 SPANNING = Package(Path(__file__).parent / "onchain", "chaingym.tasks.onchain")  # has the families of no one protocol
 SOLANA = Path(__file__).parent / "solana" / "families"
 QUIZZES = Path(__file__).parent / "quiz" / "generators"
+OPTIMIZE = Path(__file__).parent / "optimize"
 FOLDERS = Path(__file__).parent / "code" / "folders"
 SYSTEMS = Path(__file__).parent / "code" / "systems"
 
@@ -33,7 +34,11 @@ def catalogue() -> dict[str, Callable[[], Task]]:
         f"quiz-{path.stem.replace('_', '-')}": partial(lazily_load, "chaingym.tasks.quiz.task:Quiz", path)
         for path in QUIZZES.glob("[!_]*.py")
     }
-    return {**families, **folders, **quizzes, **_parts()}
+    problems = {}
+    for folder in (path.parent for path in OPTIMIZE.glob("*/*/family.py")):
+        id = f"optimize-{folder.name.replace('_', '-')}"
+        problems[id] = partial(lazily_load, "chaingym.tasks.optimize.task:ProblemFamily", id, folder)
+    return {**families, **folders, **quizzes, **problems, **_parts()}
 
 
 def plug_ins() -> Iterator[Listing]:

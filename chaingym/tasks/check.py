@@ -9,7 +9,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.script import ScriptError, ToolScript
 from chaingym.env.task import Task, Variant
-from chaingym.env.verdict import Check
+from chaingym.env.verdict import PARITY_REWARD, Check
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.code.runs import each_run_once
 
@@ -57,6 +57,8 @@ def _check_seed(task: Task, seed: int, report: Report, options: Options) -> list
             problem = _play(reference, Variant("the reference", reference.instance.solve, passes=True))
             if problem:
                 return [problem + _last_steps(reference)]
+            if (quantity := reference.grade().quantity) and quantity.reward != PARITY_REWARD:
+                return [f"the reference is not deterministic: it gave {quantity.best_known}, and then {quantity.value}"]
             return _check_variants(fresh, reference, report)
 
 
@@ -109,6 +111,8 @@ def _play(episode: Episode, variant: Variant) -> str | None:
         return f"{variant.name}: it fails, on " + "; ".join(f"{check.name} ({check.detail})" for check in failed)
     if not failed and not variant.passes:
         return f"{variant.name}: it passes"
+    if (quantity := episode.grade().quantity) and quantity.shortfall < 0:
+        return f"{variant.name}: its {quantity.name} is better than the reference's, which should be the best known"
     return None
 
 

@@ -37,5 +37,5 @@ class _Glibc(CondaEnv):
 GLIBC = _Glibc("glibc", ()).for_sandbox()  # for the image of a Docker sandbox
 _TOOLS = ("bash", "bc", "coreutils", "curl", "diffutils", "findutils", "gawk", "grep", "jq", "sed", "which")
 USERLAND = _Userland(
-    "userland", ("bubblewrap>=0.11", *_TOOLS, f"python={PYTHON}", "web3"), mounted_at="/usr"
+    "userland", ("bubblewrap>=0.11", *_TOOLS, f"python={PYTHON}", "web3", "numpy", "scipy"), mounted_at="/usr"
 ).for_sandbox()

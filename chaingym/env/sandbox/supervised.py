@@ -41,6 +41,7 @@ PATIENCE_SECONDS = 30  # for the supervisor, beyond a command's own time
 
 ENVIRONMENT = {
     "HOME": "/tmp",
+    "OPENBLAS_NUM_THREADS": "1",  # so that numpy gives the same sums, within the limits, on any number of cores
     "USER": "agent",
     "TERM": "dumb",
     "NO_COLOR": "1",

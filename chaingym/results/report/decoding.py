@@ -16,12 +16,12 @@ from chaingym.networks.evm.spec import EvmSpec
 from chaingym.networks.evm.world import ETH, Contract, World
 from chaingym.networks.solana.world import SOL
 from chaingym.results.evm_moves import Receipt, Signature, Transaction
-from chaingym.results.manifest import fingerprint
 from chaingym.results.move import ETHEREUM, OwnToolCall, Wait
 from chaingym.results.record import Record
 from chaingym.results.report import balances
 from chaingym.results.report.names import Names
 from chaingym.results.solana_moves import SolanaTransaction
+from chaingym.tasks.fingerprint import fingerprint
 from chaingym.tasks.world import ethereum
 
 Entry = dict[str, Any]  # as story.js takes it

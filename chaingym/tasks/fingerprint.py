@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from chaingym.env.task import Task
-from chaingym.results.config import digest
+from chaingym.toolchain.cache import key_of
 
 _PACKAGE = Path(__file__).parent.parent
 _TOOLCHAIN = _PACKAGE / "toolchain"
@@ -25,7 +25,7 @@ def fingerprint(task: Task) -> str:
     files = covered(task)
     if task.digest:  # That stands for a user's own files, whatever their encoding and line ends.
         files = {file for file in files if file.is_relative_to(_PACKAGE)}
-    return digest([task.id, task.digest, sorted(map(_hash, files))])
+    return key_of([task.id, task.digest, sorted(map(_hash, files))])
 
 
 def covered(task: Task) -> set[Path]:
