@@ -1,0 +1,1 @@
+"""The tracks `restore` and `repair`, whose instances are cut from whole codebases and graded by their tests."""
