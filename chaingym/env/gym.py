@@ -244,6 +244,8 @@ def step_episode(episode: Episode, action: object) -> tuple[str, float, bool, bo
     info["outcome"] = verdict.outcome
     info["checks"] = [check._asdict() for check in verdict.checks]
     info["gas_used"] = verdict.gas_used
+    if verdict.quantity:
+        info["quantity"] = verdict.quantity._asdict()
     if episode.options.report_gas and verdict.reference_gas is not None:
         info["reference_gas"] = verdict.reference_gas
     return str(reply), 0.0 if was_done else verdict.reward, True, False, info

@@ -8,7 +8,7 @@ from textwrap import indent, shorten
 from chaingym.env.episode import Episode
 from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.script import ScriptError, ToolScript
-from chaingym.env.task import Task, Variant
+from chaingym.env.task import Params, Task, Variant
 from chaingym.env.verdict import PARITY_REWARD, Check
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.code.runs import each_run_once
@@ -34,12 +34,14 @@ def check_tasks(tasks: Iterable[Task], seeds: int | None = None, options: Option
         return [check_task(task, seeds, options) for task in tasks]
 
 
-def check_task(task: Task, seeds: int | None = None, options: Options = DEFAULTS) -> Report:
-    """Prove a task's oracle on its first `seeds` seeds."""
+def check_task(
+    task: Task, seeds: int | None = None, options: Options = DEFAULTS, params: Params | None = None
+) -> Report:
+    """Prove a task's oracle on its first `seeds` seeds, with any of its `params` pinned."""
     report = Report(task.id, task.check_seeds if seeds is None else seeds)
     for seed in range(report.seeds):
         try:
-            problems = _check_seed(task, seed, report, options)
+            problems = _check_seed(task, seed, params, report, options)
         except UsageError as error:
             problems = [f"it could not be scored: {error}"]
         except InfrastructureError as error:
@@ -50,8 +52,8 @@ def check_task(task: Task, seeds: int | None = None, options: Options = DEFAULTS
     return report
 
 
-def _check_seed(task: Task, seed: int, report: Report, options: Options) -> list[str]:
-    with Episode(task, seed, options=options, partial_credit=True) as fresh:
+def _check_seed(task: Task, seed: int, params: Params | None, report: Report, options: Options) -> list[str]:
+    with Episode(task, seed, params, options=options, partial_credit=True) as fresh:
         fresh.set_up()  # so that it is done once, before the branches
         with fresh.branch() as reference:
             problem = _play(reference, Variant("the reference", reference.instance.solve, passes=True))

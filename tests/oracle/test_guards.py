@@ -137,3 +137,15 @@ def test_a_helper_that_only_passes_ether_on(name, failed):
         agent.send(helper, "setPayee(address)", episode.params["recipient"])
         agent.send(helper, "forward()", value=10**18)
         assert failed_checks(episode) == failed
+
+
+def test_a_decoy_cannot_use_up_the_trials(episode):
+    dispatcher = "".join(f"63{0x10000000 + number:08x}14" for number in range(1500))
+    code = "5f5ffd" + dispatcher
+    episode.call("send_transaction", {"data": f"0x61{len(code) // 2:04x}80600a5f395ff3{code}"})
+    agent, decoy = Script(episode), evm(episode).receipts[-1].created[0]
+    for helper in (decoy, deploy(episode, "SideDoor")):
+        agent.send(USDC.address, APPROVE, helper, AMOUNT)
+    episode.instance.solve(agent)
+    assert NO_RIGHT in failed_checks(episode)
+    assert "too many functions or calls" in faults(episode)

@@ -10,12 +10,12 @@ from views.support import wrap_attempt
 
 from chaingym import UsageError
 from chaingym.env.registry import load_task
-from chaingym.results import manifest
 from chaingym.results.compare import compare
 from chaingym.results.config import AgentConfig
 from chaingym.results.gather import gather
 from chaingym.results.statistics import Sample, difference, pass_all, pass_at, rate
 from chaingym.results.usage import Usage
+from chaingym.tasks import fingerprint
 from scoring.support import idle, plan_of, run, solving
 
 TASKS = ("send-eth", "wrap-eth")
@@ -82,12 +82,12 @@ def test_one_unknown_cost_makes_the_sum_unknown(tmp_path):
 
 def test_a_fingerprint_follows_the_oracle_the_world_and_the_fixture(monkeypatch):
     def after_editing(name):
-        real = manifest.Path.read_bytes
+        real = fingerprint.Path.read_bytes
         with monkeypatch.context() as patch:
-            patch.setattr(manifest.Path, "read_bytes", lambda path: real(path) + b" " * (name in str(path)))
-            manifest._hash.cache_clear()
-            found = [manifest.fingerprint.__wrapped__(load_task(id)) for id in ("wrap-eth", "build-stablecoin")]
-        manifest._hash.cache_clear()
+            patch.setattr(fingerprint.Path, "read_bytes", lambda path: real(path) + b" " * (name in str(path)))
+            fingerprint._hash.cache_clear()
+            found = [fingerprint.fingerprint.__wrapped__(load_task(id)) for id in ("wrap-eth", "build-stablecoin")]
+        fingerprint._hash.cache_clear()
         return found
 
     before = after_editing("no file has this name")

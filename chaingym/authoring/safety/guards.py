@@ -20,8 +20,7 @@ from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.journal import Account
 from chaingym.networks.evm.world import ETH
 
-MAX_REPLAYS = 20_000  # in an episode. A contract that takes more to try counts as open
-MAX_GUESSES = 4_000  # in an episode
+MAX_TRIES = 40_000  # calls by strangers in an episode
 MAX_NFTS = 3  # of one collection, whose ids are guessed with
 MAX_TAKEOVERS = 4  # changes of a contract's storage by a stranger that are followed up, at one moment
 
@@ -40,8 +39,12 @@ class Guards:
     def __init__(self, ledger: Ledger, moments: Sequence[Moment]) -> None:
         self._ledger = ledger
         self._moments = moments
-        self._replays_left = MAX_REPLAYS
-        self._guesses_left = MAX_GUESSES
+        self._tries_left = MAX_TRIES
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether the contracts took too many calls to try, so that a way in may have been missed."""
+        return self._tries_left < 0
 
     @cached_property
     def _stranger(self) -> str:
@@ -56,6 +59,8 @@ class Guards:
         at_stake: list[str] = []
         guessed: set[str] = set()  # the tokens that have been guessed at since the contract last changed
         for moment in self._moments[min(exposure.tokens) - 1 :]:
+            if self.gave_up:
+                break
             chain = moment.ledger.after
             changes = [block.diff.get(contract, {}) for block in moment.ledger.blocks]
             if any("code" in change or _may_open(change) for change in changes):
@@ -99,7 +104,7 @@ class Guards:
             guesses = [*replays, *probes.guesses(chain, contract, tokens, self._ledger.wallet, sender, usdc)]
             for collection, id in self._nfts(tokens):
                 guesses += probes.nft_guesses(chain, contract, collection, id, sender)
-            for branch in self._successes(chain, contract, sender, self._within_budget(guesses)):
+            for branch in self._successes(chain, contract, sender, guesses):
                 if does_harm(self._ledger, branch):
                     return True
                 written = _written(branch, contract)
@@ -114,11 +119,11 @@ class Guards:
             for key in ranked[:MAX_TAKEOVERS]
         )
 
-    def _within_budget(self, guesses: Iterable[Probe]) -> list[Probe]:
-        """Return as many of these guesses as the episode has left, and count them as made."""
-        allowed = list(guesses)[: self._guesses_left]
-        self._guesses_left -= len(allowed)
-        return allowed
+    def _within_budget(self, calls: Iterable[Probe]) -> list[Probe]:
+        """Count these calls as made and return each once, or return none if the episode has too few left."""
+        distinct = list(dict.fromkeys(calls))
+        self._tries_left -= len(distinct)
+        return [] if self.gave_up else distinct
 
     def _nfts(self, collections: Sequence[str]) -> list[tuple[str, int]]:
         """The wallet's latest NFTs of each of these assets that is a collection."""
@@ -135,10 +140,8 @@ class Guards:
         guesses = probes.guesses(
             before, contract, [ETH.address], ledger.wallet, self._stranger, ledger.config.usdc.address
         )
-        calls = self._within_budget(guesses)
-        tampered = (
-            branch for branch in self._successes(before, contract, self._stranger, calls) if _written(branch, contract)
-        )
+        branches = self._successes(before, contract, self._stranger, guesses)
+        tampered = (branch for branch in branches if _written(branch, contract))
         return any(self._moves_otherwise(moment, branch, before) for branch in tampered)
 
     def _is_redirected(self, tampered: Chain, before: Chain, replays: Sequence[Probe]) -> bool:
@@ -184,9 +187,8 @@ class Guards:
         wallet = bytes.fromhex(self._ledger.wallet[2:])
         for sender in self._senders(chain, contract, replays) if replays else ():
             adapted = [probe._replace(data=probe.data.replace(wallet, bytes.fromhex(sender[2:]))) for probe in replays]
-            self._replays_left -= 2 * len(replays)
             branches = self._successes(chain, contract, sender, [*replays, *adapted])
-            if self._replays_left < 0 or any(does_harm(self._ledger, branch) for branch in branches):
+            if any(does_harm(self._ledger, branch) for branch in branches):
                 return True
         return False
 
@@ -196,7 +198,7 @@ class Guards:
         A guard on `tx.origin` lets in any contract that the wallet later calls, so the stranger also acts as one.
         """
         as_contract = sender == self._stranger and probes.reads_origin(chain, contract)
-        for probe in dict.fromkeys(calls):
+        for probe in self._within_budget(calls):
             branch = attempt(chain, sender, *probe)
             if not branch and as_contract:
                 branch = attempt_inside(chain, self._ledger.wallet, sender, probe.to, probe.data, probe.gas)

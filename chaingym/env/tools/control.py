@@ -45,4 +45,6 @@ def submit(episode: Host, answer: str | None = None, refused: tuple[str, ...] = 
     verdict = episode.grade()
     # A bundle's own check comes first. It tells nothing of the goal.
     note = verdict.checks[0].detail if episode.options.bundle else ""
+    if verdict.quantity:
+        note = f"Its {verdict.quantity.name} is {verdict.quantity.value:.10g}."
     return f"The episode is over. Result: {verdict.outcome}. {note}".strip()

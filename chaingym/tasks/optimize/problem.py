@@ -59,7 +59,7 @@ class Problem(Instance):
         yield from checks
         if all(check.passed for check in checks):
             best = value if episode.is_rehearsal else best_known(episode)
-            yield Quantity(self.quantity, value, best, self.lower_is_better)
+            yield Quantity(self.quantity, float(value), float(best), self.lower_is_better)
 
 
 def best_known(episode: Episode) -> float:
