@@ -5,15 +5,19 @@ from statistics import fmean
 
 from chaingym.cli.output import print_table, printable
 from chaingym.results.card import Card
-from chaingym.results.rows import Rate, Row
+from chaingym.results.optimized import COLUMNS
+from chaingym.results.rows import Rate, Row, Tally
 
 
 def print_card(card: Card) -> None:
     """Print a table with a line for each task, and then the run's totals."""
     lines = [_task_line(list(rows)) for _, rows in groupby(card.rows, lambda row: row.id)]
     print_table(("task", "track", "passed", "reward", "steps", "gas/reference", "seconds"), lines)
+    if card.optimized:
+        print()
+        print_table(("task", *COLUMNS), [(id, *optimized.cells()) for id, optimized in card.optimized.items()])
     total, k = card.total, len(card.pass_at_k)
-    score = f"score {_rate(card.pass_at_k[1])}" if k else f"{total.unscored} unscored, so there is no score"
+    score = f"score {_rate(total)}" if k else f"{total.unscored} unscored, so there is no score"
     print(f"\n{printable(card.name)}: {total.passed} of {total.total} passed, {score}.")
     if k > 1:
         print(f"pass@{k} {_rate(card.pass_at_k[k])}, pass^{k} {_rate(card.pass_hat_k[k])}.")
@@ -44,5 +48,5 @@ def _task_line(rows: list[Row]) -> tuple[object, ...]:
     return rows[0].id, rows[0].track, f"{len(passes)}/{len(rows)}", reward, f"{steps:.1f}", ratio, f"{seconds:.2f}"
 
 
-def _rate(rate: Rate) -> str:
+def _rate(rate: Rate | Tally) -> str:
     return f"{rate.score:g}% (95% interval {rate.low:.0f} to {rate.high:.0f})"

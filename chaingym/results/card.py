@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Literal, Self, TypeVar
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from chaingym.env.task import Difficulty, Language, Track
 from chaingym.errors import UsageError
 from chaingym.results.files import Document, Model
+from chaingym.results.optimized import Optimized, by_task
 from chaingym.results.plan import Plan, Slot
 from chaingym.results.record import VERSION, Record
 from chaingym.results.rows import BENCHMARK, Failure, Rate, Row, Tally, instances
@@ -53,6 +54,7 @@ class Card(Document):
     tracks: dict[Track, Tally]
     languages: dict[Language, Tally]
     difficulties: dict[Difficulty, Tally]
+    optimized: dict[str, Optimized] = Field(default_factory=dict)  # for each task of the track `optimize`
     failures: dict[Failure, int]
     retries: int
     seconds: float
@@ -105,11 +107,12 @@ class Card(Document):
             started=min(starts, default=datetime.now(UTC)),
             benchmarks={BENCHMARK: Benchmark(version=plan.suite or VERSION, manifest=plan.manifest)},
             total=total,
-            pass_at_k={k: Rate.of(rows, k, pass_at) for k in ks},
-            pass_hat_k={k: Rate.of(rows, k, pass_all) for k in ks},
+            pass_at_k={k: _estimate(rows, pass_at, k) for k in ks},
+            pass_hat_k={k: _estimate(rows, pass_all, k) for k in ks},
             tracks=_split(rows, lambda row: row.track),
             languages=_split(rows, lambda row: row.language),
             difficulties=_split(rows, lambda row: row.difficulty),
+            optimized=by_task(rows),
             failures=dict(Counter(row.failure for row in rows if row.failure).most_common()),
             retries=sum(row.retries for row in rows),
             seconds=round(sum(row.seconds for row in rows), 3),
@@ -122,6 +125,10 @@ class Card(Document):
             left_out=tuple(sorted(left_out)),
             rows=tuple(rows),
         )
+
+
+def _estimate(rows: Sequence[Row], estimator: Callable[[int, int, int], float], k: int) -> Rate:
+    return Rate.of(rows, lambda attempts: estimator(k, sum(row.passed is True for row in attempts), len(attempts)))
 
 
 def _split(rows: Sequence[Row], by: Callable[[Row], K | None]) -> dict[K, Tally]:

@@ -1,12 +1,11 @@
 """Two configurations on the same tasks and seeds."""
 
-from statistics import fmean
-
 from chaingym.errors import UsageError
 from chaingym.results.card import Card
 from chaingym.results.files import Model
+from chaingym.results.optimized import Optimized, by_task
 from chaingym.results.ranking import Contender, rank
-from chaingym.results.rows import Rate
+from chaingym.results.rows import Rate, Row, mean_score
 from chaingym.results.statistics import Sample, difference
 
 
@@ -18,10 +17,11 @@ class Comparison(Model):
     ranks: tuple[int, ...]  # the first's and the second's, in a report of these two alone
     pairs: int  # the tasks and seeds that both were scored on
     unpaired: int  # the others, which count for neither
-    wins: int  # where the first passed more often
+    wins: int  # where the first scored more
     losses: int
     ties: int
-    difference: Rate  # the first's pass@1 less the second's, in points
+    difference: Rate  # the first's score less the second's, in points
+    optimized: tuple[dict[str, Optimized], dict[str, Optimized]]  # each one's `optimize` tasks, on the pairs
 
 
 def compare(first: Card, second: Card) -> Comparison:
@@ -34,11 +34,15 @@ def compare(first: Card, second: Card) -> Comparison:
 def compare_contenders(first: Contender, second: Contender) -> Comparison:
     """Compare two configurations that may each have several runs."""
     samples, paired = [], set()
+    firsts: list[Row] = []
+    seconds: list[Row] = []
     for instance in sorted(first.attempts.keys() & second.attempts.keys()):
         sides = (first.attempts[instance], second.attempts[instance])
         rows = [row for side in sides for row in side]
         if all(row.passed is not None and row.seed == rows[0].seed for row in rows):
-            one, other = (fmean(row.passed is True for row in side) for side in sides)
+            one, other = map(mean_score, sides)
+            firsts += sides[0]
+            seconds += sides[1]
             samples.append(Sample(rows[0].family, rows[0].weight, one - other))
             paired.add((rows[0].id, rows[0].seed))
     if not samples:
@@ -54,4 +58,5 @@ def compare_contenders(first: Contender, second: Contender) -> Comparison:
         losses=sum(sample.value < 0 for sample in samples),
         ties=sum(sample.value == 0 for sample in samples),
         difference=Rate.percent(*difference(samples)),
+        optimized=(by_task(firsts), by_task(seconds)),
     )

@@ -69,6 +69,20 @@ class Check(Model):
     kind: live.Kind
 
 
+class Quantity(Model):
+    """What an `optimize` task measured in a valid result, beside the same for the best known solution."""
+
+    name: Text
+    value: float
+    best_known: float
+    lower_is_better: bool
+
+    @property
+    def shortfall(self) -> float:
+        """How much worse it is than the best known, as a share of that."""
+        return live.Quantity(**dict(self)).shortfall
+
+
 class Verdict(Model):
     """How the episode ended, as it is stored."""
 
@@ -77,13 +91,17 @@ class Verdict(Model):
     checks: tuple[Check, ...] = ()
     gas_used: Uint | None = None
     reference_gas: Uint | None = None  # of an onchain task
+    quantity: Quantity | None = None
     cause: Text | None = None  # why it is unscored
 
     @classmethod
     def of(cls, verdict: live.Verdict) -> Self:
         """Store an episode's verdict. This plays the reference solution, to learn its gas."""
         checks = tuple(Check(**check._replace(passed=bool(check.passed))._asdict()) for check in verdict.checks)
-        stored = cls(outcome=verdict.outcome, reward=verdict.reward, checks=checks, gas_used=verdict.gas_used)
+        quantity = Quantity(**verdict.quantity._asdict()) if verdict.quantity else None
+        stored = cls(
+            outcome=verdict.outcome, reward=verdict.reward, checks=checks, gas_used=verdict.gas_used, quantity=quantity
+        )
         with suppress(InfrastructureError):  # The verdict stands if a fork's node fails after it was reached.
             stored = stored.model_copy(update={"reference_gas": verdict.reference_gas})
         return stored

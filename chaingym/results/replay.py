@@ -137,7 +137,7 @@ def _compare(record: Record, verdict: Verdict) -> None:
     claimed = record.verdict
     if claimed.outcome == "unscored":
         raise Refused(f"It is unscored. Graded now, what it holds is a {verdict.outcome}, reward {verdict.reward:g}.")
-    for field in ("outcome", "reward", "gas_used", "cause"):
+    for field in ("outcome", "reward", "gas_used", "quantity", "cause"):
         require_same(f"The verdict's `{field}`", getattr(claimed, field), getattr(verdict, field))
     if claimed.reference_gas is not None:
         require_same("The verdict's `reference_gas`", claimed.reference_gas, verdict.reference_gas)

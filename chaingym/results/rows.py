@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field
@@ -12,8 +13,8 @@ from chaingym.env.verdict import Outcome
 from chaingym.results.files import Model
 from chaingym.results.folder import record_path
 from chaingym.results.plan import Planned, Slot
-from chaingym.results.record import PARTIAL, UNFINISHED, OwnTools, Record
-from chaingym.results.statistics import Sample, pass_at, rate
+from chaingym.results.record import PARTIAL, UNFINISHED, OwnTools, Quantity, Record
+from chaingym.results.statistics import Sample, rate
 from chaingym.results.usage import CostSource, Prices, Tokens, cost_of
 
 BENCHMARK = "chaingym"
@@ -58,6 +59,7 @@ class Row(Aliased):
     ungraded: bool = True  # cenobench's word for unscored
     failure: Failure | None = None
     reward: float | None = None
+    quantity: Quantity | None = None
     subscore: Subscore | None = None
     retries: int = 0
     steps: int = 0
@@ -75,6 +77,13 @@ class Row(Aliased):
     files: tuple[str, ...] = ()
     detail: str = NOT_PLAYED  # the checks that failed, or why it is unscored
     record: str | None = None  # relative to the card
+
+    @property
+    def score(self) -> float:
+        """What it adds to a score: its reward on the `optimize` track, and on any other 1 for a pass."""
+        if self.quantity and self.reward:
+            return self.reward
+        return float(self.passed is True)
 
     @classmethod
     def of(cls, slot: Slot, task: Planned, record: Record | None, prices: Prices | None) -> Self:
@@ -101,6 +110,7 @@ def _played(record: Record, prices: Prices | None) -> dict[str, Any]:
         "ungraded": not scored,
         "failure": _failure(record) if verdict.outcome == "fail" else None,
         "reward": verdict.reward,
+        "quantity": verdict.quantity,
         "subscore": Subscore(passed=passes, total=len(verdict.checks)) if scored else None,
         "retries": len(record.earlier),
         "steps": len(record.steps),
@@ -141,6 +151,11 @@ def instances(rows: Iterable[Row]) -> dict[tuple[str, int], list[Row]]:
     return found
 
 
+def mean_score(attempts: list[Row]) -> float:
+    """Return the score of some attempts at one instance. Where they only pass or fail, that is pass@1."""
+    return fmean(row.score for row in attempts)
+
+
 class Rate(Model):
     """Percentages: an estimate and its 95% interval."""
 
@@ -149,12 +164,9 @@ class Rate(Model):
     high: float
 
     @classmethod
-    def of(cls, rows: Iterable[Row], k: int = 1, measure: Callable[[int, int, int], float] = pass_at) -> Self:
-        """Estimate pass@k, or another `measure`. An unscored episode counts as no pass."""
-        samples = [
-            Sample(group[0].family, group[0].weight, measure(k, sum(row.passed is True for row in group), len(group)))
-            for group in instances(rows).values()
-        ]
+    def of(cls, rows: Iterable[Row], measure: Callable[[list[Row]], float] = mean_score) -> Self:
+        """Estimate the mean of a `measure` of each instance's attempts. An unscored episode counts as no pass."""
+        samples = [Sample(group[0].family, group[0].weight, measure(group)) for group in instances(rows).values()]
         return cls.percent(*rate(samples))
 
     @classmethod
@@ -169,7 +181,7 @@ class Tally(Aliased):
     passed: int = Field(validation_alias="pass", serialization_alias="pass")
     total: int
     unscored: int
-    score: float | None  # pass@1, by weight. None with an unscored episode, which is no 0 and may not drop out
+    score: float | None  # by weight. None with an unscored episode, which is no 0 and may not drop out
     low: float | None
     high: float | None
     floor: float  # the least that the score can come to, once everything is scored

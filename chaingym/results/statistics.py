@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import comb, sqrt
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 _TAIL = 0.025
@@ -72,3 +73,11 @@ def difference(samples: Sequence[Sample]) -> tuple[float, float, float]:
         return mean, mean - unseen * (1 + mean), mean + unseen * (1 - mean)
     margin = float(stdtrit(families - 1, 1 - _TAIL)) * sqrt(variance)
     return mean, max(-1.0, mean - margin), min(1.0, mean + margin)
+
+
+def t_interval(values: Sequence[float]) -> tuple[float, float]:
+    """Return Student's interval for the mean of two or more independent values."""
+    from scipy.special import stdtrit
+
+    margin = float(stdtrit(len(values) - 1, 1 - _TAIL)) * stdev(values) / sqrt(len(values))
+    return fmean(values) - margin, fmean(values) + margin

@@ -14,7 +14,8 @@ from chaingym.results.files import Model
 from chaingym.results.plan import ANY_SECRET, TIME_LIMIT, Plan, Planned
 
 SUITES = Path(__file__).parent / "suites"
-_SEEDS = {"execute": 3, "quiz": 3}  # on the other tracks another seed is nearly the same problem
+# On the other tracks another seed is nearly the same problem.
+_SEEDS = {"execute": 3, "quiz": 3, "optimize": 3, "restore": 5, "repair": 5}
 
 
 class Pin(Model):

@@ -111,5 +111,5 @@ def test_an_installed_package_adds_a_family(tmp_path):
     subprocess.run([sys.executable, "-m", "installer", "--prefix", tmp_path, wheel.filename], check=True)
     env = os.environ | {"PYTHONPATH": str(next(tmp_path.rglob("polite.py")).parent)}
     assert chaingym("check", "wrap-politely", "--seeds", 1, env=env).returncode == 0
-    code = "import polite, gymnasium; print(gymnasium.make('chaingym/wrap-politely-v0').reset()[0])"
-    assert subprocess.run([sys.executable, "-c", code], env=env, capture_output=True).stdout.startswith(b"Please")
+    code = "import polite, gymnasium; print(gymnasium.make('chaingym/wrap-politely-v0').reset(seed=1)[0])"
+    assert b"Please: " in subprocess.run([sys.executable, "-c", code], env=env, capture_output=True).stdout

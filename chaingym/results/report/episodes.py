@@ -79,8 +79,18 @@ def _row(row: Row) -> Entry:
         "time": f"{row.seconds:,.1f} s",
         "cost": dollars(row.cost_usd),
         "detail": row.detail,
+        "reward": f"{row.score:.3f}" if row.quantity else "",
+        "measured": _measured(row),
         "record": row.record,
     }
+
+
+def _measured(row: Row) -> str:
+    """Say what a valid result of the `optimize` track earned."""
+    if not row.quantity:
+        return ""
+    name, value, best_known = row.quantity.name, row.quantity.value, row.quantity.best_known
+    return f"Reward {row.score:.3f}: its {name} is {value:,.10g}, and the best known is {best_known:,.10g}."
 
 
 def _findings(told: Entry, room: int) -> str:

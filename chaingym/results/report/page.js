@@ -81,7 +81,7 @@ function row(episode) {
   return make(
     "tr",
     make("td.task", link),
-    make("td", make(`span.tag.${episode.outcome}`, episode.outcome)),
+    make("td", make(`span.tag.${episode.outcome}`, episode.outcome), episode.reward ? make("small", episode.reward) : null),
     make("td.name", runNames.get(episode.run)),
     figures,
     make("td.failed.dim", failed),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import resources
 from itertools import combinations
+from statistics import fmean
 from typing import NamedTuple, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -16,6 +17,7 @@ from chaingym.errors import UsageError
 from chaingym.results.compare import Comparison, compare_contenders
 from chaingym.results.gather import Gathered
 from chaingym.results.index import Entry, Index
+from chaingym.results.optimized import COLUMNS
 from chaingym.results.ranking import Contender
 from chaingym.results.record import VERSION
 from chaingym.results.report import plot
@@ -74,6 +76,9 @@ def render(gathered: Gathered, advance: Callable[[], object] = lambda: None) -> 
         tools_unknown=any(it.own_tools == "unknown" for entry in index.configs for it in entry.benchmarks.values()),
         outcomes=get_args(Outcome),
         plots={name: plot.Plot.of(list(_points(index, id))) for id, name in index.benchmarks.items()},
+        optimized=sorted({task for card in cards for task in card.optimized}),
+        optimized_columns=COLUMNS,
+        effort_plots=_effort_plots(runs),
         frame=plot,
         comparisons=list(_comparisons(gathered)),
         all_pairs=ALL_PAIRS,
@@ -110,6 +115,24 @@ def _points(index: Index, benchmark: str) -> Iterator[plot.Point]:
             # Runs differ in their attempts, so their totals cannot be compared.
             cost = result.cost_usd and result.cost_usd / max(result.total, 1)
             yield plot.Point(entry.config, result.score, interval, cost, result.cost_source == "priced", result.stale)
+
+
+def _effort_plots(runs: list[Named]) -> list[plot.Plot]:
+    """Plot the `optimize` track's score against the tokens and the time of one of its episodes."""
+    by_tokens, by_time = [], []
+    for name, run in runs:
+        tally = run.card.tracks.get("optimize")
+        if tally is None or tally.score is None or tally.low is None or tally.high is None:
+            continue
+        rows = [row for row in run.card.rows if row.track == "optimize"]
+        tokens = [row.tokens.input + row.tokens.output for row in rows if row.tokens]
+        point = plot.Point(name, tally.score, (tally.low, tally.high), None, stale=bool(run.stale_tasks))
+        by_tokens.append(point._replace(cost=fmean(tokens) if len(tokens) == len(rows) else None))
+        by_time.append(point._replace(cost=fmean(row.seconds for row in rows)))
+    return [
+        plot.Plot.of(by_tokens, "Tokens", lambda tokens: "unknown" if tokens is None else f"{tokens:,.0f}"),
+        plot.Plot.of(by_time, "Time", lambda seconds: f"{seconds:,.4g} s"),
+    ]
 
 
 def _comparisons(gathered: Gathered) -> Iterator[Comparison]:

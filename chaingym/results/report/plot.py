@@ -1,10 +1,14 @@
-"""Where the marks of score against cost go. Cost is on a log scale, so free and unknown each have a strip apart."""
+"""Where the marks of score against a cost go: dollars, tokens or time.
+
+Cost is on a log scale, so free and unknown each have a strip apart.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from chaingym.results.report.episodes import dollars
 from chaingym.results.words import shortened
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 1120, 320, 44, 34, 276
@@ -54,10 +58,12 @@ class Plot:
     strips: list[Strip]
     ticks: list[tuple[float, float]]  # a place and its cost
     axis: tuple[float, float]
+    noun: str
+    show: Callable[[float | None], str]
 
     @classmethod
-    def of(cls, points: Sequence[Point]) -> "Plot":
-        """Place these points."""
+    def of(cls, points: Sequence[Point], noun: str = "Cost", show: Callable[[float | None], str] = dollars) -> "Plot":
+        """Place these points. `noun` names their kind of cost, and `show` writes one."""
         free, unknown = ([point for point in points if point.cost == cost] for cost in (0, None))
         paid = [(point, math.log10(point.cost)) for point in points if point.cost]
         width: float = _STRIP
@@ -66,7 +72,7 @@ class Plot:
         left, right = LEFT + bool(free) * (width + _GAP), WIDTH - bool(unknown) * (width + _GAP)
         strips, ticks = [], []
         placed: list[tuple[Point, float]] = []
-        for title, members, start in (("Free", free, LEFT), ("Cost unknown", unknown, WIDTH - width)):
+        for title, members, start in (("Free", free, LEFT), (f"{noun} unknown", unknown, WIDTH - width)):
             if members:
                 strips.append(Strip(title, start, width))
                 placed += [
@@ -79,7 +85,7 @@ class Plot:
             powers = range(low, high + 1, 1 + (high - low) // 8)
             ticks = [(round(left + _MARGIN + decade * (power - low), 1), 10.0**power) for power in powers]
             placed += [(point, left + _MARGIN + decade * (power - low)) for point, power in paid]
-        return cls(_labelled(placed), strips, ticks, (left, right))
+        return cls(_labelled(placed), strips, ticks, (left, right), noun, show)
 
 
 def _label(name: str) -> str:

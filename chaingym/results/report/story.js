@@ -52,6 +52,7 @@ function tell(episode, story) {
   return [
     text("command", story.command),
     episode.failure ? make("p.failure", make("span.tag.fail", episode.failure), " ", FAILURES[episode.failure]) : null,
+    episode.measured ? make("p", episode.measured) : null,
     story.notes.map((note) => make("div.check.unscored", make("p", note))),
     part("Checks that failed", failed.map(check)),
     part("Refused, citing", story.refused ? [make("pre", story.refused)] : []),
