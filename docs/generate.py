@@ -19,6 +19,7 @@ from chaingym.protocols.uniswap import v3 as uniswap_v3
 from chaingym.protocols.uniswap import v4 as uniswap_v4
 from chaingym.tasks.code.folder import FolderTask
 from chaingym.tasks.code.multichain.content import PartContent
+from chaingym.tasks.optimize.task import ProblemFamily
 from chaingym.tasks.protocols import built_in
 from chaingym.tasks.quiz.task import Quiz
 from chaingym.tasks.world import world
@@ -54,6 +55,13 @@ def _describe(task: Task) -> dict[str, str]:
             }
     if isinstance(task, Quiz):
         return {"parameters": "`kind`", "summary": _first_paragraph(getdoc(getmodule(next(iter(task.kinds.values())))))}
+    if isinstance(task, ProblemFamily):
+        problem = task.problem
+        return {
+            "quantity": f"{'least' if problem.lower_is_better else 'most'} {problem.quantity}",
+            "`size`": f"{problem.default_size}, from {problem.sizes[0]} to {problem.sizes[-1]}",
+            "summary": _first_paragraph(getdoc(getmodule(problem))),
+        }
     assert isinstance(task, FolderTask)
     content = task.content
     if isinstance(content, PartContent):
