@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-PACKAGES = ("chaingym", "chaingym.authoring")
+PACKAGES = ("chaingym", "chaingym.authoring", "chaingym.authoring.evm")
 
 
 class Definition(NamedTuple):
@@ -33,7 +33,7 @@ def api() -> str:
 def _package(package: ModuleType, names: list[str]) -> Iterator[str]:
     yield f"## {package.__name__}"
     yield inspect.getdoc(package) or ""
-    found = [_find(package.__name__, name) for name in names]
+    found = [_find(package.__name__, name) for name in names if not inspect.ismodule(getattr(package, name))]
     classes = [each for each in found if isinstance(each.node, ast.ClassDef)]
     functions = [each for each in found if isinstance(each.node, ast.FunctionDef)]
     constants = [each for each in found if each not in classes + functions]

@@ -1,5 +1,6 @@
 """What all stored moves have in common, and the two kinds that belong to no one kind of chain."""
 
+from abc import abstractmethod
 from contextlib import suppress
 from typing import Any, Literal, Self
 
@@ -38,9 +39,9 @@ class NetworkMove(StoredMove):
 
     network: str = ETHEREUM
 
+    @abstractmethod
     def redo(self, network: Any) -> None:
         """Make the move again. Raises `Refused` or `ToolError` if the agent could not have made it."""
-        raise NotImplementedError
 
 
 class Wait(NetworkMove):
