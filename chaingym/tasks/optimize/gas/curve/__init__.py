@@ -1,0 +1,1 @@
+"""A fixed-point function within a stated error."""

@@ -1,0 +1,150 @@
+"""The best known curve: a jump into a table of cells, each of which is a continued fraction in straight code.
+
+A level of a continued fraction has two free constants for 20 gas, where Horner's rule has one for 14. A cell's address
+is (x / step) | (stride - 1), so an x past the end jumps to no JUMPDEST. Code that is too long for its cell lies after
+the table. The search tries strides and steps, and keeps the cheapest table that fits.
+"""
+
+from collections.abc import Iterator
+from decimal import getcontext
+from functools import cache
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from ..assembler import RETURN_TOP, Program, assemble, deliver, gas_of
+from ..trial import read_problem
+from .reference_fit import Fraction, fit
+from .spec import Curve
+
+MAX_CONSTANTS = 11
+BRANCH_GAS = 22
+JUMP_GAS = 12
+
+
+class Piece(NamedTuple):
+    """Code for a range of inputs, which finds x on the stack."""
+
+    program: Program
+    gas: float
+
+
+def code_of(fraction: Fraction) -> Program:
+    """Return code that replaces x with the fraction's value.
+
+    On the way down it leaves x + shift on the stack for each level, and on the way up it divides. Any of these values
+    may be negated, so that every constant is positive and short.
+    """
+    program: Program = []
+    signs: list[int] = []
+    sign, shift = 1, 0
+    for level in fraction.levels:
+        change = sign * (level.shift - shift)
+        program += ["DUP1"] if signs else []
+        program += [abs(change), "ADD" if change >= 0 else "SUB"]
+        sign, shift = sign if change >= 0 else -sign, level.shift
+        signs.append(sign)
+    signs.pop()
+    for level in reversed(fraction.levels):
+        program += [abs(level.numerator), "SDIV"]
+        sign = sign if level.numerator > 0 else -sign
+        if signs:
+            program.append("ADD" if signs.pop() == sign else "SUB")
+    if fraction.constant > 0:
+        return [*program, fraction.constant, "ADD" if sign > 0 else "SUB"]
+    if fraction.constant < 0:
+        program += [-fraction.constant, "SWAP1", "SUB"] if sign > 0 else [-fraction.constant, "ADD"]
+    return program if sign > 0 else [*program, "NOT"]
+
+
+class Search:
+    """Builds tables for one curve."""
+
+    def __init__(self, curve: Curve) -> None:
+        self.curve = curve
+        self.end: int = curve.problem["end"]
+        random = Random(0)
+        self.samples = [curve.draw_input(random) for _ in range(20_000)]
+        self.exact = cache(curve.exact)
+        self.labels = count()
+
+    def _fractions(self, low: int, high: int) -> Iterator[Program]:
+        for constants in range(2, MAX_CONSTANTS + 1):
+            for fraction in fit(self.exact, low, high, constants):
+                yield code_of(fraction)
+
+    def piece(self, low: int, high: int) -> Piece:
+        """Return code for the inputs from `low` to just under `high`, which it splits if no fraction fits."""
+        for program in self._fractions(low, high):
+            return Piece([*program, *RETURN_TOP], gas_of(program))
+        middle = (low + high) // 2
+        left, right = self.piece(low, middle), self.piece(middle, high)
+        label = next(self.labels)
+        branch: Program = ["DUP1", middle, "GT", f"@{label}", "JUMPI"]
+        return Piece([*branch, *right.program, f":{label}", *left.program], BRANCH_GAS + (left.gas + right.gas) / 2)
+
+    def table(self, stride: int, shift: bool, step: int) -> tuple[float, bytes]:
+        """Return the mean gas and the code of a table in which each byte stands for `step` inputs."""
+        width = step * stride
+        cells = -(-self.end // width)
+        index: Program = ["DUP1", step.bit_length() - 1, "SHR"] if shift else [step, "DUP2", "DIV"]
+        head: Program = [4, "CALLDATALOAD", *index, stride - 1, "OR", "JUMP"]
+        code = bytearray(assemble(head).ljust(stride * (cells + 1) - 1, b"\0"))
+        gaps = [(len(assemble(head)), stride - 1)]
+        costs: list[float] = []
+        long: list[tuple[int, Program]] = []
+        for cell in range(cells):
+            program, gas = self.piece(cell * width, min((cell + 1) * width, self.end))
+            if (cell + 1) * width > self.end:  # An x past the end jumps to 0, where there is no JUMPDEST.
+                program, gas = [self.end - 1, "DUP2", "GT", 0, "JUMPI", *program], gas + BRANCH_GAS
+            at = stride * (cell + 1) - 1
+            inline = assemble(["JUMPDEST", *program], at)
+            if len(inline) > stride:
+                long.append((at, program))
+                inline, gas = bytes(5), gas + JUMP_GAS
+            code[at : at + len(inline)] = inline
+            gaps.append((at + len(inline), at + stride))
+            costs.append(gas)
+        for at, program in long:
+            _place(code, gaps, stride, at, program)
+        return gas_of(head) + sum(costs[x // width] for x in self.samples) / len(self.samples), bytes(code)
+
+    def tables(self) -> Iterator[tuple[float, bytes]]:
+        """Yield tables that fit the limit on size, for each stride with about as many cells as there is room for."""
+        limit = self.curve.code_limit
+        for stride in (32, 64, 128):
+            cells, found = limit // stride - 1, 0
+            while cells > 8 and found < 3:
+                step = -(-self.end // (cells * stride))
+                gas, code = self.table(stride, False, step)
+                if len(code) > limit:
+                    cells = min(cells - 1, cells * limit // len(code))
+                    continue
+                yield gas, code
+                if not found:
+                    yield self.table(stride, True, 1 << step.bit_length())
+                cells, found = cells - 1, found + 1
+
+
+def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cell: int, program: Program) -> None:
+    """Put a program in a gap or after the table, where none of its JUMPDESTs is a cell's, and jump there."""
+    labels = [index for index, item in enumerate(program) if isinstance(item, str) and item.startswith(":")]
+    outside = {str(item)[1:]: 0 for item in program if str(item).startswith("@")}
+    entries = [0, *(1 + len(assemble(program[:index], 0, outside)) for index in labels)]
+    size = 1 + len(assemble(program))
+    fitting = [gap for gap in gaps if gap[1] - gap[0] >= size]
+    if fitting:
+        at, end = min(fitting, key=lambda gap: gap[1] - gap[0])
+        gaps[gaps.index((at, end))] = (at + size, end)
+    else:
+        while any((len(code) + entry + 1) % stride == 0 for entry in entries):
+            code.append(0)
+        at = len(code)
+    code[at : at + size] = assemble(["JUMPDEST", *program], at)
+    jump = assemble(["JUMPDEST", at, "JUMP"])
+    code[cell : cell + len(jump)] = jump
+
+
+if __name__ == "__main__":
+    getcontext().prec = 60
+    deliver(min(table for table in Search(Curve(read_problem())).tables() if len(table[1]) <= Curve.code_limit)[1])
