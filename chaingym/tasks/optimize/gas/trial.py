@@ -13,6 +13,7 @@ from .evm import Contract, keccak
 
 DELIVERABLE = "runtime.hex"
 PROBLEM_FILE = "problem.json"
+MAX_CODE_BYTES = 24_576
 ENOUGH_WORK = 20_000_000  # Code whose scored calls have cost this much is given no more rounds.
 MAX_WORK = 80_000_000
 
@@ -28,13 +29,13 @@ class Wrong(Exception):
 class Trial(ABC):
     """One problem's specification and cases, given the contents of problem.json."""
 
-    code_limit: ClassVar[int] = 24_576  # in bytes
     gas_limit: ClassVar[int]  # of a call
     rounds: ClassVar[int]
     signatures: ClassVar[Sequence[str]]
 
     def __init__(self, problem: dict[str, Any]) -> None:
         self.problem = problem
+        self.code_limit: int = problem.get("code_limit", MAX_CODE_BYTES)
 
     @abstractmethod
     def probe(self, contract: Contract, random: Random) -> None:
@@ -72,9 +73,7 @@ class Trial(ABC):
         """The selector of each of `signatures`."""
         return [keccak(signature.encode())[:4] for signature in self.signatures]
 
-    def ask(
-        self, contract: Contract, *arguments: int, function: int = 0, refused: bool = False
-    ) -> tuple[int, int]:
+    def ask(self, contract: Contract, *arguments: int, function: int = 0, refused: bool = False) -> tuple[int, int]:
         """Call a function that returns one word, or must fail if `refused`. Return that word and the gas."""
         output, gas, cause = contract.call(self.selectors[function] + b"".join(a.to_bytes(32) for a in arguments))
         if contract.work > MAX_WORK:

@@ -29,7 +29,9 @@ class CurveProblem(GasProblem):
             length = random.randrange(end // 12, end // 4)
             low = random.randrange(end - length)
             busy.append([low, low + length])
-        return {"end": end, "base": random.randrange(one // 50, one // 10), "bends": sorted(bends), "busy": busy}
+        base = random.randrange(one // 50, one // 10)
+        code_limit = 4096 * max(3, self.size - 7)
+        return {"end": end, "base": base, "bends": sorted(bends), "busy": busy, "code_limit": code_limit}
 
     def request(self) -> str:
         return (

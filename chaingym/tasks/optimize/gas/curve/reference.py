@@ -106,7 +106,8 @@ class Search:
             gaps.append((at + len(inline), at + stride))
             costs.append(gas)
         for at, program in long:
-            _place(code, gaps, stride, at, program)
+            if len(code) < 2 * self.curve.code_limit:  # Past that it is of no use, and addresses may not fit.
+                _place(code, gaps, stride, at, program)
         return gas_of(head) + sum(costs[x // width] for x in self.samples) / len(self.samples), bytes(code)
 
     def tables(self) -> Iterator[tuple[float, bytes]]:
@@ -122,7 +123,9 @@ class Search:
                     continue
                 yield gas, code
                 if not found:
-                    yield self.table(stride, True, 1 << step.bit_length())
+                    gas, code = self.table(stride, True, 1 << step.bit_length())
+                    if len(code) <= limit:
+                        yield gas, code
                 cells, found = cells - 1, found + 1
 
 
@@ -147,4 +150,4 @@ def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cell: int,
 
 if __name__ == "__main__":
     getcontext().prec = 60
-    deliver(min(table for table in Search(Curve(read_problem())).tables() if len(table[1]) <= Curve.code_limit)[1])
+    deliver(min(Search(Curve(read_problem())).tables())[1])

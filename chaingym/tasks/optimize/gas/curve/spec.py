@@ -13,7 +13,6 @@ class Curve(Trial):
     """`rate(x)` must be within `TOLERANCE` of `exact(x)` for each x under `end`, and must fail for any other x."""
 
     signatures = ("rate(uint256)",)
-    code_limit = 12_288
     gas_limit = 30_000
     rounds = 20
 
