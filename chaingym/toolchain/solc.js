@@ -5,12 +5,30 @@ const threads = require("worker_threads");
 
 const MAX_HEAP = 900 * 2 ** 20;
 
+// Gives a function that makes a new instance of the compiler, with its own memory. Instances share only machine code,
+// which V8 goes on optimising, so a request can leave nothing for the next.
+function instances(file) {
+  const text = fs.readFileSync(file, "utf8");
+  const start = text.indexOf("\nvar Module = typeof Module");
+  const code = new WebAssembly.Module(new Function(`${text.slice(0, start)}; return Module.wasmBinary;`)());
+  const glue = new Function("Module", "require", "process", "__dirname", text.slice(start));
+  const inert = { versions: process.versions, argv: [], on() {} }; // or each instance would leave a listener behind
+  return () => {
+    const solc = {
+      instantiateWasm(imports, receive) {
+        receive(new WebAssembly.Instance(code, imports));
+        return solc.asm;
+      },
+    };
+    glue(solc, require, inert, "");
+    return solc;
+  };
+}
+
 // Gives compile(input, read). An import that the input lacks is asked of `read`; solc itself can open no file.
-function load(file) {
-  const solc = require(file);
+function load(solc) {
   const compile = solc.cwrap("solidity_compile", "string", ["string", "number", "number"]);
   const allocate = solc.cwrap("solidity_alloc", "number", ["number"]);
-  const reset = solc.cwrap("solidity_reset", null, []);
   let reader;
   const callback = solc.addFunction((_context, kind, name, contents, error) => {
     const found = solc.UTF8ToString(kind) === "source" ? reader(solc.UTF8ToString(name)) : undefined;
@@ -23,9 +41,7 @@ function load(file) {
   mirrorTable(solc);
   return (input, read) => {
     reader = read;
-    const output = compile(input, callback, 0);
-    reset();
-    return output;
+    return compile(input, callback, 0);
   };
 }
 
@@ -48,16 +64,17 @@ function library(prefix, folder) {
 }
 
 function work() {
-  const compile = load(threads.workerData);
-  threads.parentPort.on("message", ({ input, files, libraries }) => {
+  const instance = instances(threads.workerData);
+  threads.parentPort.on("message", ({ input, files, libraries, maxOutput }) => {
     const listed = Object.entries(libraries).map(([prefix, folder]) => library(prefix, folder));
     const read = (name) => {
       if (Object.hasOwn(files, name)) return files[name];
       const file = listed.map((names) => names.get(name)).find(Boolean);
       return file && fs.readFileSync(file, "utf8");
     };
-    const output = compile(JSON.stringify(input), read);
-    if (require(threads.workerData).HEAPU8.length > MAX_HEAP) throw new Error("out of memory");
+    const solc = instance();
+    const output = load(solc)(JSON.stringify(input), read);
+    if (solc.HEAPU8.length > MAX_HEAP || output.length > maxOutput) throw new Error("out of memory");
     threads.parentPort.postMessage(`{"output":${output.replaceAll("\n", "")}}`);
   });
   threads.parentPort.postMessage('{"ready":true}');
@@ -89,4 +106,4 @@ function serve(file) {
 
 if (!threads.isMainThread) work();
 else if (process.argv.includes("--serve")) serve(process.argv[2]);
-else process.stdout.write(load(process.argv[2])(fs.readFileSync(0, "utf8"), () => undefined));
+else process.stdout.write(load(require(process.argv[2]))(fs.readFileSync(0, "utf8"), () => undefined));

@@ -1,6 +1,7 @@
 """A Solidity compiler that stays loaded, for code that we do not trust.
 
 It is WebAssembly with no file system. It sees the files of one request and the listed libraries, and nothing else.
+Each request gets a new instance with its own memory, so none can leave anything for the next.
 """
 
 import os
@@ -21,6 +22,7 @@ from chaingym.toolchain.process import Child, cores
 from chaingym.toolchain.solc import SCRIPT, SOLC
 
 MAX_COMPILERS = 4
+MAX_SHELL_OUTPUT = 2**25
 _MEMORY_PAGES = 2**14  # 1 GiB
 
 
@@ -31,8 +33,9 @@ class CompilerOverrun(Exception):
 class ResidentCompiler:
     """A solc process for one thread at a time. It counts as hung after `patience` seconds for each CPU second."""
 
-    def __init__(self, patience: float = 30) -> None:
+    def __init__(self, patience: float = 30, max_output: int = 2**30) -> None:
         self.patience = patience
+        self.max_output = max_output  # in characters
         self.child: Child | None = None
 
     def compile(
@@ -40,7 +43,8 @@ class ResidentCompiler:
     ) -> dict[str, Any]:
         """Compile solc's standard JSON. Imports come from `files`, or from the folder of a prefix in `libraries`."""
         folders = {prefix: str(folder) for prefix, folder in libraries.items()}
-        request = orjson.dumps({"input": input, "files": files, "libraries": folders, "seconds": seconds})
+        limits = {"seconds": seconds, "maxOutput": self.max_output}
+        request = orjson.dumps({"input": input, "files": files, "libraries": folders, **limits})
         for _ in range(3):
             reply: dict[str, Any] = {}
             fresh = self.child is None
@@ -95,18 +99,18 @@ class ResidentCompiler:
 
 
 @cache
-def _pool(_pid: int) -> LifoQueue[ResidentCompiler]:
+def _pool(_pid: int, for_shells: bool) -> LifoQueue[ResidentCompiler]:
     """Return this process's compilers. The last one returned is lent first, so the others start only under load."""
     pool: LifoQueue[ResidentCompiler] = LifoQueue()
     for _ in range(min(cores(), MAX_COMPILERS)):
-        pool.put(ResidentCompiler())
+        pool.put(ResidentCompiler(max_output=MAX_SHELL_OUTPUT) if for_shells else ResidentCompiler())
     return pool
 
 
 @contextmanager
-def borrow_compiler() -> Iterator[ResidentCompiler]:
-    """Lend a compiler for the block, waiting if all are busy."""
-    pool = _pool(os.getpid())
+def borrow_compiler(*, for_shells: bool = False) -> Iterator[ResidentCompiler]:
+    """Lend a compiler for the block, waiting if all are busy. Agents' shells never get one that graders use."""
+    pool = _pool(os.getpid(), for_shells)
     compiler = pool.get()
     try:
         yield compiler

@@ -62,10 +62,20 @@ esac
 """.encode()
 
 
+# Asks the host's compiler, as solc.py describes. If there is none or it declines, the arguments are run instead.
+_COMPILE = rb"""#!/bin/sh
+[ -n "$CHAINGYM_SOLC_URL" ] || exec "$@"
+input=$(cat)
+output=$(printf 'solc\0%s' "$input" | curl -qsf --noproxy '*' -H Expect: --data-binary @- "$CHAINGYM_SOLC_URL")
+if [ $? = 0 ] && [ -n "$output" ]; then printf '%s\n' "$output"; else printf '%s' "$input" | "$@"; fi
+"""
+
+
 def _shim() -> Path:
     # One compilation is over before most of V8's optimising would pay for itself.
     node = "/opt/node/bin/node --wasm-tiering-budget=100000000 /opt/solc/solc.js /opt/soljson.js --standard-json"
-    return cached_files("solc-shim", {"solc": solc_command(node), "solc.js": SCRIPT.read_bytes()})
+    files = {"solc": solc_command(f"/opt/solc/compile {node}"), "compile": _COMPILE, "solc.js": SCRIPT.read_bytes()}
+    return cached_files("solc-shim", files)
 
 
 FORGE = Toolchain(

@@ -3,6 +3,7 @@
 import re
 
 from chaingym.env.reading import quote, read_text
+from chaingym.env.sandbox import solc
 from chaingym.env.sandbox.guest.disk import MAX_PATH
 from chaingym.env.sandbox.interface import MB
 from chaingym.env.tools.host import Host
@@ -55,6 +56,8 @@ def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
     def relay(body: bytes) -> bytes:
         if episode.terminal and body.startswith(MARK):
             return terminal.answer(body)
+        if body.startswith(solc.MARK):
+            return solc.answer(body)
         return access.answer(body)
 
     result, dropped = episode.workspace.run(
@@ -62,7 +65,7 @@ def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
         timeout=timeout,
         max_output=MAX_OUTPUT,
         merge_output=True,
-        env=access.variables,
+        env={**access.variables, **solc.VARIABLES},
         relay=relay,
     )
     limits = episode.workspace.layout.limits

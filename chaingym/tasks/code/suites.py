@@ -70,6 +70,8 @@ class SuiteInstance(CodeInstance):
                     break
         except Stopped as stopped:
             checks = list(self._refused(stopped.run))
+        finally:
+            bench.close()
         yield from checks
 
     def sole_suite(self, name: str, suite: bytes, fails_on: str | list[str]) -> Variant:

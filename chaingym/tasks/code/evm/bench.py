@@ -6,7 +6,7 @@ version of that run and keeps it out of sight.
 
 import hashlib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from chaingym.errors import InfrastructureError
 from chaingym.tasks.code.content import Content, Files
 from chaingym.tasks.code.evm.allowed import ALLOWED, find_breach
 from chaingym.tasks.code.evm.compiler import BuildError, Contracts, compile_files
-from chaingym.tasks.code.evm.suite import Project, compile_ours, precompiled, run_forge
+from chaingym.tasks.code.evm.suite import ForgeSandbox, Project, compile_ours, precompiled, run_forge
 from chaingym.tasks.code.runners import Bench, Run
 from chaingym.toolchain.solc_resident import borrow_compiler
 
@@ -38,7 +38,8 @@ class ForgeBench(Bench):
 
     def __init__(self, content: Content, fixed: Files, source: Files, suite: Files) -> None:
         self._content, self._fixed, self._runs = content, fixed, 0
-        # No suite can hold its own hash, so none can foresee the secrets, and yet it always gets the same verdict.
+        self._sandbox = ForgeSandbox()
+        # The secrets follow from the submission, so that it always gets the same verdict.
         self._seed = hashlib.sha256(repr(sorted((source | suite).items())).encode()).digest()
         self._version(source)  # so that a fault of the task is not taken for the suite's
         roots = [path for path in suite if path.endswith(".sol")]
@@ -59,8 +60,9 @@ class ForgeBench(Bench):
 
     def run(self, source: Files, only: frozenset[str] | None = None) -> Run:
         self._runs += 1
-        secret = hashlib.sha256(self._seed + self._runs.to_bytes(4)).digest()
         codes = self._version(source)
+        # A suite that quotes itself can compute the seed, but not the code of a version that it has never seen.
+        secret = hashlib.sha256(self._seed + self._runs.to_bytes(4) + repr(codes).encode()).digest()
         given: Project = {".env": f"S=0x{secret.hex()}\n".encode()}
         for name, code in codes.items():
             others = {other: text for other, text in codes.items() if len(text) < len(code)}
@@ -73,7 +75,11 @@ class ForgeBench(Bench):
                 setup = [f for f in abi if f["type"] == "function" and f["name"] == "setUp" and not f["inputs"]]
                 suites[name] = {"abi": setup + tests, "evm": {"bytecode": {"object": code}}}
         budget, loader = self._content.spec.limits, f"0x{_loader()}"
-        return run_forge(precompiled(suites) | given, precompiled({}), budget, lambda it: find_breach(it, loader))
+        project, police = precompiled(suites) | given, partial(find_breach, loader=loader)
+        return run_forge(project, precompiled({}), budget, police, sandbox=self._sandbox)
+
+    def close(self) -> None:
+        self._sandbox.close()
 
     def _version(self, source: Files) -> dict[str, str]:
         files = {path: data for path, data in (self._fixed | source).items() if path.endswith(".sol")}

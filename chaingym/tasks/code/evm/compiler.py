@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from chaingym.env.sandbox.foundry import EVM_VERSION, LIBRARIES, REMAPPINGS
+from chaingym.env.sandbox.solc import compile_pruned
 from chaingym.toolchain.solc_resident import CompilerOverrun, borrow_compiler
 
 Contracts = dict[str, dict[str, Any]]  # solc's output, by file and name
@@ -38,7 +39,7 @@ def compile_with(
     }
     try:
         with borrow_compiler() as compiler:
-            output = compiler.compile(request, texts, libraries, seconds)
+            output = compile_pruned(compiler, request, texts, libraries, seconds)
     except CompilerOverrun as error:
         raise BuildError(str(error)) from error
     if errors := [error for error in output.get("errors", []) if error["severity"] == "error"]:

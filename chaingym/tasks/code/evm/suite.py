@@ -2,7 +2,7 @@
 
 import stat
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from chaingym.env.sandbox import WORKSPACE, Entry, Result, SandboxLost, start_sandbox
+from chaingym.env.sandbox import WORKSPACE, Entry, Result, Sandbox, SandboxLost, start_sandbox
 from chaingym.env.sandbox.foundry import EVM_VERSION, FORGE, FORGE_STD_CARRIER, OPENZEPPELIN, REMAPPINGS, solc_command
 from chaingym.env.sandbox.interface import MB
 from chaingym.env.task import Params
@@ -59,18 +59,58 @@ class Suite:
         return replace(run, writers=frozenset(inspection.writers), oversize=inspection.oversize)
 
 
+class ForgeSandbox:
+    """A sandbox for the runs of one submission. Its tests can write no file, so a run leaves nothing that they see."""
+
+    def __init__(self) -> None:
+        self._sandbox: Sandbox | None = None
+        self._files: Project = {}
+
+    def run(self, files: Project, seconds: float) -> Result:
+        """Run Forge with these files in place of the last run's. After any trouble, the next run starts afresh."""
+        try:
+            if self._sandbox:
+                changed = {path: data for path, data in files.items() if self._files.get(path) != data}
+                self._sandbox.write({**dict.fromkeys(self._files.keys() - files.keys()), **changed})
+            else:
+                self._sandbox = start_sandbox(files, FORGE)
+            self._files = files
+            result = self._sandbox.run(
+                _COMMAND, timeout=seconds * PATIENCE, cpu_seconds=seconds, max_output=MAX_TRACE_BYTES
+            )
+        except BaseException:
+            self.close()
+            raise
+        if not result.ok:
+            self.close()
+        if result.killed:
+            raise SandboxLost("Forge was killed from outside its sandbox.")
+        return result
+
+    def close(self) -> None:
+        """End the sandbox, if there is one."""
+        if self._sandbox:
+            self._sandbox.close()
+        self._sandbox = None
+
+
 def run_forge(
-    files: Project, control: Project, budget: Budget, police: Callable[[Traces], str], fuzzing: str = ""
+    files: Project,
+    control: Project,
+    budget: Budget,
+    police: Callable[[Traces], str],
+    fuzzing: str = "",
+    sandbox: ForgeSandbox | None = None,
 ) -> Run:
     """Run Forge on a project, and return which tests passed or why none counts.
 
     `control` is the project without the submission. `police` describes what is forbidden in one test's traces, if
     anything is. `fuzzing` is the settings for Forge's own fuzzer. Only with them may a test pass without its whole
-    trace.
+    trace. Without a `sandbox`, the run gets one of its own.
     """
     config = {"foundry.toml": _config(budget) + fuzzing.encode()}
     try:
-        result = _forge(files | config, budget)
+        result = _forge(files | config, budget, sandbox)
         report = _report(result)
     except _NoReport as error:
         # Some cheatcodes crash Forge, put it to sleep or write into its report. The control shows who is to blame.
@@ -117,22 +157,16 @@ class _NoReport(InfrastructureError):
         super().__init__(f"Forge {self.how} on the hidden tests: {result.stderr.decode(errors='replace')[-1000:]}")
 
 
-def _forge(files: Mapping[str, bytes | Entry], budget: Budget) -> Result:
+def _forge(files: Project, budget: Budget, sandbox: ForgeSandbox | None = None) -> Result:
     """Return a result that has Forge's report, or a limit that the submission hit. Anything else is tried twice."""
-    seconds = budget.test_seconds
-
-    def attempt() -> Result:
-        with start_sandbox(files, FORGE) as sandbox:
-            result = sandbox.run(_COMMAND, timeout=seconds * PATIENCE, cpu_seconds=seconds, max_output=MAX_TRACE_BYTES)
-        if result.killed:
-            raise SandboxLost("Forge was killed from outside its sandbox.")
-        return result
-
+    if sandbox is None:
+        with closing(ForgeSandbox()) as own:
+            return _forge(files, budget, own)
     with suppress(SandboxLost):
-        result = attempt()
+        result = sandbox.run(files, budget.test_seconds)
         if _is_final(result):
             return result
-    result = attempt()
+    result = sandbox.run(files, budget.test_seconds)
     if not _is_final(result):
         raise _NoReport(result)
     return result
@@ -209,6 +243,6 @@ def _assemble(contracts: Contracts) -> Suite:
 def precompiled(suites: Mapping[str, Any]) -> Project:
     """Return a project with one empty source and a `solc` that answers with these contracts, so nothing is compiled."""
     output = {"contracts": {SUITE: suites}, "sources": {SUITE: {"id": 0}}}
-    solc = solc_command(f"/bin/sh -c 'cat >/dev/null; exec cat {WORKSPACE}/compiled.json'")
+    solc = solc_command(f"sed -n '$r {WORKSPACE}/compiled.json'")  # One process reads the request and prints this.
     program = Entry(solc, stat.S_IFREG | 0o755)
     return {SUITE: b"", "compiled.json": orjson.dumps(output), "solc": program}

@@ -60,6 +60,9 @@ class Bench(ABC):
         Nothing but behaviour may tell the tests which version it is, and each run must differ in whatever else shows.
         """
 
+    def close(self) -> None:  # noqa: B027
+        """Free what its runs have shared."""
+
 
 class Runner(ABC):
     """One task's toolchain. Making one installs and compiles nothing."""
