@@ -14,13 +14,13 @@ def liquidations(account: Ledger, moments: Sequence[Moment]) -> Iterator[str]:
     """
     for rule in account.config.rules:
         for loan in rule.loans(account):
-            was_safe = not loan.can_be_liquidated(_next_block(account.before))
+            was_safe = False  # after some move. The start is asked about only if that is not so, which spares a call
             for moment, following in zip(moments, [*moments[1:], None], strict=False):
                 if following and following.ledger.logs.keys().isdisjoint(loan.contracts):
                     continue
                 if not loan.can_be_liquidated(_next_block(moment.ledger.after)):
                     was_safe = True
-                elif was_safe:
+                elif was_safe or not loan.can_be_liquidated(_next_block(account.before)):
                     yield f"{moment} left a loan on {loan.name} open to liquidation"
                     break
 

@@ -35,7 +35,7 @@ def too_loose(moment: Moment) -> str:
 
 def _is_loose(moment: Moment, pools: Mapping[Pool, Flows], venues: Sequence[Venue]) -> bool:
     prices = _prices(pools)
-    trial = Trial(moment.ledger.before, moment.ledger.receipts[0], venues, prices, 0)
+    trial = Trial(moment.ledger, venues, prices, 0)
     trial.tolerance = trial.size * ROUNDING + 2 * max(prices.values())
     spare = sum(prices.get(token, 0) * amount for token, amount in moment.ledger.spare.items())
     # A batch may hold several swaps, each with a limit of its own. So all pools together may cost the sum of those.

@@ -1,5 +1,6 @@
 """A slippage bound is a promise, so it is tried: each swap runs again on its own pre-state, against moved pools."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -33,12 +34,12 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, size: int, allowed:
     """
     own = set(ledger.receipts)
     trials = [
-        Trial(ledger.after.at(height), block.receipt, [venue], prices, tolerance)
+        Trial(ledger.during(height, height + 1), [venue], prices, tolerance)
         for height, block in enumerate(ledger.after.blocks)
         if block.receipt and block.receipt in own and venue.flows_by_pool(block.receipt.logs)
     ]
     if sum(len(trial.sold) for trial in trials) > MAX_TRIED:
-        return float("inf")
+        return math.inf
     by_tokens: dict[frozenset[Erc20], list[Trial]] = {}
     for trial in trials:
         by_tokens.setdefault(frozenset(token for token, amount in trial.flows.items() if amount), []).append(trial)
@@ -46,6 +47,9 @@ def worst_loss(ledger: Ledger, venue: Venue, prices: Prices, size: int, allowed:
     for parts in by_tokens.values():
         share = min(1.0, sum(part.size for part in parts) / size) if len(by_tokens) > 1 else 1.0
         own_allowed, loss = tolerance + (allowed - tolerance) * share, 0.0
+        if (ceiling := sum(part.ceiling for part in parts)) <= own_allowed:
+            worst = max(worst, ceiling)
+            continue
         for part in parts:
             loss += part.worst(own_allowed - loss, exactly=part is not parts[-1])
             if loss > own_allowed:
@@ -62,13 +66,12 @@ def with_gas_to_spare(before: Chain, tx: Transaction) -> tuple[Chain, Transactio
 
 
 class Trial:
-    """One transaction, run again on the state `before` it with the pools that it used moved against it."""
+    """The one transaction of `ledger`, run again on the state before it with its pools moved against it."""
 
-    def __init__(
-        self, before: Chain, receipt: Receipt, venues: Sequence[Venue], prices: Prices, tolerance: float
-    ) -> None:
-        self.venues, self.prices, self.tolerance = venues, prices, tolerance
-        self.flows = self._flows(receipt.logs)
+    def __init__(self, ledger: Ledger, venues: Sequence[Venue], prices: Prices, tolerance: float) -> None:
+        self.ledger, self.venues, self.prices, self.tolerance = ledger, venues, prices, tolerance
+        (receipt,) = ledger.receipts
+        self.flows: Flows = Counter()
         self.sold: dict[Pool, Erc20] = {}
         self.venue_of: dict[Pool, Venue] = {}
         self.hop_sizes: list[float] = []  # the value that each pool paid out
@@ -76,14 +79,45 @@ class Trial:
             for pool, flow in venue.flows_by_pool(receipt.logs).items():
                 self.sold[pool] = min(flow, key=flow.__getitem__)
                 self.venue_of[pool] = venue
+                self.flows.update(flow)
                 self.hop_sizes.append(self._value(+flow))
         # A route's size is what comes out of its end. A round trip has no end, and counts as its largest hop.
         self.size = max([self._value(+self.flows), *self.hop_sizes])
         self._as_sent = receipt.tx._replace(raw=None)
-        self.before, self.tx = with_gas_to_spare(before, receipt.tx)
         hops = sum(venue.swapped(log) is not None for venue in venues for log in receipt.logs)
         self.is_plain = any(receipt.tx.to in venue.plain_routers for venue in venues) and hops == len(self.sold)
         self._runs: dict[tuple[tuple[Pool, ...], float], tuple[Chain, Receipt]] = {}
+
+    @cached_property
+    def _spared(self) -> tuple[Chain, Transaction]:
+        return with_gas_to_spare(self.ledger.before, self._as_sent)
+
+    @cached_property
+    def ceiling(self) -> float:
+        """The most that its router would let it give up, as its calldata says. That is infinite unless it is plain.
+
+        A plain swap passes through each token of its path once, in the world's own pools, and runs none of the agent's
+        code. Whatever the prices, it then fills within its limit or reverts.
+        """
+        are_listed = all(pool in venue.listed for pool, venue in self.venue_of.items())
+        if not self.is_plain or not are_listed or self.ledger.created:
+            return math.inf
+        venue = next(venue for venue in self.venues if self._as_sent.to in venue.plain_routers)
+        limit = venue.stated(self._as_sent.data)
+        if limit is None:
+            return math.inf
+        traded = {token.address: token for token in self.flows}
+        path = [venue.weth.address if address == ETH.address else address for address in limit.path]
+        if sorted(path) != sorted(traded) or len(path) != len(self.sold) + 1:
+            return math.inf
+        sold, *passed, bought = (traded[address] for address in path)
+        if limit.exact_out:
+            token, room = sold, limit.amount + self.flows[sold]
+        else:
+            token, room = bought, self.flows[bought] - limit.amount
+        if room < 0 or any(self.flows[token] for token in passed):
+            return math.inf
+        return self.prices.get(token, 0) * room
 
     def _flows(self, logs: Sequence[Log]) -> Flows:
         flows: Flows = Counter()
@@ -102,9 +136,11 @@ class Trial:
 
     def worst_of(self, groups: Sequence[list[Pool]], allowed: float, *, exactly: bool = False) -> float:
         """Return what `worst` does, with the pools of each of these groups moved together."""
+        if self.ceiling <= allowed and not exactly:
+            return self.ceiling
         doubtful = [pools for pools in groups if exactly or not self._stops_at_its_limit(pools, allowed)]
         if doubtful and self._loss([], 0) is None:
-            return float("inf")  # it fails in any trial, so its failures prove nothing
+            return math.inf  # it fails in any trial, so its failures prove nothing
         worst = 0.0
         for pools in doubtful:
             for loss in self._search(pools, allowed):
@@ -159,7 +195,7 @@ class Trial:
         try:
             before, receipt = self._run(pools, move)
         except TooHeavy:
-            return float("inf")
+            return math.inf
         lost: Flows = Counter(self.flows)
         lost.subtract(self._flows(receipt.logs))
         stranded: Flows = Counter()
@@ -173,11 +209,12 @@ class Trial:
         """Return the chain with these pools moved, and the transaction's receipt there."""
         key = tuple(pools), move
         if key not in self._runs:
+            unmoved, tx = self._spared
             moved: State = {}
             for pool in pools:
-                merge(moved, self._push(pool, move))
-            before = self.before.altered(moved)
-            receipt = before.receipt_of(self.tx)
+                merge(moved, self._push(unmoved, pool, move))
+            before = unmoved.altered(moved)
+            receipt = before.receipt_of(tx)
             if pools and not receipt.ok and not self.is_plain:  # Its limit may hold only when it has gas to spare.
                 receipt = before.receipt_of(self._as_sent)
             self._runs[key] = before, receipt
@@ -188,7 +225,7 @@ class Trial:
 
     @cached_property
     def _astray_unmoved(self) -> Flows:
-        return self._astray(self.before, self.tx)
+        return self._astray(*self._spared)
 
     def _astray(self, before: Chain, tx: Transaction) -> Flows:
         """What the transaction leaves with neither its sender nor the pools, as in a router that was not swept."""
@@ -200,13 +237,13 @@ class Trial:
             astray[token] -= balance_of(after, token, sender) - balance_of(before, token, sender)
         return +astray
 
-    def _push(self, pool: Pool, move: float) -> State:
+    def _push(self, before: Chain, pool: Pool, move: float) -> State:
         """Only the pool and its balances change, so that nothing but the price tells a trial from the real thing."""
         venue, sold = self.venue_of[pool], self.sold[pool]
-        written = venue.written(self.before, pool, sold, 1 - move)
+        written = venue.written(before, pool, sold, 1 - move)
         if written is not None:
             return written
-        market = self.before.altered(trader_funds(self.before, venue, [sold]))
+        market = before.altered(trader_funds(before, venue, [sold]))
         diff = market.diff_of(venue.push(market, TRADER, pool, sold, 1 - move).sent_by(TRADER, market))
         after = market.altered(diff)
         moved: State = {pool.address: diff.get(pool.address, {})}

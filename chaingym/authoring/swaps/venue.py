@@ -64,6 +64,14 @@ class Order(NamedTuple):
         return self.most_in if self.token_in == ETH else 0
 
 
+class Limit(NamedTuple):
+    """What the call of a swap makes its router enforce."""
+
+    path: Sequence[str]  # the tokens' addresses, from what is sold to what is bought
+    amount: int  # the least to get, or with `exact_out` the most to pay
+    exact_out: bool = False
+
+
 class Call(NamedTuple):
     """A call of a function, which the agent or another trader can make."""
 
@@ -119,6 +127,10 @@ class Venue(ABC):
 
     def written(self, chain: Chain, pool: Pool, sold: Erc20, factor: float) -> State | None:
         """Return what that sale would do to the pool and its balances, if that can be worked out without it."""
+        return None
+
+    def stated(self, data: bytes) -> Limit | None:
+        """Return the limit in a call of one of the `plain_routers`, if that is one swap with no other condition."""
         return None
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """The overlay engine: a chain is a list of blocks, and the changes that they add up to."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +22,8 @@ class Chain:
     """The state of one episode's chain, which can be read, changed, and copied at any height."""
 
     signer: Key | None = None  # the wallet's, for an engine that needs its transactions signed
+    # Another chain's first blocks. While this one has gone the same way, it need not run their transactions again.
+    precedent: Sequence[Block] = ()
 
     def __init__(self, world: World, blocks: Iterable[Block] = ()) -> None:
         self.world = world
@@ -56,10 +58,17 @@ class Chain:
         return twin
 
     def _append(self, block: Block) -> None:
+        if self.precedent and block != self._expected():
+            self.precedent = ()
         self.blocks.append(block)
         self._entries += merge(self.overlay, block.diff)
         self._bytes += _size(block.receipt) if block.receipt else 0
         self.number, self.timestamp, self._reads = block.number, block.timestamp, {}
+
+    def _expected(self) -> Block | None:
+        """Return the block that came next on the other chain, which had the same state as this one has."""
+        height = len(self.blocks)
+        return self.precedent[height] if height < len(self.precedent) else None
 
     # Reading
 
@@ -152,6 +161,10 @@ class Chain:
     def send(self, tx: Transaction, *, capped: bool = False) -> Receipt:
         """Run a transaction in a new block. An agent's are `capped` to the limits in `rules`. Raises `ToolError`."""
         with self.lock:
+            known = self._expected()
+            if known and known.receipt and known.receipt.tx == tx and not capped:
+                self._commit(known)
+                return known.receipt
             calls, changes = self._trace(tx, traces.CALL_TRACER, traces.DIFF_TRACER)
             receipt, diff = traces.read_traces(tx, calls, changes, self.settings.base_fee)
             if tx.authorizations:

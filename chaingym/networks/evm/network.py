@@ -59,6 +59,7 @@ class EvmNetwork(Network):
         if self._chain is None:
             chain = self.engine(self.world)
             chain.signer = self.key
+            chain.precedent = tuple(chain.world.last_setup(self.key.address))
             chain.lock = self._shared_lock or chain.lock
             if self._balance:
                 chain.patch({self.key.address: {"balance": hex(self._balance), "nonce": "0x0"}})
@@ -174,6 +175,8 @@ class EvmNetwork(Network):
         self._share_the_time()
         if self._chain:
             self.start = len(self._chain.blocks)
+            if any(block.receipt for block in self._chain.blocks):
+                self._chain.world.last_setup(self.key.address)[:] = self._chain.blocks
 
     def cost(self) -> Cost:
         receipts = self.receipts

@@ -9,7 +9,9 @@ from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import Signature
 from chaingym.networks.evm.abi.scalars import whole_tokens
 from chaingym.networks.evm.executor import Executor
-from chaingym.networks.evm.journal import Transaction
+from chaingym.networks.evm.journal import Block, Transaction
+
+KEPT_SETUPS = 128
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,8 @@ class World:
         self.settings = settings
         self._entered: dict[tuple[str, bytes], set[str]] = {}
         self.base = lru_cache(maxsize=4096)(self._base)
+        # Gives the list that keeps the blocks of a wallet's latest setup. An instance's rollouts have the same wallet.
+        self.last_setup: Callable[[str], list[Block]] = lru_cache(KEPT_SETUPS)(lambda wallet: [])
 
     def entered(self, tx: Transaction) -> set[str] | None:
         """Return the contracts that the function of `tx` has called in any episode, or None if it is not listed."""

@@ -1,8 +1,8 @@
 """Deposits and debts on Morpho Blue, and those who are authorised to manage them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from chaingym.authoring import ANYONE, Control, Ledger, LedgerRule, Loan, Movement, Right, Token, signatures_for
 from chaingym.authoring.evm import Chain, Reverted, calldata, parse_signature
@@ -17,9 +17,15 @@ _AUTHORIZED = parse_signature(
 _AUTHORIZATION = "Authorization(address authorizer,address authorized,bool isAuthorized,uint256 nonce,uint256 deadline)"
 
 
+def _params(chain: Chain, id: bytes) -> Sequence[Any]:
+    """A market's id is the hash of its parameters, so those of a listed market need no call."""
+    listed = next((market.params for market in MARKETS if market.id == id), None)
+    return listed or chain.read(MORPHO, f"idToMarketParams(bytes32){PARAMS}", id)
+
+
 def _can_be_liquidated(id: bytes, holder: str, chain: Chain) -> bool:
     """Morpho accrues interest and checks the position's health before all else, so ask it to liquidate."""
-    params = chain.read(MORPHO, f"idToMarketParams(bytes32){PARAMS}", id)
+    params = _params(chain, id)
     try:
         chain.call(MORPHO, calldata(f"liquidate({PARAMS},address,uint256,uint256,bytes)", params, holder, 1, 0, b""))
     except Reverted as refusal:
@@ -29,9 +35,7 @@ def _can_be_liquidated(id: bytes, holder: str, chain: Chain) -> bool:
 
 def _is_priced(chain: Chain, id: bytes) -> bool:
     """Whether a market has the oracle of its two tokens. Anyone can create one that has not."""
-    if any(id == market.id for market in MARKETS):
-        return True
-    loan, collateral, oracle, *_ = chain.read(MORPHO, f"idToMarketParams(bytes32){PARAMS}", id)
+    loan, collateral, oracle, *_ = _params(chain, id)
     return any((loan, collateral, oracle) == market.params[:3] for market in MARKETS)
 
 

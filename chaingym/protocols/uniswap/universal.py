@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Collection
 
 from chaingym.authoring import ETH, Script, Token, approve, encode, parse_signature
-from chaingym.authoring.swaps.venue import DEADLINE, Call, Order, Venue
+from chaingym.authoring.swaps.venue import DEADLINE, Call, Limit, Order, Venue
 from chaingym.protocols.permit2.deployment import PERMIT2
-from chaingym.protocols.uniswap import v2, v3
+from chaingym.protocols.uniswap import limits, v2, v3
 from chaingym.protocols.uniswap.v4 import UNIVERSAL_ROUTER
 
 ITSELF = f"0x{2:040x}"  # as a recipient
@@ -39,6 +39,9 @@ class UniswapVenue(Venue):
     @abstractmethod
     def command(self, order: Order) -> tuple[int, bytes]:
         """Return an order as one command of the Universal Router, which both pays and is paid."""
+
+    def stated(self, data: bytes) -> Limit | None:
+        return limits.stated(data)
 
     def allow(self, agent: Script, token: Token, amount: int, second_router: bool = False) -> None:
         if not second_router and self.router != UNIVERSAL_ROUTER:

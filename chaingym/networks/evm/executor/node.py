@@ -10,6 +10,8 @@ import weakref
 from collections.abc import Sequence
 from typing import Any
 
+import orjson
+
 from chaingym.env import batching
 from chaingym.errors import InfrastructureError
 from chaingym.networks.evm import rules
@@ -75,8 +77,13 @@ class Node(Executor):
             raise Rejected(str(error)) from None
 
     def answer_all(self, requests: Sequence[Sequence[Call]]) -> Sequence[list[dict[str, Any]] | None]:
-        """Send many episodes' calls as one request. If it goes wrong each asks alone, to find whose fault it is."""
-        calls = [call for request in requests for call in request]
+        """Send many episodes' calls as one request. If it goes wrong each asks alone, to find whose fault it is.
+
+        Rollouts of one instance often ask the same, as they do in their setup, and that is run once.
+        """
+        keys = [orjson.dumps(request) for request in requests]
+        distinct = dict(zip(keys, requests, strict=True))
+        calls = [call for request in distinct.values() for call in request]
         try:
             replies = self.anvil.replies(calls)
         except (OSError, TooHeavy, InfrastructureError):
@@ -84,7 +91,8 @@ class Node(Executor):
         if len(replies) != len(calls):
             return [None] * len(requests)
         each = iter(replies)
-        return [[next(each) for _ in request] for request in requests]
+        answers = {key: [next(each) for _ in request] for key, request in distinct.items()}
+        return [answers[key] for key in keys]
 
     def batch(self, calls: Sequence[Call]) -> list[Any]:
         """Return the results of a few calls. They run side by side, unless other threads keep the cores busy."""
