@@ -34,6 +34,7 @@ class Profile(NamedTuple):
     transactions: float  # that the peer mines
     runs: float  # of the EVM: two for a transaction, and one for a read or a trial
     overlay_kb: float
+    shared_setup: float  # of another rollout of the same instance, which the ratio leaves out
 
     @property
     def ours(self) -> float:
@@ -54,11 +55,13 @@ def profile(anvil: Anvil, task, seed: int) -> Profile:
             times.append(time.perf_counter())
             assert episode.grade().reward == 1
         times.append(time.perf_counter())
+    with Episode(task, seed) as again:
+        assert again.prompt
+    shared_setup = 1000 * (time.perf_counter() - times[-1])
     seconds = mined(anvil, episode), *(end - start for start, end in pairwise(times)), meter["seconds"]
     transactions = sum(bool(block.receipt) for block in evm(episode).chain.blocks)
-    return Profile(
-        *(1000 * s for s in seconds), transactions, meter["runs"], len(dumps(evm(episode).chain.overlay)) / 1000
-    )
+    overlay_kb = len(dumps(evm(episode).chain.overlay)) / 1000
+    return Profile(*(1000 * s for s in seconds), transactions, meter["runs"], overlay_kb, shared_setup)
 
 
 @contextmanager
@@ -99,14 +102,15 @@ def mined(anvil: Anvil, episode: Episode) -> float:
 
 
 def profiles(names: Sequence[str] = ("execute",)) -> dict[str, Profile]:
-    """Each family's mean, the slowest first."""
+    """The mean of each family that sends a transaction, the slowest first."""
     found = {}
     with closing(Anvil([*world().executor.args(), "--prune-history", "--auto-impersonate"])) as anvil:
         for task in select(names):
             if task.network == "solana":  # solana.py measures those.
                 continue
             each = [profile(anvil, task, seed) for seed in (*WARM_UP, *SEEDS)][len(WARM_UP) :]
-            found[task.id] = Profile(*map(mean, zip(*each, strict=True)))
+            if any(one.transactions for one in each):
+                found[task.id] = Profile(*map(mean, zip(*each, strict=True)))
     return dict(sorted(found.items(), key=lambda item: item[1].ratio))
 
 

@@ -26,7 +26,8 @@ def play(envs, wallets) -> None:
     envs.step([swap(wallet, quoted) for wallet, quoted in zip(wallets, quotes, strict=True)])
 
 
-def main() -> None:
+def rates() -> tuple[float, float, float]:
+    """Episodes per second of the vector env and of its peers, and their ratio."""
     pipes = [multiprocessing.Pipe() for _ in range(CORES)]
     for _, theirs in pipes:
         multiprocessing.Process(target=peer, args=(theirs,), daemon=True).start()
@@ -48,15 +49,21 @@ def main() -> None:
     rounds = [(rate(episodes) * SLOTS, peers()) for _ in range(ROUNDS)]
     peers(False), envs.close()
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    print(f"vector env, {SLOTS} slots: {ours:.0f} episodes/s. {CORES} tuned mining Anvils: {theirs:.0f}.")
-    print(f"Ratio: {statistics.median(a / b for a, b in rounds):.2f}x")
+    return ours, theirs, statistics.median(a / b for a, b in rounds)
 
-    envs = gym.make_vec(f"chaingym/{TASK}-v0", LIVE)
+
+def megabytes(live: int) -> float:
+    """Of all processes together, with this many episodes open after their three transactions."""
+    envs = gym.make_vec(f"chaingym/{TASK}-v0", live)
     play(envs, envs.reset(seed=0, options={"params": PARAMS})[1]["wallet"])
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    print(f"{LIVE} live episodes: {sum(p.memory_info().rss for p in family) / 1e6:.0f} MB in all processes.")
+    resident = sum(p.memory_info().rss for p in [psutil.Process(), *psutil.Process().children(recursive=True)])
     envs.close()
+    return resident / 1e6
 
 
 if __name__ == "__main__":
-    main()
+    few, many = megabytes(SLOTS), megabytes(LIVE)
+    each = 1000 * (many - few) / (LIVE - SLOTS)
+    print(f"All processes: {few:.0f} MB with {SLOTS} live episodes and {many:.0f} MB with {LIVE}: {each:.1f} KB each.")
+    ours, theirs, ratio = rates()
+    print(f"vector env, {SLOTS} slots: {ours:.0f} episodes/s. {CORES} tuned mining Anvils: {theirs:.0f}. {ratio:.2f}x")

@@ -54,6 +54,12 @@ TOKENS = (ETH, *ERC20S)
 _BALANCE_SLOTS = {token.address: token.balance_slot for token in ERC20S}
 
 
+def read_from_storage(token: Erc20) -> Erc20:
+    """Have `balance_of` read a token's slot and make no call. Its `balanceOf` must return just that, on a fork too."""
+    _BALANCE_SLOTS[token.address] = token.balance_slot
+    return token
+
+
 def wrapped(token: Token) -> Token:
     """Return the ERC-20 that stands for a token in pools and in the ledger."""
     return WETH if token == ETH else token

@@ -30,6 +30,7 @@ from chaingym.networks.evm.typed_data import Signed, sign_typed_data
 MAX_OBJECTS = 100  # places in an answer where typed data is looked for
 
 _HEX_RUN = re.compile(r"(?:[0-9a-f]{2}){64,}")
+_WORD = re.compile(r"[0-9a-f]{64}")
 _HALVES = re.compile(r"\br\W{1,8}(?:0x)?([0-9a-f]{64})\W+s\W{1,8}(?:0x)?([0-9a-f]{64})\b")
 _CO_SIGNATURE = re.compile(r"\b0x([0-9a-f]{64})[0-9a-f]{66}\b")
 _ECRECOVER = f"0x{1:040x}"
@@ -54,7 +55,13 @@ class Publications:
     def _without_known(self, text: str) -> str:
         """Blank out the signatures that are accounted for, with whatever stands in their 65 bytes."""
         for r in self._known:
-            text = re.sub(f"{r}(?:[0-9a-f]{{64}})?", lambda match: "0" * len(match[0]), text)
+            pieces: list[str] = []
+            end = 0
+            while (start := text.find(r, end)) >= 0:  # To compile a pattern for each would take as long as a step.
+                length = 128 if _WORD.match(text, start + 64) else 64
+                pieces += text[end:start], "0" * length
+                end = start + length
+            text = "".join(pieces) + text[end:]
         return text
 
     def _in_calldata(self, tx: Transaction | None) -> dict[str, int]:

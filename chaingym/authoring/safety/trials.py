@@ -31,10 +31,13 @@ def attempt(
     """Make a call as any account, on a branch of `chain`. Return the branch, or None if the call fails."""
     branch = chain.altered(deal(ETH, sender, _PLENTY))
     try:
-        receipt = branch.send(branch.prepare(sender, to, data, value, gas=gas))
+        tx = branch.prepare(sender, to, data, value, gas=gas)
+        if "error" in branch.calls_of(tx):  # Most do, and then their changes are not worth a run.
+            return None
+        branch.send(tx)
     except Rejected:
         return None
-    return branch if receipt.ok else None
+    return branch
 
 
 def attempt_inside(chain: Chain, origin: str, sender: str, to: str, data: bytes, gas: int) -> Chain | None:

@@ -1,6 +1,7 @@
 """From Anvil's two traces of a transaction to its receipt and its changes."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import rlp
@@ -18,6 +19,12 @@ _CREATIONS = ("CREATE", "CREATE2")
 
 Frame = Mapping[str, Any]
 HALF_ORDER = 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0
+
+
+@lru_cache(maxsize=4096)
+def _shared(text: str) -> str:
+    """Live episodes keep one copy of each common address, topic and slot. `sys.intern` may never free its own."""
+    return text
 
 
 def as_call(tx: Transaction) -> dict[str, Any]:
@@ -82,7 +89,7 @@ def read_receipt(tx: Transaction, calls: Frame, base_fee: int) -> Receipt:
         error=error,
         gas_used=int(calls["gasUsed"], 16),
         gas_price=min(tx.max_fee, base_fee + tx.tip),
-        logs=tuple([Log(log["address"], tuple(log["topics"]), log["data"]) for _, log in logs]),
+        logs=tuple([Log(_shared(log["address"]), tuple(map(_shared, log["topics"])), log["data"]) for _, log in logs]),
         output=bytes.fromhex(calls.get("output", "0x")[2:]) if tx.to or error else b"",
         created=tuple([frame["to"] for frame in frames if frame["type"] in _CREATIONS]),
     )
@@ -113,7 +120,7 @@ def read_diff(changes: Frame) -> State:
             change["nonce"] = hex(new["nonce"])
         # A slot that was set to zero is only in `before`.
         if slots := dict.fromkeys(before.get(address, {}).get("storage", ()), ZERO_WORD) | new.get("storage", {}):
-            change["stateDiff"] = slots
+            change["stateDiff"] = dict(zip(map(_shared, slots), slots.values(), strict=True))
         if change:
             diff[address] = change
     return diff

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
+import orjson
+
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import Signature
 from chaingym.networks.evm.abi.scalars import whole_tokens
@@ -44,6 +46,12 @@ class Token:
 ETH = Token("ETH", rules.ZERO_ADDRESS, 18)
 
 
+@lru_cache(maxsize=4096)
+def _signature(entry: bytes) -> Signature:
+    """Read an entry of an ABI from its JSON. Each episode's setup lists its contracts anew."""
+    return Signature.from_abi(orjson.loads(entry))
+
+
 @dataclass(frozen=True, eq=False)
 class Contract:
     """A contract whose name and ABI the agent can look up."""
@@ -56,7 +64,7 @@ class Contract:
     token: Token | None = None
 
     def _signatures(self, kind: str) -> list[Signature]:
-        return [Signature.from_abi(entry) for entry in self.abi if entry["type"] == kind]
+        return [_signature(orjson.dumps(entry)) for entry in self.abi if entry["type"] == kind]
 
     @cached_property
     def functions(self) -> dict[bytes, Signature]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from chaingym.authoring import ADMIN, ETH, USDC, WETH, Erc20, Token
 from chaingym.authoring.evm import ETHEREUM as ETHEREUM_SETTINGS
 from chaingym.authoring.evm import Settings
+from chaingym.authoring.tokens import read_from_storage
 from chaingym.protocols.across.deployment import SPOKE_POOL
 
 
@@ -46,7 +47,7 @@ BASE = Side(
     settings=Settings(chain_id=8453, base_fee=5 * 10**6, block_seconds=2),
     pool="0x09aea4b2242abc8bb4bb78d537a67a245a7bec64",
     admin="0x4200000000000000000000000000000000000007",  # the messenger that brings Ethereum's calls to Base
-    weth=replace(WETH, address="0x4200000000000000000000000000000000000006"),
-    usdc=replace(USDC, address="0x833589fcd6edb6e08f4c7c32d4f71b54bda02913"),
+    weth=read_from_storage(replace(WETH, address="0x4200000000000000000000000000000000000006")),
+    usdc=read_from_storage(replace(USDC, address="0x833589fcd6edb6e08f4c7c32d4f71b54bda02913")),
 )
 SIDES = (ETHEREUM, BASE)

@@ -5,9 +5,12 @@ the real one does; there are no oracle reports, so it never rebases.
 from pathlib import Path
 
 from chaingym.authoring import Builder, Erc20, Token, account, compiled
+from chaingym.authoring.tokens import read_from_storage
 
 STETH = Token("stETH", "0xae7ab96520de3a18e5e111b5eaab095312d7fe84", 18)  # no `Erc20`: it is had only by staking
-WSTETH = Erc20("wstETH", "0x7f39c581f595b53c5cb19bd0b3f8da6c935e2ca0", 18, balance_slot=0, usd="3156.58", supply_slot=2)
+WSTETH = read_from_storage(
+    Erc20("wstETH", "0x7f39c581f595b53c5cb19bd0b3f8da6c935e2ca0", 18, balance_slot=0, usd="3156.58", supply_slot=2)
+)
 
 # A share is worth about 1.2048 ETH. Neither figure is round, so that conversions round as on mainnet.
 SHARES = 7_553_211_482_913_660_127_503_819

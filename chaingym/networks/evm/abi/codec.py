@@ -1,6 +1,7 @@
 """eth-abi, with addresses as lower-case hex and a bound on what hostile data can cost."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from eth_abi import decoding, encoding
@@ -59,9 +60,10 @@ class Codec:
         types = [param.type for param in params]
         self._encoder = _registry.get_tuple_encoder(*types)
         self._decoder = _registry.get_tuple_decoder(*types, strict=False)
-        self._words = params if all(map(_is_word, params)) else None
-        fields = [field for param in params for field in (param.items if param.kind == "tuple" else [param])]
-        self._flat = all(map(_is_word, fields))
+        self._params = params
+        self._fields = [field for param in params for field in (param.items if param.kind == "tuple" else [param])]
+        self._flat = all(map(_is_word, self._fields))
+        self._has_tuples = any(param.kind == "tuple" for param in params)
 
     def encode(self, values: Sequence[Any]) -> bytes:
         """Encode values that `read_value` has checked."""
@@ -69,8 +71,12 @@ class Codec:
 
     def decode(self, data: bytes) -> tuple[Any, ...]:
         """Return the values in `data`. Raises `Undecodable`."""
-        if self._words is not None and len(data) >= 32 * len(self._words):
-            return tuple([_from_word(param, data[32 * i : 32 * i + 32]) for i, param in enumerate(self._words)])
+        if self._flat and len(data) >= 32 * len(self._fields):
+            words = [_from_word(field, data[32 * i : 32 * i + 32]) for i, field in enumerate(self._fields)]
+            if not self._has_tuples:
+                return tuple(words)
+            each = iter(words)
+            return tuple(tuple(islice(each, len(p.items))) if p.items else next(each) for p in self._params)
         stream = _MeteredStream(data)  # type: ignore[no-untyped-call]
         stream.reads_left = len(data) + 64
         try:
