@@ -22,8 +22,6 @@ class Chain:
     """The state of one episode's chain, which can be read, changed, and copied at any height."""
 
     signer: Key | None = None  # the wallet's, for an engine that needs its transactions signed
-    # Another chain's first blocks. While this one has gone the same way, it need not run their transactions again.
-    precedent: Sequence[Block] = ()
 
     def __init__(self, world: World, blocks: Iterable[Block] = ()) -> None:
         self.world = world
@@ -33,6 +31,8 @@ class Chain:
         self.number = world.number
         self.timestamp = world.timestamp
         self.lock = threading.RLock()
+        # Another chain's first blocks. While this one has gone the same way, it need not run their transactions again.
+        self.precedent: Sequence[Block] = ()
         self._bytes = 0  # of the journal
         self._entries = 0  # the overlay's accounts and slots
         self._guess: set[working_set.Key] = set()
