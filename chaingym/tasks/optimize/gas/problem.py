@@ -133,6 +133,6 @@ def compiling(path: str, source: str) -> Callable[[ToolScript], object]:
 
     def play(agent: ToolScript) -> None:
         agent.use("write_file", path=path, content=source)
-        agent.attempt("shell", {"command": f"python measure.py {path}", "timeout": 600})
+        agent.use("shell", command=f"python measure.py {path} || test -s {DELIVERABLE}", timeout=600)
 
     return play

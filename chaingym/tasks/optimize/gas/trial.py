@@ -31,7 +31,7 @@ class Trial(ABC):
 
     gas_limit: ClassVar[int]  # of a call
     rounds: ClassVar[int]
-    signatures: ClassVar[Sequence[str]]
+    signatures: Sequence[str]
 
     def __init__(self, problem: dict[str, Any]) -> None:
         self.problem = problem

@@ -1,0 +1,1 @@
+"""A hash over a small prime field."""
