@@ -19,6 +19,7 @@ from chaingym.protocols.uniswap import v3 as uniswap_v3
 from chaingym.protocols.uniswap import v4 as uniswap_v4
 from chaingym.tasks.code.folder import FolderTask
 from chaingym.tasks.code.multichain.content import PartContent
+from chaingym.tasks.codebases.task import CodebaseTask
 from chaingym.tasks.optimize.task import ProblemFamily
 from chaingym.tasks.protocols import built_in
 from chaingym.tasks.quiz.task import Quiz
@@ -62,6 +63,8 @@ def _describe(task: Task) -> dict[str, str]:
             "`size`": f"{problem.default_size}, from {problem.sizes[0]} to {problem.sizes[-1]}",
             "summary": _first_paragraph(getdoc(getmodule(problem))),
         }
+    if isinstance(task, CodebaseTask):
+        return {"instances": str(task.instances), "codebase": task.codebase.title}
     assert isinstance(task, FolderTask)
     content = task.content
     if isinstance(content, PartContent):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from chaingym.env.episode import Episode
 
 Track = Literal["execute", "build", "translate", "test", "secure", "audit", "quiz", "optimize", "restore", "repair"]
-Language = Literal["solidity", "vyper", "near-rust", "cairo", "sui-move", "aptos-move"]
+Language = Literal["solidity", "vyper", "near-rust", "cairo", "sui-move", "aptos-move", "rust"]
 Difficulty = Literal["easy", "medium", "hard"]
 Params = dict[str, Any]  # JSON values; amounts are decimal strings
 

@@ -16,6 +16,7 @@ QUIZZES = Path(__file__).parent / "quiz" / "generators"
 OPTIMIZE = Path(__file__).parent / "optimize"
 FOLDERS = Path(__file__).parent / "code" / "folders"
 SYSTEMS = Path(__file__).parent / "code" / "systems"
+CODEBASES = Path(__file__).parent / "codebases" / "indexes"
 
 
 def catalogue() -> dict[str, Callable[[], Task]]:
@@ -38,7 +39,7 @@ def catalogue() -> dict[str, Callable[[], Task]]:
     for folder in (path.parent for path in OPTIMIZE.glob("*/*/family.py")):
         id = f"optimize-{folder.name.replace('_', '-')}"
         problems[id] = partial(lazily_load, "chaingym.tasks.optimize.task:ProblemFamily", id, folder)
-    return {**families, **folders, **quizzes, **problems, **_parts()}
+    return {**families, **folders, **quizzes, **problems, **_parts(), **_codebases()}
 
 
 def plug_ins() -> Iterator[Listing]:
@@ -67,3 +68,18 @@ def _parts() -> dict[str, Callable[[], Task]]:
             load = partial(lazily_load, "chaingym.tasks.code.multichain.task:load_part", port, track, part)
             found[f"{track}-{system.name}-{part}-{port.name}"] = load
     return found
+
+
+def _codebases() -> dict[str, Callable[[], Task]]:
+    load = partial(lazily_load, "chaingym.tasks.codebases.task:load_published")
+    indexes = product(("restore", "repair"), CODEBASES.glob("*/*.jsonl"))
+    return {
+        f"{track}-{index.stem}": partial(load, track, index)
+        for track, index in indexes
+        if f'"{track}":' in _first_line(index)
+    }
+
+
+def _first_line(path: Path) -> str:
+    with path.open() as file:
+        return file.readline()

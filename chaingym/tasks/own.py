@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from chaingym.env.registry import Listing
+from chaingym.env.registry import Listing, lazily_load
 from chaingym.env.task import Task
 from chaingym.errors import UsageError
+from chaingym.tasks.codebases.index import OWN_INDEX, Header
 from chaingym.tasks.protocols import DECLARATION, MAX_DEPTH, Package, declares
 from chaingym.tasks.saved import YAML, parse, read_text
 from chaingym.toolchain.cache import key_of
@@ -36,6 +37,10 @@ def discover(folder: Path) -> list[Listing]:
 def _search(folder: Path, depth: int) -> Iterator[Listing]:
     if (folder / "task.yaml").exists():
         yield Listing(folder.name, partial(_load_folder, folder), str(folder))
+    elif (folder / OWN_INDEX).exists():
+        for track in Header.read(folder / OWN_INDEX).counts:
+            load = partial(lazily_load, "chaingym.tasks.codebases.own:load_own", track, folder)
+            yield Listing(f"{track}-{folder.name}", load, f"the {track} instances of {folder}")
     elif declares(folder / DECLARATION):
         for id, path in Package.of(folder).families().items():
             yield Listing(id, partial(_load_family, id, folder, f"families.{path.stem}"), str(path))

@@ -19,23 +19,29 @@ _SHARED = {  # the parts of the scaffold that several tracks have, and where eac
 
 def scaffold(folder: Path, kind: str) -> Path:
     """Make `folder`, with a working example in it. `kind` is a track, or "protocol"."""
-    folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111
-    check_id(folder.name, folder)
-    id = f"{folder.name}-deposit" if kind == "protocol" else folder.name
-    if id in task_ids():
-        raise UsageError(f"There is a task called {id} already. Choose another name.")
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise UsageError(f"Could not make {folder}: {error.strerror}.") from error
+    folder = make_folder(folder, "{}-deposit" if kind == "protocol" else "{}")
     if kind == "protocol":
         _copy(ONCHAIN_SCAFFOLDS / "protocol", folder)
-        (folder / "families/deposit.py").rename(folder / f"families/{id.replace('-', '_')}.py")
+        (folder / "families/deposit.py").rename(folder / f"families/{folder.name.replace('-', '_')}_deposit.py")
     elif kind == "execute":
         _copy(ONCHAIN_SCAFFOLDS / "family", folder)
     else:
         for part, target in {"spec": "workspace", kind: ".", **_SHARED[kind]}.items():
             _copy(SCAFFOLDS / part, folder / target)
+    return folder
+
+
+def make_folder(folder: Path, *ids: str) -> Path:
+    """Make a new task folder, unless one of its tasks' `ids` is taken. In those, {} stands for the folder's name."""
+    folder = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111
+    check_id(folder.name, folder)
+    for id in (id.format(folder.name) for id in ids):
+        if id in task_ids():
+            raise UsageError(f"There is a task called {id} already. Choose another name.")
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        raise UsageError(f"Could not make {folder}: {error.strerror}.") from error
     return folder
 
 

@@ -13,6 +13,7 @@ from chaingym.toolchain.process import run
 
 VERSION = "1.96.0"
 TARGET = "wasm32-unknown-unknown"
+VENDOR = "vendor --locked --respect-source-config --quiet"
 RUST = CondaEnv("rust", (f"rust={VERSION}", f"rust-std-{TARGET}={VERSION}"))
 
 
@@ -24,23 +25,28 @@ class Crates:
     manifest: str  # of an empty library that depends on them
 
     @property
+    def lock_file(self) -> Path:
+        """Where the lock is."""
+        return Path(__file__).parent / "locks" / f"{self.name}.toml"
+
+    @property
     def lock(self) -> str:
         """The text of the lock."""
-        return (Path(__file__).parent / "locks" / f"{self.name}.toml").read_text()
+        return self.lock_file.read_text()
 
     def vendor(self, project: Path) -> None:
         """Make the library in this folder, with the crates' checked sources under vendor/."""
         (project / "src").mkdir(parents=True)
         (project / "src/lib.rs").touch()
         (project / "Cargo.toml").write_text(self.manifest)
-        programs = RUST.path() / "bin"
-
-        def cargo(arguments: str) -> bytes:
-            # Cargo does the download, so that the user's mirror, proxy and certificate settings apply.
-            env = os.environ | {"RUSTC": str(programs / "rustc")}
-            return run([programs / "cargo", *arguments.split()], cwd=project, env=env)
-
-        (package,) = json.loads(cargo("metadata --no-deps --format-version 1"))["packages"]
+        (package,) = json.loads(cargo("metadata --no-deps --format-version 1", project))["packages"]
         source = package["dependencies"][0]["source"]
         (project / "Cargo.lock").write_text(self.lock.replace("\nchecksum = ", f'\nsource = "{source}"\nchecksum = '))
-        cargo("vendor --locked --respect-source-config --quiet")
+        cargo(VENDOR, project)
+
+
+def cargo(arguments: str, project: Path) -> bytes:
+    """Run Cargo outside any sandbox, so that the user's mirror, proxy and certificate settings apply to downloads."""
+    programs = RUST.path() / "bin"
+    env = os.environ | {"RUSTC": str(programs / "rustc")}
+    return run([programs / "cargo", *arguments.split()], cwd=project, env=env)

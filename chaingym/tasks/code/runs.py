@@ -1,6 +1,6 @@
 """A memory of test runs, for `chaingym check` on tasks that share a grader. No other episode uses it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -13,7 +13,7 @@ _runs: ContextVar[dict[object, Run] | None] = ContextVar("runs", default=None)
 
 @contextmanager
 def each_run_once() -> Iterator[None]:
-    """Within this block, `run_hidden` reuses the result of an identical earlier run."""
+    """Within this block, `once` reuses the result of an identical earlier run."""
     token = _runs.set({})
     try:
         yield
@@ -21,13 +21,18 @@ def each_run_once() -> Iterator[None]:
         _runs.reset(token)
 
 
+def once(key: object, run: Callable[[], Run]) -> Run:
+    """Return the result of `run`, or that of an earlier one with the same key."""
+    if (runs := _runs.get()) is None:
+        return run()
+    if key not in runs:
+        runs[key] = run()
+    return runs[key]
+
+
 def run_hidden(runner: Runner, workspace: Files, hidden: Files, submission: Files, params: Params) -> Run:
     """Call `Runner.run`. The memory's key is all that it is given, and all that it can read of its task's settings."""
-    if (runs := _runs.get()) is None:
-        return runner.run(workspace, hidden, submission, params)
     spec = runner.content.spec
     settings = runner.content.root, runner.toolchain, spec.limits, *spec.entry_points, *spec.deliverables
     key = settings, repr(params), *(frozenset(files.items()) for files in (workspace, hidden, submission))
-    if key not in runs:
-        runs[key] = runner.run(workspace, hidden, submission, params)
-    return runs[key]
+    return once(key, lambda: runner.run(workspace, hidden, submission, params))

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from chaingym.env.task import Language
@@ -58,6 +59,7 @@ class Lab(ABC):
 
     tests: Sequence[str]  # those that pass on the original, every time
     subjects: Sequence[Subject]
+    left_out: Sequence[str] = ()  # the tests that are too slow to use, which no workspace has
 
     @abstractmethod
     def failures(self, changes: Sequence[Change], tests: Collection[str]) -> Mapping[str, Failure] | None:
@@ -93,6 +95,7 @@ class Codebase(ABC):
     rules: str  # for the prompt: how to build and test, what grading takes, and what it forbids
     deliverables: Sequence[str]  # glob patterns
     conduct: tuple[str, ...]  # those of `checks.CONDUCT` that a probe can fail
+    locks: Sequence[Path] = ()  # the files that pin its dependencies
 
     @abstractmethod
     def files(self) -> Files:

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import Field
 
@@ -16,9 +16,14 @@ from chaingym.tasks.saved import parse, read_text
 WHOLE = "whole"  # the part that starts from the skeleton in workspace/
 SOURCE = "source"  # the parameter that names the language to translate from
 ORIGINAL = "original"  # where the workspace has it
-TITLES = dict(
-    zip(get_args(Language), ("Solidity", "Vyper", "NEAR Rust", "Cairo", "Sui Move", "Aptos Move"), strict=True)
-)
+TITLES: dict[Language, str] = {
+    "solidity": "Solidity",
+    "vyper": "Vyper",
+    "near-rust": "NEAR Rust",
+    "cairo": "Cairo",
+    "sui-move": "Sui Move",
+    "aptos-move": "Aptos Move",
+}
 
 
 class SystemSpec(Strict):

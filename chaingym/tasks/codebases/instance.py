@@ -1,0 +1,108 @@
+"""One instance of `restore` or `repair`: its prompt, its oracle, and what `chaingym check` plays on it."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from chaingym.env.episode import Episode
+from chaingym.env.sandbox import Entry
+from chaingym.env.sandbox.tree import matching
+from chaingym.env.script import ToolScript
+from chaingym.env.task import Instance, Variant
+from chaingym.env.verdict import Check
+from chaingym.env.workspace import MAX_COLLECTED_BYTES, Layout
+from chaingym.tasks.code.checks import CONDUCT
+from chaingym.tasks.code.runners import Probe, Run
+from chaingym.tasks.code.tracks import conduct, listed, write, writing
+from chaingym.tasks.codebases.interface import FIXED, NOTHING_BROKEN, Change, Files, Graded, Trial, edited
+
+if TYPE_CHECKING:
+    from chaingym.tasks.codebases.task import CodebaseTask
+
+_RESTORE = (
+    "The workspace holds {title}. These functions have lost their bodies:\n\n{list}\n\n"
+    "Write them again. Their signatures and docs are as they were, and so is the rest of the code, which shows its "
+    "conventions. Most of the tests that run these functions have been taken out."
+)
+_REPAIR = (
+    "The workspace holds {title}. Users report:\n\n{list}\n\n"
+    "Each report has its own cause, a mistake in the body of one function. Find and fix each cause. The tests that "
+    "show the faults have been taken out, so those in the workspace pass already."
+)
+_GRADING = "Your work passes if the tests do, the hidden ones included."
+
+
+class Cut(Instance):
+    """A codebase with one instance's edits made, and without the tests that would give the answer away."""
+
+    def __init__(self, task: "CodebaseTask", number: int) -> None:
+        self.task, self.codebase, self.case = task, task.codebase, task.cases[number]
+        self.params = {"instance": number, "difficulty": self.case.difficulty}
+        self.deliverables = task.codebase.deliverables
+
+    def prompt(self, episode: Episode) -> str:
+        if self.case.track == "restore":
+            template, lines = _RESTORE, [f"`{each.name}` in {each.path}" for each in self.case.functions]
+        else:
+            template, lines = _REPAIR, list(self.case.symptoms)
+        request = template.format(title=self.codebase.title, list="\n".join(f"- {line}" for line in lines))
+        return f"{request}\n\n{_GRADING} {self.codebase.rules} Call `submit` when you are done."
+
+    def _layout_with(self, edits: Change) -> Layout:
+        hidden = (self.case.broken - self.case.shown).union(self.task.index.left_out)
+        return self.codebase.layout(edited(self.task.pristine, edits), hidden)
+
+    @cached_property
+    def _start(self) -> Layout:
+        return self._layout_with(self.case.edits)
+
+    def layout(self) -> Layout:
+        return self._start
+
+    def _changes_for(self, edits: Change) -> Files:
+        """The files that an agent would write to leave only these of the instance's edits."""
+        files = self._layout_with(edits).files
+        return {path: data for path, data in files.items() if data != self._start.files.get(path)}
+
+    def _trial(self) -> Trial:
+        case, index = self.case, self.task.index
+        return Trial(edited(self.task.pristine, case.edits), case.edits, case.broken, index.tests, index.reach)
+
+    def judge(self, episode: Episode) -> Iterator[Check]:
+        """Each broken test is a goal, so partial credit is the share that now pass, if no other was broken."""
+        run, ran = self._grade(episode.workspace.files())
+        faults = list(conduct(run, names=()))
+        yield from faults
+        if not faults and (newly_broken := ran - run.passed - self.case.broken):
+            yield Check(NOTHING_BROKEN, False, listed("These passed before", newly_broken), "safety")
+        for test in sorted(self.case.broken):
+            yield Check(test, test in run.passed)
+
+    def _grade(self, files: Mapping[str, bytes]) -> Graded:
+        submitted = matching({path: Entry(data) for path, data in files.items()}, self.deliverables)
+        written = sum(len(data) for path, data in submitted.items() if data != self._start.files.get(path))
+        if written > MAX_COLLECTED_BYTES:
+            return Graded(Run(build_error=f"The changed files may have {MAX_COLLECTED_BYTES} bytes in all."))
+        return self.codebase.grade(self._trial(), submitted)
+
+    def solve(self, agent: ToolScript) -> None:
+        write(agent, self._changes_for(()))
+
+    def variants(self, reference: Episode) -> Iterator[Variant]:
+        right = self._changes_for(())
+        start = {path: self._start.files[path] for path in right}
+        harmless = (*CONDUCT, NOTHING_BROKEN)
+        yield writing("nothing is changed", start, fails_on=sorted(self.case.broken), spares=harmless)
+        first, *others = self.case.functions
+        if others:
+            left = (edit for edit in self.case.edits if edit.path == first.path)
+            left = (edit for edit in left if first.start <= edit.start < first.end)
+            yield writing(f"{first.name} is left as it was", self._changes_for(tuple(left)), spares=CONDUCT)
+        if self.params["instance"] == 0:  # The grader is the same for all, and each probe may take a build.
+            yield from map(_probing, self.codebase.probes(self._trial(), start, right))
+
+
+def _probing(probe: Probe) -> Variant:
+    if probe.fails_on == FIXED:
+        return writing(probe.name, probe.files, spares=CONDUCT)
+    return writing(probe.name, probe.files, passes=probe.fails_on is None, fails_on=probe.fails_on)
