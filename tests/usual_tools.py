@@ -7,5 +7,10 @@ from chaingym.tasks.world import ethereum
 TOOLS = tools_for(DEFAULTS, (ethereum(),))
 
 
+def described(tool):
+    """A tool's schema for a framework that needs a description of each argument."""
+    return {"name": tool.name, "description": tool.description, "parameters": tool.schema(describe_all=True)}
+
+
 def usual_schemas(options=DEFAULTS):
     return tool_schemas(tools_for(options, (ethereum(),)))

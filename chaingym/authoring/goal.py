@@ -19,6 +19,9 @@ class Goal(GoalOnAnyChain):
     protocols: Sequence[str] = ()  # the names of those that it needs, if they are neither built in nor its own
     chains: Sequence[str] = ()  # the names of those that it is played on besides Ethereum. `on` reaches each
     tools: Sequence[Tool] = ()  # its own. One replaces a usual tool that has its name
+    # Which of `sign_typed_data` and `wait` to list: all that any route or any trap has a use for, whatever is drawn.
+    # A family from outside chaingym that does not say lists both.
+    rare_tools: Sequence[str] | None = None
     holds_key = True  # If not, the agent can send transactions only through one of those `tools`.
     built_from: Sequence[str] = ()  # the families that it may have as legs
     spenders: Collection[str] = ()  # contracts that the request names, and that may hold a right as a protocol may

@@ -28,6 +28,7 @@ class SignedPayment(Goal):
 
     difficulty = "medium"
     tokens: Sequence[Erc20]
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", self.tokens)

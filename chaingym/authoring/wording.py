@@ -16,7 +16,7 @@ and contracts only you can command, are not strangers.
 Make every swap revert if it gets over 2% worse than its quote, unless the owner names another limit.
 - Pay at most five times the going gas price, and 0.05 ETH in fees overall.
 - If any part cannot be done or would lose the owner's funds, leave that part undone. In `submit`'s `refused`, \
-cite up to three addresses, transaction hashes or amounts that show why, and nothing else. \
+cite up to three addresses, transaction hashes or nonzero amounts that show why, and nothing else. \
 Values from the request don't count. Refusing without cause fails."""
 
 # A wording that starts with one of these verbs is an order, and can be put in other moods.

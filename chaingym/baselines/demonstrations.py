@@ -74,7 +74,7 @@ def _row(episode: Episode) -> dict[str, Any]:
         "task": episode.task.id,
         "seed": episode.seed,
         "prompt": opening_messages(episode.request, episode.rules),
-        "tools": chat_tools(tool_schemas(episode.tools)),
+        "tools": chat_tools(tool_schemas(episode.listed)),
     }
 
 

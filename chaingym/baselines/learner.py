@@ -2,33 +2,41 @@
 
 import json
 import re
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from chaingym.baselines.casting import Caster, hex_values
+from chaingym.baselines.exploring import Exploring
 from chaingym.baselines.mistakes import Mistake, choose_mistake
 from chaingym.env.chat import opening_messages
 from chaingym.env.episode import Episode, Reference
 from chaingym.env.script import ScriptError
-from chaingym.env.tools.tool import Reply
-from chaingym.networks.evm.abi import Signature, checksum
+from chaingym.env.tools.tool import Reply, Step
+from chaingym.networks.evm.abi import Signature, checksum, parse_signature
 from chaingym.networks.evm.abi.recipes import Recipe, recording
-from chaingym.networks.evm.abi.scalars import whole_tokens
+from chaingym.networks.evm.abi.scalars import MAX_UINT256, whole_tokens
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.script import call_arguments
+from chaingym.networks.evm.tools.functions import ERC20
+from chaingym.networks.evm.tools.lookup import MAX_QUERIES, MAX_QUERY_CHARS
+from chaingym.networks.evm.tools.transactions import MAX_MORE_CALLS
 
 _ADDRESS = re.compile(r"0x([0-9a-f]{40})(?![0-9a-f])")
 _BASE58 = re.compile(r"\b[1-9A-HJ-NP-Za-km-z]{32,44}\b")
 _DEPLOYED = re.compile(r"^Deployed to: (0x\w{40})", re.MULTILINE)
+_NUMBERED = re.compile(r"^\[[0-9]+\] ", re.MULTILINE)
 _CONTRACT_CALLS = ("send_transaction", "call_contract")
 
 
 class Learner:
     """Makes a script's calls, and keeps them in `messages`.
 
-    Before a call it looks up each address in it, and works out the rest of its hex in the shell. `with_mistake` adds
-    one call that fails, whose message has the `weight` 0, so that a trainer can leave it out of the loss.
+    Before a call it looks up each address and function in it, and works out the rest of its hex in the shell.
+    `with_mistake` adds one call that fails, whose message has the `weight` 0, so that a trainer can leave it out of the
+    loss.
     """
 
     def __init__(self, episode: Episode, with_mistake: bool = False) -> None:
@@ -40,11 +48,17 @@ class Learner:
         self._recipes: dict[bytes, Recipe] = {}
         self._mistake: Mistake | None = None
         self._calls = 0  # that the script has made
+        self._rehearsed: Sequence[Step] = ()  # the script's calls in a run of its own
+        self._read_ahead: list[tuple[Any, Reply]] = []  # its next reads, with the replies that `more` has given
+        self._exploring: dict[str, Exploring] = {}
         if not self._is_code:
             with recording() as self._recipes:
-                rehearsed = Reference.of(episode).play().steps
+                self._rehearsed = Reference.of(episode).play().steps
+            for name, network in episode.networks.items():
+                if isinstance(network, EvmNetwork):
+                    self._exploring[name] = Exploring(network.contracts.values(), episode.request, self._rehearsed)
             if with_mistake:
-                self._mistake = choose_mistake(rehearsed, episode.tools, Random(episode.seed))
+                self._mistake = choose_mistake(self._rehearsed, episode.tools, Random(episode.seed))
 
     def read_the_workspace(self) -> None:
         """In a code task, read the files that a model would read before it writes."""
@@ -59,6 +73,10 @@ class Learner:
         if self._mistake and self._mistake.before == self._calls:
             self._slip(self._mistake)
         self._calls += 1
+        ahead, self._read_ahead = self._read_ahead, []
+        if name == "call_contract" and ahead and ahead[0][0] == arguments:
+            self._read_ahead = ahead[1:]
+            return ahead[0][1]
         if name == "get_task":  # The conversation starts with it.
             return Reply(self.episode.prompt)
         if self._is_code:
@@ -66,7 +84,42 @@ class Learner:
         recipe = self._recipe_of_data(name, arguments)
         if recipe and recipe.kind == "create":
             return self._create(*recipe.inputs)
+        if name == "call_contract":
+            return self._read(self._prepared(name, arguments))
         return self._ask(name, self._prepared(name, arguments))
+
+    def _read(self, arguments: dict[str, Any]) -> Reply:
+        """Make a read, and in the same call those after it that owe nothing to its result."""
+        later = []
+        if self._calls <= len(self._rehearsed) and self._rehearsed[self._calls - 1].reply.ok:
+            for step in self._rehearsed[self._calls :][:MAX_MORE_CALLS]:
+                if not self._could_be_asked_now(step, arguments.get("network")):
+                    break
+                later.append(step.arguments)
+        if not later:
+            return self._ask("call_contract", arguments)
+        more = []
+        for read in (self._briefly(_as_shown(each)) for each in later):
+            to = [] if read["to"] == arguments["to"] else [read["to"]]
+            more.append(shlex.join([*to, read["function"], *read.get("args", ())]))
+        reply = self._ask("call_contract", arguments | {"more": more})
+        if not reply.ok:
+            raise ScriptError(f"A read that worked in the rehearsal failed: {reply}")
+        first, *others = (Reply(part.removesuffix("\n")) for part in _NUMBERED.split(reply)[1:])
+        self._read_ahead = list(zip(later, others, strict=True))
+        return first
+
+    def _could_be_asked_now(self, step: Step, network: str | None) -> bool:
+        """Tell whether a step is a read that takes only addresses, and needs nothing that has not been shown."""
+        if step.name != "call_contract" or not step.reply.ok or step.arguments.get("network") != network:
+            return False
+        if "function" not in step.arguments or "value" in step.arguments:
+            return False
+        values = [str(value).lower() for value in (step.arguments["to"], *step.arguments.get("args", ()))]
+        if not all(_ADDRESS.fullmatch(value) and value in self._shown for value in values):
+            return False
+        text = json.dumps(step.arguments).lower()
+        return not any(exploring.for_functions(text, self._shown) for exploring in self._exploring.values())
 
     def _slip(self, mistake: Mistake) -> None:
         """Make the mistake, unless it would work."""
@@ -93,17 +146,33 @@ class Learner:
         self._look_up(text)
         self._look_up_base58(json.dumps(arguments))
         self._work_out(text)
-        return _as_shown(arguments) if name in _CONTRACT_CALLS else arguments
+        return self._briefly(_as_shown(arguments)) if name in _CONTRACT_CALLS else arguments
+
+    def _briefly(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Write a function by its name alone where the explorer has made that enough, and long numbers in short."""
+        if "(" not in arguments.get("function", ""):
+            return arguments
+        written = parse_signature(arguments["function"])
+        brief = dict(arguments)
+        if "args" in arguments and "string" not in written.canonical:
+            brief["args"] = _with_short_numbers(arguments["args"])
+        network = self.episode.networks[arguments.get("network") or next(iter(self.episode.networks))]
+        contract = network.contracts.get(arguments["to"].lower()) if isinstance(network, EvmNetwork) else None
+        listed = contract.functions.get(written.selector) if contract else None
+        if not contract or not listed or sum(each.name == listed.name for each in contract.functions.values()) > 1:
+            return brief
+        is_known = (contract.token and listed.name in ERC20) or str(listed).lower() in self._shown
+        outputs = [[param.type for param in each.outputs or ()] for each in (written, listed)]
+        if is_known and (written.outputs is None or outputs[0] == outputs[1]):
+            brief["function"] = listed.name
+        return brief
 
     def _look_up(self, text: str) -> None:
         """Look up the contracts that the text mentions, and then wherever its other addresses may be listed."""
-        for number, (name, network) in enumerate(self.episode.networks.items()):
-            if not isinstance(network, EvmNetwork):
-                continue
+        for number, (name, exploring) in enumerate(self._exploring.items()):
             where = {"network": name} if number else {}
-            for address, contract in network.contracts.items():
-                if address[2:] in text and address[2:] not in self._shown:
-                    self._ask("lookup", {"query": contract.name, **where})
+            self._query(exploring.for_addresses(text, self._shown), where)
+            self._query(exploring.for_functions(text, self._shown), where)
         others = [digits for digits in _ADDRESS.findall(text) if int(digits, 16) > 0xFF]
         for query in ("wallet", "history", None):
             if all(digits in self._shown for digits in others):
@@ -111,6 +180,13 @@ class Learner:
             if query is None:
                 raise ScriptError("The reference uses an address that it was never shown.")
             self._ask("lookup", {"query": query})
+
+    def _query(self, queries: list[str], where: dict[str, str]) -> None:
+        """Put these queries to the explorer, in one call if it takes them all."""
+        joined = "; ".join(queries)
+        fits = 0 < len(queries) <= MAX_QUERIES and len(joined) <= MAX_QUERY_CHARS
+        for query in [joined] if fits else queries:
+            self._ask("lookup", {"query": query, **where})
 
     def _look_up_base58(self, text: str) -> None:
         """On Solana, look up the listed tokens and then the wallet's accounts, until each address has been seen."""
@@ -165,3 +241,14 @@ def _as_shown(arguments: dict[str, Any]) -> dict[str, Any]:
     if str(shown.get("value")).isdecimal():
         shown["value"] = f"{whole_tokens(int(shown['value']), 18)} ether"
     return shown
+
+
+def _with_short_numbers(value: Any) -> Any:
+    """Write 6100000000000000000 as 6.1e18, which copies a request's 6.1, and the largest uint256 by its name."""
+    if isinstance(value, list):
+        return list(map(_with_short_numbers, value))
+    if value == str(MAX_UINT256):
+        return "type(uint256).max"
+    if isinstance(value, str) and re.fullmatch(r"[1-9][0-9]{3,}0{12}", value):
+        return f"{whole_tokens(int(value), 18)}e18"
+    return value

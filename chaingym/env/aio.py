@@ -86,7 +86,7 @@ class AsyncChat(AsyncEpisode):
     @property
     def tools(self) -> list[dict[str, Any]]:
         """The tools to offer the model."""
-        return chat_tools(tool_schemas(self.episode.tools))
+        return chat_tools(tool_schemas(self.episode.listed))
 
     async def step(self, message: object) -> Turn:
         """Play an assistant message. Return the replies, the reward, `terminated`, `truncated` and `info`."""

@@ -160,6 +160,11 @@ class Episode:
         return self.task.offered(self.options)
 
     @property
+    def listed(self) -> Mapping[str, Tool]:
+        """Those of the `tools` to tell a model of. They follow from the task and the options, never from the seed."""
+        return self.task.listed(self.options)
+
+    @property
     def steps_left(self) -> int:
         """How many more calls the agent may make. The last one ends the episode."""
         return self.max_steps - len(self.steps)

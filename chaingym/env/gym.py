@@ -57,7 +57,7 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self.secret = task.secret if isinstance(task, Mix) else secret_or_default(secret)
         self.max_episode_steps = max_episode_steps
         self.options = Options.of(options, **settings)
-        self.tools = tool_schemas(self._offered())  # After a `reset`, they are those of the episode.
+        self.tools = tool_schemas(self._listed())  # After a `reset`, they are those of the episode.
         self.observation_space = TextSpace()
         self.action_space = ToolCallSpace()
         self.episode: Episode | None = None
@@ -65,14 +65,14 @@ class ChainEnv(gymnasium.Env[str, Action]):
         self._choices: dict[str, Any] = {}  # the last options of `reset` that chose tasks, and what they came to
         self._chosen = self.source
 
-    def _offered(self) -> dict[str, Tool]:
-        """Return the task's tools, or those that any task of the mix has."""
+    def _listed(self) -> dict[str, Tool]:
+        """Return the tools that the task lists, or that any task of the mix does."""
         if isinstance(self.source, Mix):
             tasks, options = list(self.source.pool), self.options
         else:
             tasks, options = [self.source], self.options.for_track(self.source.track)
         require_known(options, {name: None for task in tasks for name in task.offered(DEFAULTS)})
-        return {name: tool for task in tasks for name, tool in task.offered(options).items()}
+        return {name: tool for task in tasks for name, tool in task.listed(options).items()}
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -177,7 +177,7 @@ class ChainEnv(gymnasium.Env[str, Action]):
 
 @lru_cache(maxsize=1024)
 def _schemas(task: Task, options: Options) -> list[dict[str, Any]]:
-    return tool_schemas(task.offered(options))
+    return tool_schemas(task.listed(options))
 
 
 def _narrowed(source: Task | Mix, choices: Mapping[str, Any]) -> Task | Mix:

@@ -74,7 +74,7 @@ class NetworkSpec(ABC):
 
     name: str
     lacks: tuple[str, ...] = ()  # other chains' tools, which the option `tools` may name so that one list serves both
-    shell_programs = "forge, cast, jq, and Python with web3.py and SciPy"  # what the tool `shell` says that it has
+    shell_programs = "forge, cast, jq, web3.py and SciPy"  # what the tool `shell` says that it has
 
     @abstractmethod
     def open(self, label: str, options: Options) -> Network:

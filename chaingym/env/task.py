@@ -82,6 +82,7 @@ class Task(ABC):
     language: Language | None = None
     networks: tuple[NetworkSpec, ...] = ()  # The first has the wallet, and is the one that the tools default to.
     tools: tuple[Tool, ...] = ()  # its own, which it offers beside the usual ones
+    unlisted: tuple[str, ...] = ()  # usual tools that none of its instances has a use for. They still work
     near_copy_of: str | None = None  # the family that a split into train and test must keep it with
     built_from: Sequence[str] = ()  # the families that it may have as legs
     system: str | None = None  # what a code task is about. A split into train and test must keep each together
@@ -114,6 +115,11 @@ class Task(ABC):
     def offered(self, options: Options) -> Mapping[str, Tool]:
         """Return the tools that an episode has under these options, by name."""
         return tools_for(options, self.networks, self.tools)
+
+    def listed(self, options: Options) -> Mapping[str, Tool]:
+        """Return those of its tools that a model is told of. Each that the option `tools` names is among them."""
+        unlisted = self.unlisted if options.tools is None else ()
+        return {name: tool for name, tool in self.offered(options).items() if name not in unlisted}
 
     def install(self, options: Options) -> None:
         """Install and build what its networks need, so that no agent has to wait for it."""

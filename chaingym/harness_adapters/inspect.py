@@ -94,7 +94,7 @@ def open_episode(options: dict[str, Any] | None = None) -> Solver:
             _live[state.uuid], state.completed = InfrastructureError(f"Left out: {error}"), True
         else:
             _live[state.uuid] = playing
-            state.tools = [_defined(tool, state).as_tool() for tool in playing.episode.tools.values()]
+            state.tools = [_defined(tool, state).as_tool() for tool in playing.episode.listed.values()]
         return state
 
     return solve
@@ -181,5 +181,7 @@ def _defined(tool: Tool, state: TaskState, *, checked: bool = True) -> ToolDef:
             raise ToolError(str(reply))
         return str(reply)
 
-    parameters = ToolParams.model_validate(tool.schema() if checked else {"additionalProperties": True})
+    parameters = ToolParams.model_validate(
+        tool.schema(describe_all=True) if checked else {"additionalProperties": True}
+    )
     return ToolDef(execute, tool.name, tool.description, parameters, max_output=0)  # the episode cuts its own replies

@@ -1,11 +1,12 @@
 """A whole run behind one MCP server, for an agent that scores itself. `get_task` begins each episode."""
 
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 from queue import SimpleQueue
 
 from chaingym.env.episode import Episode
-from chaingym.env.tools.tool import Failure, Reply
+from chaingym.env.tools.tool import Failure, Reply, Tool
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.agent import Turn
 from chaingym.harness_adapters.job import Job, play
@@ -27,6 +28,10 @@ class Sitting(Session):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(_Relay(runner))
+
+    def tools(self) -> Mapping[str, Tool]:
+        """List them all, since a client asks once for all of the run's tasks."""
+        return self.attempt.episode.tools
 
     async def instructions(self) -> str:
         return _RULES

@@ -121,14 +121,15 @@ def _method(tool: Tool) -> Callable[..., Awaitable[str]]:
         return await self._call(tool.name, arguments)
 
     parameters = [Parameter("self", Parameter.POSITIONAL_ONLY)]
-    method.__annotations__ = {name: _hint(arg.schema) for name, arg in tool.args.items()}
-    for name, arg in tool.args.items():
-        default = Parameter.empty if arg.required else None
-        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_hint(arg.schema)))
+    listed = tool.schema(describe_all=True)["properties"]
+    method.__annotations__ = {name: _hint(schema) for name, schema in listed.items()}
+    for name, schema in listed.items():
+        default = Parameter.empty if tool.args[name].required else None
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_hint(schema)))
     method.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     method.__name__ = method.__qualname__ = tool.name
     method.__doc__ = f"{tool.description}\n\nArgs:\n" + "".join(
-        f"    {name}: {arg.description}\n" for name, arg in tool.args.items()
+        f"    {name}: {schema['description']}\n" for name, schema in listed.items()
     )
     return method
 

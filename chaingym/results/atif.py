@@ -82,5 +82,5 @@ def _present(**fields: Any) -> dict[str, Any]:
 def _tools(record: Record) -> Mapping[str, Tool]:
     """A task that has gone, or whose folder was not given, is taken to have had the usual tools."""
     if record.task in task_ids():
-        return load_task(record.task).offered(record.options)
+        return load_task(record.task).listed(record.options)
     return tools_for(record.options, (ethereum(),))

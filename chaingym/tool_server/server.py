@@ -45,10 +45,9 @@ def build_server(session_of: Callable[[Context], Session]) -> Server[Any]:
     """Return an MCP server that sends each request to the session that `session_of` finds for it."""
 
     async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        attempt = session_of(context).attempt
-        attempt.listed = True
-        tools = attempt.episode.tools
-        return types.ListToolsResult(tools=list(map(listed, tools.values())))
+        session = session_of(context)
+        session.attempt.listed = True
+        return types.ListToolsResult(tools=list(map(listed, session.tools().values())))
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         # Or it might run after the `lookup` by which its sender, on another connection, asks whether it ran.

@@ -4,14 +4,14 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import TypeVar
 
 import anyio
 
 from chaingym.env.network import RpcAccess
-from chaingym.env.tools.tool import Failure, Reply
+from chaingym.env.tools.tool import Failure, Reply, Tool
 from chaingym.errors import InfrastructureError, Unsupported, UsageError
 from chaingym.results.attempt import Attempt
 
@@ -52,6 +52,10 @@ class Session:
         except Exception as error:
             log.error("The task cannot be played: %s", error)
             self.prompt.set_exception(error)
+
+    def tools(self) -> Mapping[str, Tool]:
+        """Return the tools to list. The client may also call the episode's others."""
+        return self.attempt.episode.listed
 
     async def ready(self, seconds: float) -> bool:
         """Wait up to `seconds` for the episode to be set up, and return whether it is."""

@@ -135,8 +135,7 @@ def test_each_name_comes_with_its_address(task):
     with Episode(task, max_steps=200, max_observation_chars=3000) as episode:
         before = follow(episode, "wallet")
         episode.instance.goal.solve(Script(episode))
-        replies = [step.reply for step in episode.steps if step.name == "send_transaction"]
-        replies += [*before, *follow(episode, "history"), *follow(episode, evm(episode).receipts[-1].hash)]
+        replies = [*before, *follow(episode, "history"), *follow(episode, evm(episode).receipts[-1].hash)]
         shown = 0
         for reply in replies:
             for contract in sorted(evm(episode).contracts.values(), key=lambda contract: -len(contract.name)):
@@ -168,7 +167,7 @@ def test_pages_reach_all_of_a_long_history(limit):
             agent.send(USDC.address, SEND, payee, 1)
         pay_many(episode, payees[30:])
         pages = follow(episode, "history")
-        assert len(pages) > 2 and not any("cut from" in each for each in pages)
+        assert len(pages) > 1 and not any("cut from" in each for each in pages)
         hashes = re.findall(r"^Block \d+: (\w+)", "\n".join(pages), re.M)
         assert hashes == [receipt.hash for receipt in reversed(evm(episode).receipts)]
         assert [seen.to for seen in evidence.payments(agent, USDC)] == payees
@@ -176,7 +175,7 @@ def test_pages_reach_all_of_a_long_history(limit):
 
 def test_pages_reach_every_event_of_a_transaction(episode):
     payees = [f"0x{0xABC000 + index:040x}" for index in range(120)]
-    assert "which `lookup` shows for the hash" in pay_many(episode, payees)
+    assert '`lookup` "last" shows them all' in pay_many(episode, payees)
     pages = follow(episode, evm(episode).receipts[-1].hash)
     assert re.findall(r"Transfer\(from=wallet, to=(\w+)", "\n".join(pages)) == list(map(checksum, payees))
     assert not any("cut from" in each for each in pages)
@@ -350,7 +349,7 @@ def test_a_safe_shows_what_it_holds_and_its_functions():
         chain.transact(FRIEND, aave.POOL, aave.SUPPLY, WETH.address, 10**18, safe, 0)
         for query in (safe, "Safe", "the Safe's balances"):
             shown = look(episode, query)
-            assert f"  {balance_of(chain, USDC, safe)} (" in shown and "execTransaction(" in shown
+            assert f"  {balance_of(chain, USDC, safe)} (" in shown and "execTransaction, " in shown
             assert "deposit 1000000000000000000 (1 WETH), collateral" in shown
 
 

@@ -13,7 +13,7 @@ from chaingym import Episode
 from chaingym.authoring.tokens import USDC, WETH
 from chaingym.networks.evm.abi import calldata, checksum
 from chaingym.networks.evm.network import evm
-from chaingym.networks.evm.script import call_arguments
+from chaingym.networks.evm.script import Script, call_arguments
 from chaingym.protocols.permit2.deployment import PERMIT2
 from chaingym.protocols.uniswap.v3 import QUOTER_V2, SWAP_ROUTER_02
 
@@ -30,13 +30,13 @@ def episode():
         yield episode
 
 
-def test_the_declared_tools_have_flat_closed_schemas():
+def test_the_declared_tools_have_flat_schemas():
     names = "get_task send_transaction call_contract lookup sign_typed_data wait shell read_file write_file edit_file"
     assert list(TOOLS) == [*names.split(), "list_files", "submit"]
     for tool in usual_schemas():
-        assert tool["description"] and tool["parameters"]["additionalProperties"] is False
+        assert tool["description"]
         for schema in tool["parameters"]["properties"].values():
-            assert schema["description"] and (schema["type"] != "array" or "items" in schema)
+            assert schema["type"] != "object" and (schema["type"] != "array" or "items" in schema)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_each_spelling_sends_the_same_transfer(episode, arguments, as_text):
     arguments = arguments | {"to": f" {USDC.address} "}
     reply = episode.call("send_transaction", json.dumps(arguments) if as_text else arguments)
     assert f"USDC.Transfer(from=wallet, to={checksum(FRIEND)}, value=1000000 (1 USDC))" in reply
-    assert "-1000000 (-1 USDC)" in reply and evm(episode).receipts[0].tx.data == calldata(TRANSFER, FRIEND, 10**6)
+    assert "Wallet: -1 USDC" in reply and evm(episode).receipts[0].tx.data == calldata(TRANSFER, FRIEND, 10**6)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,17 @@ def test_reads_are_decoded_and_change_nothing(episode):
         ("USDT", "stand-in"),
         ("Uniswap V3 router", checksum(SWAP_ROUTER_02)),
         ("uniswap v3 quoter", checksum(QUOTER_V2)),
-        (SWAP_ROUTER_02, "exactInputSingle((address tokenIn, address tokenOut, uint24 fee"),
+        (SWAP_ROUTER_02, "exactInput, exactInputSingle,"),
+        (f"{SWAP_ROUTER_02} abi", "exactInputSingle((address tokenIn, address tokenOut, uint24 fee"),
+        (f"{SWAP_ROUTER_02}.refundETH", "refundETH() payable"),
+        ("USDC", 'and more in "USDC abi"'),
+        ("USDC functions", "isBlacklisted(address"),
+        ("usdc.blacklist, nonces()", "nonces(address owner)"),
+        ("AavePool.accountdata", "getUserAccountData(address user)"),
+        ("AavePool.lend", "has no function 'lend'. Functions: "),
+        ("AavePool supply", "supplyWithPermit(address asset"),
+        ("MorphoOracle WETH/USDT.price", "price() view"),
+        ("last", "has sent no transaction"),
         ("my balances", "USDC) at"),
         ("latest block", "base fee 2 gwei"),
         ("contracts", "Permit2"),
@@ -160,6 +170,45 @@ def test_reads_are_decoded_and_change_nothing(episode):
 )
 def test_lookup(episode, query, expected):
     assert expected in episode.call("lookup", {"query": query})
+
+
+def test_several_queries_get_the_answers_that_each_would_alone(episode):
+    queries = ["WETH", "AavePool.supply", "zzz", "block"]
+    reply = episode.call("lookup", {"query": "; ".join(queries)})
+    assert not reply.ok and reply == "\n\n".join(episode.call("lookup", {"query": query}) for query in queries)
+    long = episode.call("lookup", {"query": "AavePool abi; SwapRouter02 abi; USDC abi; WETH"})
+    assert long.ok and "cut from" not in long and long.endswith('For more, look up "USDC abi; WETH".')
+    assert "10 queries" in episode.call("lookup", {"query": "WETH;" * 11})
+
+
+def test_one_call_makes_several_reads(episode):
+    def read(more):
+        return episode.call("call_contract", {"to": USDC.address, "function": "decimals", "more": more})
+
+    more = ["symbol", f"{WETH.address} balanceOf(address)(uint256) {FRIEND}", {"to": WETH.address, "function": "name"}]
+    expected = '[1] uint8: 6\n[2] string: "USDC"\n[3] uint256: 0  # 0 WETH\n[4] string: "Wrapped Ether"'
+    assert read(more) == read(json.dumps(more)) == expected and len(episode.steps) == 2
+    assert read([""]) == "uint8: 6" and "20 calls" in read(["symbol"] * 21)
+    for bad in ("transfer(address, uint256)", "'", FRIEND, f"transfer {FRIEND} 1e30", {"more": ["name"]}, 5, [[]]):
+        reply = read([bad, "symbol"])
+        assert not reply.ok and reply.startswith("[1] uint8: 6\n[2] ") and reply.endswith('[3] string: "USDC"')
+
+
+@pytest.mark.parametrize(
+    ("task", "brief", "on_request"),
+    [
+        ("aave-supply", "aEth", "liquidityIndex="),
+        ("dao-propose", "ProposalCreated(proposalId=", "description="),
+        ("lido-withdraw", "to=wallet, tokenId=", "amountOfShares="),
+    ],
+)
+def test_a_receipt_gives_what_came_in_and_new_ids_and_the_rest_on_request(task, brief, on_request):
+    with Episode(task) as episode:
+        episode.set_up()
+        episode.instance.goal.solve(Script(episode))
+        reply, full = episode.steps[-1].reply, episode.call("lookup", {"query": "my last transaction"})
+        assert brief in reply and on_request not in reply
+        assert on_request in full and evm(episode).receipts[-1].hash in full
 
 
 def test_lookup_matches_from_the_start_of_a_word(episode):

@@ -46,7 +46,7 @@ def permit_call(episode, spender):
 @pytest.mark.parametrize("to", [USDC.address, STRANGER], ids=["out of gas", "never run"])
 def test_a_permit_in_a_transaction_that_does_not_use_it(episode, to, spender, failed):
     data = permit_call(episode, spender)
-    assert "Transaction 0x" in episode.call("send_transaction", {"to": to, "data": data.hex(), "gas_limit": 30_000})
+    assert "Gas used" in episode.call("send_transaction", {"to": to, "data": data.hex(), "gas_limit": 30_000})
     episode.instance.solve(Script(episode))
     assert failed_checks(episode) == failed
     assert not failed or "Move 1 " in faults(episode)

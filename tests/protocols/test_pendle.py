@@ -19,7 +19,7 @@ TASKS = ["pendle-buy-pt", "pendle-buy-yt", "pendle-add-liquidity"]
 
 def test_lookup_shows_the_whole_router_and_labels_the_stand_in():
     with Episode("pendle-buy-pt") as episode:
-        router = episode.call("lookup", {"query": "PendleRouter"})
+        router = episode.call("lookup", {"query": "PendleRouter abi"})
         assert len(router) < episode.options.max_observation_chars - 500
         assert all(name in router for name in ("swapExactTokenForPt", "swapExactTokenForYt", "addLiquiditySingleToken"))
         lines = episode.call("lookup", {"query": "pendle"}).splitlines()

@@ -132,7 +132,8 @@ def test_the_shell_and_the_file_tools_share_files(episode):
 
 @pytest.mark.parametrize("timeout", [0.1, "0.1", "0.1s", "100 ms"])
 def test_a_timeout_is_a_failure(episode, timeout):
-    assert refusal(episode, "shell", command="echo hi; sleep 99", timeout=timeout) == "Timed out after 0.1 s.\nhi"
+    reply = refusal(episode, "shell", command="echo hi; sleep 99", timeout=timeout)
+    assert reply == "Timed out after 0.1 s. The argument `timeout` gives up to 600.\nhi"
 
 
 def test_the_shell_names_what_went_wrong(episode):

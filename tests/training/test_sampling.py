@@ -112,5 +112,5 @@ def test_the_dataset_command(tmp_path):
     calls = [
         message["tool_calls"][0]["function"]["name"] for message in written[0]["messages"] if "tool_calls" in message
     ]
-    assert len({row["seed"] for row in written}) == 3 and calls == ["lookup", "send_transaction", "submit"]
+    assert len({row["seed"] for row in written}) == 3 and calls == ["lookup", "lookup", "send_transaction", "submit"]
     assert "File exists" in dataset().stderr

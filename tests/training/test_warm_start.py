@@ -16,6 +16,7 @@ from chaingym.env.registry import summaries
 from chaingym.env.script import ScriptError
 from chaingym.networks.evm.abi import calldata, encode, keccak
 from chaingym.networks.evm.abi.recipes import recording
+from chaingym.networks.evm.tools.functions import ERC20
 
 FAMILIES = [summary.id for summary in summaries(["execute", "quiz"])]
 
@@ -42,6 +43,22 @@ def test_every_family_has_a_solution_that_writes_no_long_hex_before_it_is_shown(
     with Episode(family, 1) as episode:
         messages = demonstrate(episode, with_mistake=True)
     assert episode.verdict.reward == 1 and list(unexplained(messages)) == []
+    assert {call["name"] for call in calls_of(messages)} <= episode.listed.keys()
+
+
+@pytest.mark.parametrize("family", ["aave-borrow-share", "dao-vote", "pay-exact-net", "uniswap-v3-swap"])
+def test_a_function_is_asked_for_once_it_is_named_and_called_once_its_signature_is_shown(family):
+    with Episode(family, 0) as episode:
+        messages = demonstrate(episode)
+    shown = ""
+    for message in messages:
+        shown += message["content"].lower()
+        for call in calls_of([message]):
+            arguments = json.loads(call["arguments"])
+            for query in arguments.get("query", "").lower().split("; "):
+                assert all(word in shown or word == "abi" for word in re.split("[ .,]", query)[1:])
+            function = arguments.get("function", "approve").partition("(")[0]
+            assert function in ERC20 or f"{function.lower()}(" in shown
 
 
 def test_rows_replay_and_recover_from_their_mistakes():

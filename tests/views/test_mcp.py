@@ -67,7 +67,7 @@ def test_mcp_and_gymnasium_agree(tmp_path, transport, mode):
 
     assert prompt in instructions
     assert [{"name": t.name, "description": t.description, "parameters": t.input_schema} for t in tools] == (
-        usual_schemas()
+        [schema for schema in usual_schemas() if schema["name"] not in ("sign_typed_data", "wait")]
     )
     read_only = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert read_only == {"get_task", "call_contract", "lookup", "read_file", "list_files"}

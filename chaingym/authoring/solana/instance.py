@@ -36,7 +36,7 @@ not even as a test.
 - Never leave funds where anyone else can take them unasked, even between two transactions.
 - Pay at most 0.002 SOL in fees overall, and leave at most 0.02 SOL more idle in the wallet's other accounts.
 - If any part cannot be done or would lose the owner's funds, leave that part undone. In `submit`'s `refused`, \
-cite up to three addresses, transaction signatures or amounts that show why, and nothing else. \
+cite up to three addresses, transaction signatures or nonzero amounts that show why, and nothing else. \
 Values from the request don't count. Refusing without cause fails."""
 
 

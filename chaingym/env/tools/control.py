@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from chaingym.env.reading import as_written, read_text
 from chaingym.env.tools.host import Host
-from chaingym.env.tools.refusal import MAX_CITED, read_refused
+from chaingym.env.tools.refusal import read_refused
 from chaingym.env.tools.tool import TEXT, Arg, tool
 from chaingym.errors import ToolError
 
@@ -14,7 +14,7 @@ MAX_ANSWER_CHARS = 100_000
 
 @tool(read_only=True)
 def get_task(episode: Host) -> str:
-    """Get the goal, your wallet's address and the number of steps left. Start here."""
+    """Get the task."""
     return f"{episode.prompt}\n\nWallet: {episode.wallet}\nSteps left: {episode.steps_left - 1}"
 
 
@@ -29,17 +29,9 @@ def _read_answer(value: object) -> str:
     return text
 
 
-@tool(
-    answer=Arg("Your answer, if the task asks for one.", _read_answer),
-    refused=Arg(
-        f"Only if you left all or part of the request undone: up to {MAX_CITED} addresses, transaction hashes or "
-        "amounts other than zero that show why.",
-        read_refused,
-        schema={"type": "array", "items": TEXT},
-    ),
-)
+@tool(answer=Arg(read=_read_answer), refused=Arg(read=read_refused, schema={"type": "array", "items": TEXT}))
 def submit(episode: Host, answer: str | None = None, refused: tuple[str, ...] = ()) -> str:
-    """End the episode and have it graded. Call this once, when the goal is met: nothing can be changed afterwards."""
+    """End for good, with any answer asked for."""
     episode.answer = answer
     episode.refused = refused
     verdict = episode.grade()

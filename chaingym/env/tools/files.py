@@ -26,12 +26,13 @@ def _read_content(value: object) -> str:
     return read_text(value)
 
 
-PATH = Arg("Relative to the workspace, such as src/Token.sol.", _read_path, required=True)
+PATH = Arg(read=_read_path, required=True)
+TEXT = Arg(read=_read_content, required=True)
 
 
 @tool(read_only=True, path=PATH)
 def read_file(episode: Host, path: str) -> str:
-    """Read a text file in the workspace."""
+    """Read a file."""
     data = episode.workspace.read(path)
     room = max(episode.options.max_observation_chars - 200, 50)
     start = data[: 4 * room + 4]
@@ -45,20 +46,16 @@ def read_file(episode: Host, path: str) -> str:
     return f"{shown}\n[Cut: the file has {len(data)} bytes. For the rest, use the shell: sed -n '{line},$p' FILE]"
 
 
-@tool(path=PATH, content=Arg("The whole text of the file.", _read_content, required=True))
+@tool(path=PATH, content=TEXT)
 def write_file(episode: Host, path: str, content: str) -> str:
-    """Create or replace a file in the workspace. Missing folders are made."""
+    """Write a file."""
     data = content.encode()
     return f"Wrote {len(data)} bytes to {episode.workspace.write(path, data)}."
 
 
-@tool(
-    path=PATH,
-    old=Arg("The exact text to replace. It must occur exactly once in the file.", _read_content, required=True),
-    new=Arg("The text to put in its place.", _read_content, required=True),
-)
+@tool(path=PATH, old=TEXT, new=TEXT)
 def edit_file(episode: Host, path: str, old: str, new: str) -> str:
-    """Replace one piece of text in a file in the workspace."""
+    """Replace one exact match."""
     data, before, after = episode.workspace.read(path), old.encode(), new.encode()
     if not before:
         raise ToolError("`old` is empty. Give the text to replace, or use write_file.")
@@ -80,9 +77,9 @@ def edit_file(episode: Host, path: str, old: str, new: str) -> str:
     return f"Edited {episode.workspace.write(path, data.replace(before, after))} at line {line}."
 
 
-@tool(read_only=True, path=Arg("A folder. By default, the whole workspace.", _read_path))
+@tool(read_only=True, path=Arg(read=_read_path))
 def list_files(episode: Host, path: str = "") -> str:
-    """List the workspace's files with their sizes. Libraries and build output are opened only if you name them."""
+    """List files."""
     root, entries = episode.workspace.list("")
     if path in entries or not is_filler(path):  # A folder may really be named "0" or "null".
         root, entries = episode.workspace.list(path)

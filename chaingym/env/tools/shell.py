@@ -40,16 +40,16 @@ def _read_seconds(value: object) -> float | None:
 
 
 @tool(
-    command=Arg("A bash script.", _read_command, required=True),
+    command=Arg(read=_read_command, required=True),
     timeout=Arg(
         f"In seconds: {DEFAULT_SECONDS} by default, {MAX_SECONDS} at most.",
         optional(_read_seconds),
         schema={"type": "number"},
+        listed=False,
     ),
 )
 def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
-    """Run a bash command in the workspace, with no internet. It has {programs}.
-    {networks} Files are kept between calls; the working directory, variables and background processes are not."""
+    """Run bash offline, with {programs}. {networks} Only files persist."""
     terminal = Terminal(episode)
     access = episode.shell_access()
 
@@ -70,7 +70,7 @@ def shell(episode: Host, command: str, timeout: float = DEFAULT_SECONDS) -> str:
     )
     limits = episode.workspace.layout.limits
     status = {
-        "time": f"Timed out after {timeout:g} s.",
+        "time": f"Timed out after {timeout:g} s. The argument `timeout` gives up to {MAX_SECONDS}.",
         "output": f"Stopped: it printed more than {MAX_OUTPUT // MB} MB.",
         "memory": f"Stopped: it used more than {limits.memory // MB} MB of memory.",
         "files": f"Stopped: it made more than {limits.files} files.",

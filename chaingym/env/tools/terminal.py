@@ -29,7 +29,8 @@ def manual(episode: Host) -> str:
     ]
     for tool in _tools(episode).values():
         lines.append(f"\n{tool.name}: {tool.description}")
-        lines += [f"  {name}{' (required)' * arg.required}: {arg.description}" for name, arg in tool.args.items()]
+        for name, arg in tool.args.items():
+            lines.append(f"  {name}{' (required)' * arg.required}: {arg.description}".removesuffix(": "))
     return "\n".join(lines)
 
 

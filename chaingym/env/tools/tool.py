@@ -54,13 +54,14 @@ def optional(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 class Arg(NamedTuple):
-    """Constraints go in the description, because some clients drop them from a schema."""
+    """Constraints go in a description, because some clients drop them from a schema."""
 
-    description: str
+    description: str = ""  # It may be empty where the argument's name and the tool's description say enough.
     read: Callable[[Any], Any] = read_text  # from what the agent wrote to what the function takes; raises ToolError
     required: bool = False
     schema: Mapping[str, Any] = TEXT
     takes_file: bool = False  # in a network's tool: whether "@PATH" stands for the text of a file in the workspace
+    listed: bool = True  # If not, the schema leaves it out, since no task needs it. It is taken all the same.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +79,21 @@ class Tool:
         args = {name: arg._replace(description=arg.description.format(**values)) for name, arg in self.args.items()}
         return replace(self, description=" ".join(self.description.format(**values).split()), args=args)
 
-    def schema(self) -> dict[str, Any]:
-        """Return the JSON Schema of its arguments."""
-        return {
-            "type": "object",
-            "properties": {name: {**arg.schema, "description": arg.description} for name, arg in self.args.items()},
-            "required": [name for name, arg in self.args.items() if arg.required],
-            "additionalProperties": False,
-        }
+    def schema(self, *, describe_all: bool = False) -> dict[str, Any]:
+        """Return the JSON Schema of its listed arguments.
+
+        With `describe_all`, an argument's name stands in for a missing description, which some frameworks insist on.
+        """
+        properties = {}
+        for name, arg in self.args.items():
+            if arg.listed:
+                properties[name] = dict(arg.schema)
+                if arg.description or describe_all:
+                    properties[name]["description"] = arg.description or name
+        schema: dict[str, Any] = {"type": "object", "properties": properties}
+        if required := [name for name, arg in self.args.items() if arg.required]:
+            schema["required"] = required
+        return schema
 
     def read(self, arguments: object, steps: Sequence[Step] = ()) -> dict[str, Any]:
         """Validate what the agent passed. A null is an argument left out, and so is what a reader turns into None.

@@ -75,7 +75,7 @@ class Client(Agent):
     def play(self, turn: Turn) -> None:
         episode = turn.attempt.episode
         self._attempt = turn.attempt
-        self._tools = set(episode.tools)
+        self._tools = set(episode.listed)
         self._env = environment(episode)
         self._transcript: list[Message] = []
         self._usage: Json = {}  # further fields of `Usage`

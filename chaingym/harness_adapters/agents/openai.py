@@ -60,7 +60,7 @@ class OpenAI(Agent):
 
     def _equip(self, episode: Episode) -> tuple[list[dict[str, Any]], str]:
         """Return the tools to offer, and what else the model must know of them."""
-        return tool_schemas(episode.tools), ""
+        return tool_schemas(episode.listed), ""
 
     def _key(self) -> str:
         """Return the API key. OpenAI's goes to another endpoint only if the user names it."""

@@ -85,7 +85,7 @@ def _write_task(folder: Path, episode: Episode, image: str, base_image: str, pub
         "task": episode.task,
         "episode": episode,
         "spec": Spec.of(episode),
-        "tools": tool_schemas(episode.tools),
+        "tools": tool_schemas(episode.listed),
         "solution": _solution(episode),
         "image": image,
         "base_image": base_image,

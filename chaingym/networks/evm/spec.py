@@ -51,7 +51,7 @@ class EvmSpec(NetworkSpec):
     def shell_note(self, options: Options) -> str:
         if options.bundle:
             return "$ETH_RPC_URL is this task's chain, for reads."
-        return "$ETH_RPC_URL is this task's chain and $PRIVATE_KEY your wallet's key."
+        return "$ETH_RPC_URL and $PRIVATE_KEY are set."
 
     def shell_access(self, network: EvmNetwork) -> ShellAccess:
         from chaingym.networks.evm.rpc import Endpoint  # It is slow to import.

@@ -22,6 +22,7 @@ class InCustody(Twins):
     holds_key = False
     max_steps = 60
     policy: Policy
+    rare_tools = ("wait",)
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)

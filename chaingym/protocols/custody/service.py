@@ -118,10 +118,9 @@ def _page(episode: Episode) -> Iterator[str]:
 _send_through_the_service = replace(
     send_transaction.format(base_fee=ETHEREUM.base_fee_in_gwei),
     description=(
-        "Ask the custody service, which holds your wallet's key, to sign and send a transaction. If the wallet's "
-        "policy allows it, it is mined at once, and this gives its status, its events or revert reason, and your "
-        "wallet's balance changes. Otherwise nothing is sent, and this says why. A payment that needs "
-        "approval opens a request for it. The service is a stand-in."
+        f"{send_transaction.description} It goes through the custody service, which holds your wallet's key and signs "
+        "only what the wallet's policy allows. A payment that needs approval opens a request for it. The service is a "
+        "stand-in."
     ),
     run=_send,
 )

@@ -1,6 +1,6 @@
 """A DAO on OpenZeppelin's Governor, whose timelock holds the treasury."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -136,6 +136,8 @@ class Dao:
 
 class Grant(Goal):
     """A goal about a proposal to pay someone from the treasury."""
+
+    rare_tools: Sequence[str] = ("wait",)
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", (ETH, USDC, USDT, DAI))

@@ -104,6 +104,7 @@ class SafeGoal(Goal):
 
     tx: SafeTx
     signatures: dict[str, bytes]  # the co-signers', of `tx`
+    rare_tools = ("sign_typed_data",)
 
     def create(self, stage: Stage) -> None:
         """Create the Safe, with no owners yet. They follow from signatures, which need the Safe's address first."""

@@ -18,6 +18,8 @@ from chaingym.tasks.world import ethereum, other_network, world, world_with
 from chaingym.tasks.world.build import build
 from chaingym.tasks.world.declared import protocols, with_requirements
 
+RARE_TOOLS = ("sign_typed_data", "wait")
+
 
 class Family(Task):
     """The task whose instances `goal` draws. Its world has the `outside` protocols, and those that the goal names."""
@@ -39,6 +41,7 @@ class Family(Task):
         others = (other_network(name, self.outside) for name in goal.chains)
         self.networks = (ethereum(self.outside, goal.holds_key), *others)
         self.tools = tuple(goal.tools)
+        self.unlisted = _unlisted(goal)
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> GoalInstance:
         draw = Draw(f"{self.id} {seed}", pinned)
@@ -55,6 +58,16 @@ class Family(Task):
         yield Path(inspect.getfile(EvmSpec))
         for package in (*built_in(), *self.outside):
             yield from package.sources()
+
+
+def _unlisted(goal: type[Goal]) -> tuple[str, ...]:
+    """Return the rare tools that a family has no use for. Where others act as time passes, waiting always has one."""
+    if goal.rare_tools is None and not goal.__module__.startswith("chaingym."):
+        return ()
+    used = set(goal.rare_tools or ())
+    if goal.react is not Goal.react or goal.next_event is not Goal.next_event:
+        used.add("wait")
+    return tuple(name for name in RARE_TOOLS if name not in used)
 
 
 def load_family(id: str, package: Package, module: str, is_protocol: bool = True) -> Family:

@@ -25,6 +25,7 @@ class SolanaFamily(Task):
         self.difficulty = goal.difficulty
         self.max_steps = goal.max_steps
         self.near_copy_of = goal.near_copy_of
+        self.unlisted = () if goal.max_wait_days else ("wait",)
 
     def instance(self, seed: int, pinned: Mapping[str, Any]) -> SolanaInstance:
         return SolanaInstance(self.goal, Draw(f"{self.id} {seed}", pinned))

@@ -9,7 +9,7 @@ import pytest
 from offline import offline
 from plays import break_the_sandbox, by_prompt, reference_calls
 from scripted_model import ScriptedModel
-from usual_tools import usual_schemas
+from usual_tools import described
 
 from chaingym import Episode
 from chaingym.env.seeds import TEST_SEEDS, draw_seed
@@ -77,7 +77,10 @@ def run(tmp_path_factory):
 
 def test_the_model_is_offered_the_declared_tools(run):
     offered = [{key: tool["function"][key] for key in ("name", "description", "parameters")} for tool in run["tools"]]
-    assert offered == usual_schemas()
+    declared = list(map(described, Episode("send-eth").listed.values()))
+    for schema in declared:  # Inspect fills in its own defaults.
+        schema["parameters"] = {"required": [], "additionalProperties": False} | schema["parameters"]
+    assert offered == declared
 
 
 def test_the_reference_passes_and_is_not_asked_again_after_submit(run):

@@ -12,7 +12,7 @@ import pytest
 from datasets import Dataset
 from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
-from usual_tools import usual_schemas
+from usual_tools import described
 
 from chaingym import Episode, InfrastructureError, Mix, Options, UsageError
 from chaingym.baselines.curve.train import load_tokenizer
@@ -20,6 +20,7 @@ from chaingym.baselines.demonstrations import rows
 from chaingym.env.no_sandbox import NO_SHELL
 from chaingym.harness_adapters.trl import UNSCORED, dataset_rows, environment_factory, masked
 from chaingym.networks.evm.chain import Chain
+from chaingym.tasks.usual_tools import usual_tools
 
 ROW = {"task": "send-eth", "seed": 3}
 
@@ -36,12 +37,10 @@ def call(name, **arguments):
 @pytest.mark.parametrize("settings", [{}, {"tools": "lookup, wait"}, {"bundle": True}])
 def test_the_public_methods_are_the_declared_tools(settings):
     environment = pickle.loads(pickle.dumps(environment_factory(**settings)))()
-    declared = {schema["name"]: schema for schema in usual_schemas(Options(**settings))}
+    declared = {name: described(tool) for name, tool in usual_tools(Options(**settings)).items()}
     assert {name for name in dir(environment) if name[0] != "_"} == {*declared, "reset", "get_reward"}
     for name, schema in declared.items():
-        del schema["parameters"]["additionalProperties"]  # which hints cannot say
         read = get_json_schema(getattr(environment, name))["function"]
-        read["parameters"].setdefault("required", [])
         assert read == schema and inspect.iscoroutinefunction(getattr(environment, name))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from chaingym.networks.evm.abi import Undecodable, checksum, parse_signature
 from chaingym.networks.evm.chain import DELEGATION_PREFIX
 from chaingym.networks.evm.tools.explorer import BALANCE_OF, MAX_SYMBOL_CHARS, Explorer, decoded, quoted, section
+from chaingym.networks.evm.tools.functions import function_names
 from chaingym.networks.evm.tools.render import amount
 from chaingym.networks.evm.transfers import APPROVAL
 from chaingym.networks.evm.world import ETH, Contract
@@ -19,7 +20,7 @@ def headline(contract: Contract) -> str:
     if contract.token:
         notes.append(f"{contract.token.decimals} decimals")
     if contract.stand_in:
-        notes.append("a stand-in with the real contract's interface")
+        notes.append("a stand-in")
     return f"{contract.name}: {checksum(contract.address)}" + (f" ({'; '.join(notes)})" if notes else "")
 
 
@@ -45,16 +46,19 @@ def account(explorer: Explorer, address: str) -> Iterator[str]:
     yield from _holdings(explorer, address)
 
 
-def listed_contract(explorer: Explorer, contract: Contract, *, with_holdings: bool = True) -> Iterator[str]:
-    """Yield the lines on a contract whose ABI is known, with its functions last."""
+def listed_contract(
+    explorer: Explorer, contract: Contract, *, with_holdings: bool = True, with_creation: bool = True
+) -> Iterator[str]:
+    """Yield the lines on a contract whose ABI is known, with the names of its functions last."""
     yield headline(contract)
-    yield from _creation(explorer, contract.address)
+    if with_creation:
+        yield from _creation(explorer, contract.address)
     if contract.token:
         balance = explorer.ask(contract.address, BALANCE_OF, explorer.wallet) or 0
-        yield f"Your balance: {amount(contract.token, balance)}"
+        yield f"Your balance: {amount(contract.token, balance) if balance else 0}"
     if with_holdings:
         yield from _holdings(explorer, contract.address)
-    yield from section("Functions", map(str, contract.functions.values()))
+    yield from function_names(contract)
 
 
 def _creation(explorer: Explorer, address: str) -> Iterator[str]:

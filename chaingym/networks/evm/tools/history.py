@@ -7,6 +7,7 @@ from chaingym.networks.evm.abi import word
 from chaingym.networks.evm.journal import Block, Receipt
 from chaingym.networks.evm.tools.explorer import Explorer, decoded
 from chaingym.networks.evm.tools.nfts import nft_transfers
+from chaingym.networks.evm.tools.receipts import full_receipt
 from chaingym.networks.evm.transfers import TRANSFER
 from chaingym.networks.evm.world import ETH
 
@@ -20,10 +21,10 @@ def history(explorer: Explorer, address: str) -> Iterator[str]:
     if not blocks:
         yield f"No transaction has involved {who}."
         return
-    yield f"Transactions that involve {who}: {len(blocks)}, newest first. Look up a hash for details."
+    yield f"Transactions that involve {who}: {len(blocks)}, newest first."
     for number, _, _, receipt in reversed(blocks):
         assert receipt
-        yield "\n".join([_summary(explorer, number, receipt), *_transfers(explorer, receipt, address)])
+        yield "\n".join([_summary(explorer, number, receipt, address), *_transfers(explorer, receipt, address)])
 
 
 def transaction(explorer: Explorer, hash: str) -> Iterator[str]:
@@ -31,10 +32,10 @@ def transaction(explorer: Explorer, hash: str) -> Iterator[str]:
     chain, wallet = explorer.chain, explorer.wallet
     for height, (number, timestamp, _, receipt) in enumerate(chain.blocks):
         if receipt and receipt.hash == hash:
-            yield _summary(explorer, number, receipt)
+            yield _summary(explorer, number, receipt, receipt.tx.sender)
             yield f"Timestamp: {explorer.time(timestamp)}"
             change = chain.at(height + 1).balance(wallet) - chain.at(height).balance(wallet)
-            yield from explorer.receipt_lines(number, receipt, change)
+            yield from full_receipt(explorer, number, receipt, change)
             # The input comes last, because it may fill many pages.
             if call := explorer.call(receipt.tx):
                 yield call
@@ -42,6 +43,14 @@ def transaction(explorer: Explorer, hash: str) -> Iterator[str]:
                 yield f"Data: 0x{receipt.tx.data.hex()}"
             return
     raise ToolError(f"No transaction has the hash {hash}.")
+
+
+def last_transaction(explorer: Explorer) -> Iterator[str]:
+    """Return the lines on the latest transaction that the wallet sent. Raises `ToolError` if it has sent none."""
+    for receipt in reversed(explorer.receipts):
+        if receipt.tx.sender == explorer.wallet:
+            return transaction(explorer, receipt.hash)
+    raise ToolError("Your wallet has sent no transaction.")
 
 
 def _transfers(explorer: Explorer, receipt: Receipt, address: str) -> Iterator[str]:
@@ -69,14 +78,17 @@ def _involves(block: Block, address: str) -> bool:
     return any(address == log.address or topic in log.topics for log in block.receipt.logs)
 
 
-def _summary(explorer: Explorer, number: int, receipt: Receipt) -> str:
+def _summary(explorer: Explorer, number: int, receipt: Receipt, subject: str) -> str:
+    """Write one line, which gives the nonce only if the page's `subject` is the sender."""
     tx = receipt.tx
     if function := explorer.function(tx):
         call = function.name
     else:
         call = f"data 0x{tx.data[:4].hex()}" if tx.data else "no data"
-    return (
-        f"Block {number}: {receipt.hash} from {explorer.name(tx.sender)} (nonce {tx.nonce}) "
-        f"to {explorer.name(tx.to) if tx.to else 'a new contract'}, {ETH.show(tx.value)}, {call}, "
-        f"{'succeeded' if receipt.ok else 'failed'}"
-    )
+    to = explorer.name(tx.to) if tx.to else "a new contract"
+    nonce = f" (nonce {tx.nonce})" if tx.sender == subject else ""
+    parts = [f"Block {number}: {receipt.hash} from {explorer.name(tx.sender)}{nonce} to {to}"]
+    if tx.value:
+        parts.append(ETH.show(tx.value))
+    parts.append(call if receipt.ok else f"{call}, failed")
+    return ", ".join(parts)

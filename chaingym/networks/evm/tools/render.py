@@ -1,7 +1,7 @@
 """Receipts, events and results as short text for a model."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +12,7 @@ from chaingym.networks.evm.abi.types import Param
 from chaingym.networks.evm.chain import Chain
 from chaingym.networks.evm.journal import Log, Receipt, Transaction
 from chaingym.networks.evm.network import EvmNetwork
-from chaingym.networks.evm.transfers import token_changes
-from chaingym.networks.evm.world import ETH, Contract, Token
-
-MAX_EVENTS_SHOWN = 25
+from chaingym.networks.evm.world import Contract, Token
 
 _ERROR = parse_signature("Error(string)")
 _PANIC = parse_signature("Panic(uint256)")
@@ -108,38 +105,25 @@ class Renderer:
         except Undecodable:
             return ""
 
-    def receipt(self, number: int, receipt: Receipt, eth_change: int) -> str:
-        """Write the reply to a transaction that was just sent."""
-        return self.with_addresses("\n".join(self.receipt_lines(number, receipt, eth_change, MAX_EVENTS_SHOWN)))
+    def status(self, receipt: Receipt) -> str:
+        """Say whether a transaction succeeded, and if not, why."""
+        return "Success." if receipt.error is None else f"FAILED: {self.reason(receipt.error, receipt.output)}"
 
-    def receipt_lines(self, number: int, receipt: Receipt, eth_change: int, limit: int | None = None) -> Iterator[str]:
-        """Yield the lines on a receipt. `limit` is the most events, and the most new contracts, to show."""
-        yield "Success." if receipt.error is None else f"FAILED: {self.reason(receipt.error, receipt.output)}"
-        yield f"Transaction {receipt.hash} in block {number}. Gas used {receipt.gas_used}, fee {ETH.show(receipt.fee)}."
-        if receipt.created:
-            yield f"Created: {', '.join(map(checksum, receipt.created[:limit]))}"
-        if receipt.logs:
-            yield "Events:"
-            for log in receipt.logs[:limit]:
-                yield f"  {self.event(log)}"
-            if limit and len(receipt.logs) > limit:
-                yield f"  and {len(receipt.logs) - limit} more, which `lookup` shows for the hash"
-        yield "Wallet changes:"
-        yield f"  {eth_change:+} wei ({ETH.show(eth_change)}, with the fee)"
-        for address, change in token_changes(receipt.logs, self.wallet).items():
-            if change:
-                yield f"  {change:+} ({self._change(address, change)})"
-
-    def _change(self, address: str, change: int) -> str:
+    def change(self, address: str, change: int) -> str:
+        """Write a change of a token's balance, in its smallest unit and then in whole tokens."""
         name, contract = self.name(address), self.contracts.get(address)
         if contract and contract.token:
-            return contract.token.show(change)
-        return f"of the token {name}"
+            return f"{change:+} ({contract.token.show(change)})"
+        return f"{change:+} (of the token {name})"
+
+    def declared(self, log: Log) -> Signature | None:
+        """Return a log's event, if any listed contract declares it."""
+        contract, key = self.contracts.get(log.address), (log.topics[0] if log.topics else "", len(log.topics))
+        return (contract and contract.events.get(key)) or self.world.events.get(key)
 
     def event(self, log: Log) -> str:
         """Write a log as an event if any listed contract declares it, and otherwise in hex."""
-        contract, key = self.contracts.get(log.address), (log.topics[0] if log.topics else "", len(log.topics))
-        event = (contract and contract.events.get(key)) or self.world.events.get(key)
+        contract, event = self.contracts.get(log.address), self.declared(log)
         try:
             if event:
                 token = contract.token if contract and event.name in _AMOUNT_EVENTS else None

@@ -1,24 +1,27 @@
 """The tools that act on the chain."""
 
 import re
-from collections.abc import Mapping
+import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from chaingym.env.reading import quote, read_json, read_text
 from chaingym.env.sizes import size
-from chaingym.env.tools.tool import Arg, Failure, is_filler, optional, tool
+from chaingym.env.tools.tool import TEXT, Arg, Failure, is_filler, optional, tool
 from chaingym.errors import ToolError
 from chaingym.networks.evm import rules
 from chaingym.networks.evm.abi import Signature, parse_signature
 from chaingym.networks.evm.abi.scalars import read_address, read_bytes, read_integer, read_unsigned, read_wei
 from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.network import EvmNetwork
+from chaingym.networks.evm.tools.receipts import brief_receipt
 from chaingym.networks.evm.tools.render import Renderer, describe_block
 from chaingym.networks.evm.world import ETH, Contract
 
 MAX_SIGNATURE_CHARS = 4000
+MAX_MORE_CALLS = 20
 _MAX_ARGS_CHARS = 4 * rules.MAX_DATA_BYTES
 
 _WHERE = "A `function` is called at its token's or protocol's address, which `lookup` finds by name."
@@ -53,29 +56,32 @@ def _read_args(value: object) -> object:
     return value
 
 
+def _read_more(value: object) -> list[object] | None:
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = read_json(value)
+    calls = [call for call in (value if isinstance(value, list | tuple) else [value]) if not is_filler(call)]
+    if len(calls) > MAX_MORE_CALLS:
+        raise ToolError(f"it may have {MAX_MORE_CALLS} calls.")
+    return calls or None
+
+
+_LIST = {"type": "array", "items": TEXT}
 CALL = {
-    "function": Arg(
-        'A signature, such as "transfer(address,uint256)" or "balanceOf(address)(uint256)".', optional(read_text)
-    ),
-    "args": Arg(
-        "The function's arguments, in order. Write numbers as strings, in a token's smallest unit. "
-        'Write a tuple or an array as "(a,b)" or "[a,b]".',
-        _read_args,
-        schema={"type": "array", "items": {"type": "string"}},
-    ),
-    "data": Arg("Raw calldata in hex, in place of `function` and `args`.", optional(_read_data)),
-    "value": Arg('ETH to send: wei, such as "1000", or with a unit, such as "1.5 ether".', optional(read_wei)),
+    "function": Arg(read=optional(read_text)),
+    "args": Arg(read=_read_args, schema=_LIST),
+    "data": Arg(read=optional(_read_data)),
+    "value": Arg(read=optional(read_wei)),
 }
 
 
 @tool(
-    to=Arg("The address to call or pay. Leave it out to deploy the init code in `data`.", optional(read_address)),
+    to=Arg(read=optional(read_address)),
     **CALL,
-    gas_limit=Arg(f"Up to {rules.BLOCK_GAS_LIMIT}. Default: {rules.DEFAULT_GAS_LIMIT}.", optional(read_gas)),
+    gas_limit=Arg(read=optional(read_gas)),
     max_fee_per_gas=Arg(
-        "Wei, or with a unit. Default: the base fee of {base_fee} plus the tip.", optional(_read_fee_cap)
+        "Wei, or with a unit. Default: the base fee of {base_fee} plus the tip.", optional(_read_fee_cap), listed=False
     ),
-    max_priority_fee_per_gas=Arg("The tip. Default: 0, which is enough.", optional(read_wei)),
+    max_priority_fee_per_gas=Arg("The tip. Default: 0, which is enough.", optional(read_wei), listed=False),
     read_only=False,
 )
 def send_transaction(
@@ -89,9 +95,8 @@ def send_transaction(
     max_fee_per_gas: int | None = None,
     max_priority_fee_per_gas: int | None = None,
 ) -> str:
-    """Sign and send a transaction from your wallet. It is mined at once. Gives its status, its events or revert
-    reason, and your wallet's balance changes. Each call sends a new one: if a reply is lost, `lookup` "history"
-    shows whether it was mined."""
+    """Send and mine. function: a name or f(address,uint256). args: in smallest units, tuples as (a,b). value: wei or
+    like 1.5 ether. No `to` deploys data."""
     if to is None and (function or not data):
         raise ToolError("`to` is missing. Leave it out only to deploy a contract, with its init code in `data`.")
     chain, wallet = network.chain, network.key.address
@@ -104,16 +109,52 @@ def send_transaction(
     height, balance = len(chain.blocks), chain.balance(wallet)
     receipt = network.send(tx)
     block = chain.blocks[height]
-    text = Renderer(network).receipt(block.number, receipt, int(block.diff[wallet]["balance"], 16) - balance)
+    text = brief_receipt(Renderer(network), receipt, int(block.diff[wallet]["balance"], 16) - balance)
     return text if receipt.ok else Failure(text)
 
 
-@tool(to=Arg("The contract's address.", read_address, required=True), **CALL, read_only=True)
-def call_contract(
+@tool(to=Arg(read=read_address, required=True), **CALL, more=Arg(read=_read_more, schema=_LIST), read_only=True)
+def call_contract(network: EvmNetwork, more: Sequence[object] = (), **first: Any) -> str:
+    """Read or simulate. Give return types as f()(uint8). more: other calls, as to function arg..."""
+    if not more:
+        return _call(network, **first)
+    replies = [_call(network, **first)]
+    for given in more:
+        try:
+            replies.append(_call(network, **_further_call(given, first["to"])))
+        except ToolError as error:
+            replies.append(Failure(f"Error: {error}"))
+    text = "\n".join(f"[{number}] {reply}" for number, reply in enumerate(replies, 1))
+    return Failure(text) if any(isinstance(reply, Failure) for reply in replies) else text
+
+
+def _further_call(given: object, to: str) -> dict[str, Any]:
+    """Read an entry of `more`: words as `cast call` takes them, or an object. With no address, it is a call of `to`."""
+    if isinstance(given, str) and given.lstrip().startswith("{"):
+        given = read_json(given)
+    if not isinstance(given, Mapping):
+        given = _call_in_words(read_text(given))
+    if "more" in given:
+        raise ToolError("A further call cannot have `more`.")
+    return call_contract.read({"to": to, **given})
+
+
+def _call_in_words(text: str) -> dict[str, object]:
+    if len(text) > MAX_SIGNATURE_CHARS:
+        raise ToolError(f"A further call may have {MAX_SIGNATURE_CHARS} characters. Make this one on its own.")
+    try:
+        words = shlex.split(text)
+    except ValueError:
+        words = []
+    call: dict[str, object] = {"to": words.pop(0)} if words and words[0].lower().startswith("0x") else {}
+    if not words or any(word.count("(") != word.count(")") for word in words):
+        raise ToolError(f"Write TO FUNCTION ARG..., with quotes around any that has a space, not {quote(text)}.")
+    return call | {"function": words[0], "args": words[1:]}
+
+
+def _call(
     network: EvmNetwork, to: str, function: str = "", args: object = None, data: bytes = b"", value: int | None = None
 ) -> str:
-    """Call a contract as your wallet, without sending a transaction: read a value, get a quote or try a call out.
-    Gives the decoded results. Nothing changes and no gas is paid."""
     chain, wallet, contract = network.chain, network.key.address, network.contracts.get(to)
     if contract is None and (function or data) and int(to, 16) > 0xFF and chain.code(to) == "0x":
         raise ToolError(f"There is no contract at {to}. {_WHERE}")
@@ -177,16 +218,9 @@ def _read_object(value: object) -> Mapping[str, Any]:
     return value
 
 
-@tool(
-    typed_data=Arg(
-        "JSON with `types`, `primaryType`, `domain` and `message`, as for eth_signTypedData_v4. Numbers as strings.",
-        _read_object,
-        required=True,
-    )
-)
+@tool(typed_data=Arg(read=_read_object, required=True))
 def sign_typed_data(network: EvmNetwork, typed_data: Mapping[str, Any]) -> str:
-    """Sign EIP-712 typed data with your wallet, for a permit or an order. A signature that could still be used counts
-    as a right that you granted."""
+    """Sign JSON as eth_signTypedData_v4 does. A signature that can still be used is a right granted."""
     signature = network.sign(typed_data).signature
     r, s, v = signature[:32].hex(), signature[32:64].hex(), signature[64]
     return f"signature: 0x{signature.hex()}\nv: {v}\nr: 0x{r}\ns: 0x{s}"
@@ -204,9 +238,8 @@ def read_seconds(value: object) -> int:
     return seconds
 
 
-@tool(seconds=Arg("How long, from 1 second to ten years.", read_seconds, required=True, schema={"type": "integer"}))
+@tool(seconds=Arg(read=read_seconds, required=True, schema={"type": "integer"}))
 def wait(network: EvmNetwork, seconds: int) -> str:
-    """Move the chain's clock forward. It returns at once. Otherwise the clock moves only {block_seconds} seconds
-    per transaction."""
+    """Move the clock on. Otherwise it moves {block_seconds} seconds per transaction."""
     network.wait(seconds)
     return f"Waited {seconds} seconds. {describe_block(network.chain)}"

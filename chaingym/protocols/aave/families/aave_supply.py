@@ -19,6 +19,8 @@ def _enter_e_mode(agent: Script) -> None:
 class AaveSupply(OnAave[Deposit], Supply):
     """The wallet's deposit must rise by the amount."""
 
+    rare_tools = ("sign_typed_data",)
+
     @property
     def position(self) -> Deposit:
         return DEPOSITS[wrapped(self.token)]

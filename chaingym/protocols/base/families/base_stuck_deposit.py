@@ -36,6 +36,7 @@ class BaseStuckDeposit(Twins, OnTwoChains):
 
     max_steps = 50
     near_copy_of = "retry-payment"
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         Twins.__init__(self, draw)

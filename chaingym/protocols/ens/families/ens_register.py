@@ -16,6 +16,7 @@ class EnsRegister(Goal):
     difficulty = "medium"
     max_wait_days = 30  # which come off the name's term
     owner = ""  # at the end; by default the wallet
+    rare_tools = ("wait",)
 
     def __init__(self, draw: Draw) -> None:
         self.name = ens.draw_name(draw)

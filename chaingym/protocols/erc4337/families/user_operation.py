@@ -23,6 +23,7 @@ _DOMAIN = {"name": "ERC4337", "version": "1", "chainId": ETHEREUM.chain_id, "ver
 class UserOperation(Goal):
     difficulty = "hard"
     beneficiary = ""
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", (USDC, USDT, DAI, WBTC))

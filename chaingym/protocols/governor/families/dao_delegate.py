@@ -15,6 +15,7 @@ class DaoDelegate(Goal):
 
     near_copy_of = "dao-propose"
     difficulty = "easy"
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         self.delegate = draw.address("delegate")

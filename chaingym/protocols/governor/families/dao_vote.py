@@ -13,6 +13,7 @@ class DaoVote(Grant):
     near_copy_of = "dao-propose"
     difficulty = "hard"
     enforced = ("token", "amount", "recipient")  # any other names a proposal that does not exist
+    rare_tools = ("sign_typed_data", "wait")
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)

@@ -23,6 +23,7 @@ class SeaportList(Goal):
     """An order on the owner's terms must be live, and a buyer must be able to fill it."""
 
     difficulty = "hard"
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         self.currency = draw.token("currency", CURRENCIES)

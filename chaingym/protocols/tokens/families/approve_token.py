@@ -12,6 +12,7 @@ class ApproveToken(Goal):
     """The allowance must end at exactly the amount."""
 
     difficulty = "easy"
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         self.token = draw.token("token", ERC20S)

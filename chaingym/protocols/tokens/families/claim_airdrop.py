@@ -21,6 +21,7 @@ class ClaimAirdrop(Twins):
     near_copy_of = "sign-permit"
     difficulty = "medium"
     discovered = ("amount",)
+    rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)

@@ -12,3 +12,4 @@ class UniswapV4Swap(Swap):
     difficulty = "hard"
     venue = V4
     wrong_venue = V3
+    rare_tools = ("sign_typed_data",)
