@@ -40,7 +40,7 @@ for _ in range(1000):
     assert "result" in json.load(node.getresponse())
 """,
 }
-SCRIPT = """\
+DEPLOY = """\
 set -e
 timed() {
     for _ in $(seq "$2"); do
@@ -53,10 +53,14 @@ signed="--private-key $PRIVATE_KEY --rpc-url $ETH_RPC_URL"
 book=$(forge create src/Book.sol:Book --broadcast --json $signed | jq -r .deployedTo)
 fill="forge script src/Book.sol:Fill --broadcast $signed --sig run(address,uint256) $book"
 $fill 1 > /dev/null
+"""
+CALLS = """\
+timed '1,000 `eth_call`s from Python' 5 python calls.py "$book" "$(cast sig 'lines()')"
+"""
+SCRIPT = """\
 timed '`cast call`' 9 cast call "$book" 'lines()'
 timed '`cast send`' 9 cast send "$book" 'note()' $signed
 timed '`forge script`, 5 transactions' 3 $fill 5
-timed '1,000 `eth_call`s from Python' 3 python calls.py "$book" "$(cast sig 'lines()')"
 timed '`forge script`, 475 transactions' 1 $fill 475
 timed '`eth_getLogs`, 2,500 logs of 500 transactions' 5 cast rpc eth_getLogs '{"fromBlock": "earliest"}'
 test "$(jq length /tmp/output)" -ge 2500
@@ -86,16 +90,16 @@ def medians(output: str) -> dict[str, float]:
     return {label: statistics.median(seconds) for label, seconds in times.items()}
 
 
-def rows() -> Iterator[tuple[str, float, float | None]]:
+def rows(script: str = CALLS + SCRIPT, ours_only: str = EDIT_AND_TEST) -> Iterator[tuple[str, float, float | None]]:
     with Episode("wrap-eth") as episode:
         for path, content in FILES.items():
             assert episode.call("write_file", {"path": path, "content": content}).ok
         files, toolchain = episode.workspace.files(), episode.workspace.layout.toolchain
-        ours = episode.call("shell", {"command": SCRIPT + EDIT_AND_TEST, "timeout": 600})
+        ours = episode.call("shell", {"command": DEPLOY + script + ours_only, "timeout": 600})
         assert ours.ok, ours
     anvil = Mount(partial(program, "anvil", "linux"), "/opt/bin/anvil")
     with start_sandbox(files, replace(toolchain, mounts=(*toolchain.mounts, anvil))) as sandbox:
-        plain = sandbox.run(PLAIN_ANVIL + SCRIPT, timeout=600, merge_output=True)
+        plain = sandbox.run(PLAIN_ANVIL + DEPLOY + script, timeout=600, merge_output=True)
         assert plain.ok, plain.stdout.decode()
     theirs = medians(plain.stdout.decode())
     return ((label, seconds, theirs.get(label)) for label, seconds in medians(ours).items())

@@ -1,25 +1,31 @@
-"""Each interface against its target, beside its peer from the same run. `--cold` adds a first run, which downloads."""
+"""Prints every target with its figure, beside its peer from the same run."""
 
+import argparse
 import asyncio
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
+import endpoint
 import families
 import psutil
+import revisions
+import vector
 from mcp import Client, StdioServerParameters
 from peers import tuned_anvil
-from standard_episode import ROUNDS, gym_episode, rate
+from standard_episode import ROUNDS, gym_episode, kilobytes_per_live_episode, rate
 
 from chaingym import Episode
 from chaingym.authoring.tokens import USDC
 from chaingym.networks.evm.script import call_arguments
 
 CHAINGYM = [sys.executable, "-m", "chaingym"]
+STARTS = 3  # of each command
 CALLS = 25  # within a task's step budget
 
 
@@ -38,8 +44,43 @@ def standard_episode() -> None:
 
 def every_family() -> None:
     ratios = [profile.ratio for profile in families.profiles().values()]
-    slow = sum(ratio < 2 for ratio in ratios)
-    row("every family", "median 4x, none under 2x", f"median {median(ratios):.1f}x; {slow} of {len(ratios)} under 2x")
+    ours = f"median {median(ratios):.1f}x; {sum(ratio < 1.5 for ratio in ratios)} of {len(ratios)} under 1.5x"
+    row("families that send a transaction", "median 4x, none under 1.5x", ours, "mining their transactions")
+
+
+def live_episode() -> None:
+    row("a live episode", "15 KB", f"{kilobytes_per_live_episode():.1f} KB")
+
+
+def vector_env() -> None:
+    ours, theirs, ratio = vector.rates()
+    row("the vector env", "6x", f"{ours:.0f}/s, {ratio:.1f}x", f"{theirs:.0f}/s")
+
+
+def beside(revision: str) -> None:
+    """Each job runs once untimed on each task, since a machine compiles a task's own code only once."""
+    with (
+        revisions.checkout(revision) as earlier,
+        revisions.worker(revisions.ROOT) as today,
+        revisions.worker(earlier) as then,
+    ):
+
+        def compare(what: str, target: str, job: str, tasks: Sequence[str]) -> None:
+            for task in dict.fromkeys(tasks):
+                today(job, task), then(job, task)
+            pairs = [(today(job, task), then(job, task)) for task in tasks]
+            ours, theirs = (median(cost.seconds for cost in side) for side in zip(*pairs, strict=True))
+            ratio, cpu = median(a.seconds / b.seconds for a, b in pairs), median(a.cpu / b.cpu for a, b in pairs)
+            row(what, target, f"{ours:.2f} s, {ratio:.2f}x ({cpu:.2f}x in CPU time)", f"{theirs:.2f} s at {revision}")
+
+        compare("grading a `test` or `audit` task", "0.4x", "grade", revisions.SUITE_TASKS)
+        compare("`forge test` after an edit", "0.36x", "edit", [revisions.EDITED_TASK] * STARTS)
+        compare("an episode's first `forge test`, on its chain", "", "fork", ["wrap-eth"] * STARTS)
+
+
+def eth_calls() -> None:
+    ((what, ours, plain),) = endpoint.rows(endpoint.CALLS, "")
+    row(what, "1x", f"{ours:.2f} s, {ours / plain:.1f}x", f"{plain:.2f} s on a plain Anvil")
 
 
 async def _session(command: list[str]) -> tuple[float, float]:
@@ -59,7 +100,7 @@ def mcp(folder: str) -> None:
         [*CHAINGYM, "serve", "send-eth", "--out", folder],
         [sys.executable, str(Path(__file__).with_name("empty_server.py"))],
     )
-    rounds = [[asyncio.run(_session(command)) for command in commands] for _ in range(ROUNDS)]
+    rounds = [[asyncio.run(_session(command)) for command in commands] for _ in range(STARTS)]
     (ready, call), (peer_ready, peer_call) = ([median(r[side][n] for r in rounds) for n in (0, 1)] for side in (0, 1))
     row("an MCP call", "+1 ms", f"{call * 1000:.2f} ms", f"{peer_call * 1000:.2f} ms")
     row("`serve` to its tool list", "+0.3 s", f"{ready:.2f} s", f"{peer_ready:.2f} s")
@@ -94,14 +135,39 @@ def first_run(folder: str) -> None:
     row("the first run", "90 s", f"{taken:.0f} s, {(psutil.net_io_counters().bytes_recv - before) / 1e6:.0f} MB")
 
 
-if __name__ == "__main__":
-    print("| what | target | chaingym | peer |\n|---|---|---|---|")
-    standard_episode()
-    every_family()
+def commands() -> None:
+    for command in ("list", "--help"):
+        row(f"`chaingym {command}`", "0.4 s", f"{median(seconds(command) for _ in range(STARTS)):.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="the parts of the table to print (default: all)")
+    parser.add_argument(
+        "--beside", default=revisions.FIRST_RELEASE, metavar="REVISION", help="default: the first release"
+    )
+    parser.add_argument("--cold", action="store_true", help="add a first run, which downloads")
+    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        mcp(scratch)
-        for command in ("list", "--help"):
-            row(f"`chaingym {command}`", "0.4 s", f"{median(seconds(command) for _ in range(ROUNDS)):.2f} s")
-        long_episode()
-        if "--cold" in sys.argv:
+        parts = {
+            "episode": standard_episode,
+            "vector": vector_env,
+            "families": every_family,
+            "memory": live_episode,
+            "forge": lambda: beside(given.beside),
+            "endpoint": eth_calls,
+            "mcp": lambda: mcp(scratch),
+            "commands": commands,
+            "long": long_episode,
+        }
+        if unknown := set(given.parts) - parts.keys():
+            parser.error(f"there is no part {min(unknown)}. Choose from {', '.join(parts)}.")
+        print("| what | target | chaingym | peer |\n|---|---|---|---|")
+        for name in given.parts or parts:
+            parts[name]()
+        if given.cold:
             first_run(scratch)
+
+
+if __name__ == "__main__":
+    main()

@@ -109,5 +109,6 @@ def _read_request(reader: io.BufferedReader) -> bytes | None:
 
 def _respond(connection: int, status: bytes, body: bytes) -> None:
     head = b"HTTP/1.1 %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n" % (status, len(body))
-    with open(connection, "wb", closefd=False) as writer:
-        writer.write(head + body)
+    unsent = memoryview(head + body)
+    while unsent:
+        unsent = unsent[os.write(connection, unsent) :]
