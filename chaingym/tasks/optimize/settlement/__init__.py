@@ -1,0 +1,1 @@
+"""Problems whose answer is a plan that a contract carries out on the episode's chain."""
