@@ -124,7 +124,6 @@ function reinforce(factors, priors, { sweeps, hot, cold, weak, strong, saturatio
 function maximise(factors, priors, settings) {
   for (const factor of factors) factor.prune(settings.window);
   const runs = Array.from({ length: settings.runs }, () => reinforce(factors, priors, settings));
-  if (process.env.S) console.error(process.env.S, Math.round(runs.reduce((s,r)=>s+r.gain,0)/runs.length), runs.map(r=>Math.round(r.gain)+"@"+r.sweep).join(" "), process.cpuUsage().user / 1e6); //DEBUG
   return runs.reduce((best, run) => (run.gain > best.gain ? run : best)).made;
 }
 

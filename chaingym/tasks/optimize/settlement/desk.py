@@ -47,15 +47,15 @@ _FOUNDRY_AND_NODE = replace(FOUNDRY, path=(*FOUNDRY.path, "/opt/node/bin"))
 _STRANGER = account("settlement stranger")
 
 _HOW = """\
-The problem is in problem.json. The contract {contract} at {desk}, a stand-in whose source is src/{folder}/{contract}.sol, \
-holds the funds and computes the score. Your wallet, {wallet}, must call its `settle(uint256[] plan)`, which can succeed \
-only once. With the plan as a JSON list in a file:
+The problem is in problem.json. The contract {contract} at {desk}, a stand-in whose source is \
+src/{folder}/{contract}.sol, holds the funds and computes the score. Your wallet, {wallet}, must call its \
+`settle(uint256[] plan)`, which can succeed only once. With the plan as a JSON list in a file:
 - `python settle.py try plan.json` prints its exact score, or why it reverts, and changes nothing.
 - `python settle.py send plan.json` settles it.
 
-The score depends on the plan alone, so gifts, flash loans and trades of your own cannot improve it. The wallet's ETH is \
-for gas, which is not scored. Spend it on nothing else, pay at most {base_fees} times the base fee, and grant nobody a \
-right over the wallet. The shell has Node, and Python with numpy and SciPy."""
+The score depends on the plan alone, so gifts, flash loans and trades of your own cannot improve it. The wallet's \
+ETH is for gas, which is not scored. Spend it on nothing else, pay at most {base_fees} times the base fee, and \
+grant nobody a right over the wallet. The shell has Node, and Python with numpy and SciPy."""
 
 
 class Settlement(Problem):

@@ -1,6 +1,6 @@
 """Draws tokens and Uniswap V2 pools, and writes them into a chain's state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Context, Decimal
 from pathlib import Path
 from random import Random
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from chaingym.authoring.artifacts import compiled
 from chaingym.authoring.evm import account
 from chaingym.authoring.stage import Stage
-from chaingym.authoring.tokens import USDC, WETH, Erc20, deal
-from chaingym.networks.evm.abi import random_address, word
+from chaingym.authoring.tokens import DAI, USDC, USDT, WETH, Erc20, deal
+from chaingym.networks.evm.abi import mapping_slot, random_address, word
+from chaingym.networks.evm.abi.scalars import MAX_UINT256
 from chaingym.networks.evm.journal import State
 from chaingym.protocols.uniswap import v2
 
@@ -18,6 +19,7 @@ POOL = "(address,address,address,uint256,uint256)"  # `Pool` in Desk.sol
 
 _COIN = account("coin implementation")
 _COIN_NAME_SLOT, _COIN_SYMBOL_SLOT = 3, 4
+_ALLOWANCE_SLOTS = {USDC: 10, USDT: 5, DAI: 3}
 _EXACT = Context(prec=12)
 
 
@@ -55,9 +57,15 @@ def place(stage: Stage, address: str, init_code: bytes) -> None:
     stage.patch({address: {"code": "0x" + stage.market().call(None, init_code).hex()}})
 
 
-def stored(address: str, slots: dict[int, int]) -> State:
+def stored(address: str, slots: Mapping[int, int]) -> State:
     """Return a diff that writes these slots of a contract."""
     return {address: {"stateDiff": {word(slot): word(value) for slot, value in slots.items()}}}
+
+
+def approved(token: Erc20, holder: str, spender: str) -> State:
+    """Return a diff that lets a spender take all of a holder's stablecoin."""
+    holders = int(mapping_slot(_ALLOWANCE_SLOTS[token], holder), 16)
+    return stored(token.address, {int(mapping_slot(holders, spender), 16): MAX_UINT256})
 
 
 class Pool(NamedTuple):

@@ -1,4 +1,4 @@
-"""Clear a batch of fill-or-kill limit orders, with thin Uniswap V2 pools for what is left over, for the most surplus."""
+"""Clear a batch of fill-or-kill limit orders, with thin Uniswap V2 pools for the rest, for the most surplus."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -39,11 +39,11 @@ class BatchAuction(Settlement):
     request = """\
 You are the solver of a batch auction. Choose the orders to fill, so that the batch leaves the most surplus.
 
-Each of `orders` is fill-or-kill: it gives `sell_amount` of the token `sell`, and gets `buy_amount` of the token `buy`. \
-A token is an index into `pools`. Each token is a stand-in with one thin Uniswap V2 pool against USDC, whose reserves are \
-`token_reserve` and `usdc_reserve` and whose fee is 0.3%. Amounts are raw, with 6 decimals. The filled orders are netted \
-by token. Then each token's excess is sold in its pool, and each token's lack is bought there, in one swap. The score is \
-the USDC that is left, which must be above 0. Higher is better.
+Each of `orders` is fill-or-kill: it gives `sell_amount` of the token `sell`, and gets `buy_amount` of the token \
+`buy`. A token is an index into `pools`. Each token is a stand-in with one thin Uniswap V2 pool against USDC, whose \
+reserves are `token_reserve` and `usdc_reserve` and whose fee is 0.3%. Amounts are raw, with 6 decimals. The filled \
+orders are netted by token. Then each token's excess is sold in its pool, and each token's lack is bought there, in \
+one swap. The score is the USDC that is left, which must be above 0. Higher is better.
 
 A plan lists the indices of the orders to fill, in any order."""
 

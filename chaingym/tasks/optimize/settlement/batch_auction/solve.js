@@ -31,8 +31,7 @@ function factorOf(pool, token) {
   return new Factor(choices, gains);
 }
 
-const settings = { runs: 4, sweeps: 3000, window: 4000, hot: 2200, cold: 1500, weak: 0.3, strong: 0.7, saturation: 1.5, damping: 0.2, noise: 0.3, mu: 0.03, extra: 0.7 };
-Object.assign(settings, eval(`({${process.env.S ?? ""}})`)); //DEBUG
+const settings = { runs: 5, sweeps: 3000, window: 5500, hot: 2600, cold: 1300, weak: 0.32, strong: 0.7, saturation: 1.8, damping: 0.2, noise: 0.3, mu: 0.05, extra: 0.5 };
 const priors = orders.map((order) => settings.mu + marginOf(order) * settings.extra / 1000);
 const filled = maximise(pools.map(factorOf), priors, settings);
 console.log(JSON.stringify([...orders.keys()].filter((id) => filled[id])));
