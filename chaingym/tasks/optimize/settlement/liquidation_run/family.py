@@ -17,7 +17,7 @@ from chaingym.tasks.optimize.settlement.market import draw_coins, log_uniform, p
 CAPITAL_USD = 1_000
 LOANS_PER_STEP = 10
 SMALLEST_LOAN_USD = 300
-GROWTH = Fraction(104, 100)  # of the largest loan, with each liquidation that a plan may have
+GROWTH = Fraction(105, 100)  # of the largest loan, with each liquidation that a plan may have
 LLTVS = (965, 945, 915, 860, 770, 625)  # in thousandths
 
 _WAD = 10**18
