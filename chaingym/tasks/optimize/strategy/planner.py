@@ -1,9 +1,7 @@
-"""The reference's planner: it optimises a finite-state controller that is small enough for the contract.
+"""The reference's last stage: natural gradient descent on a controller's random links, until they harden.
 
-The controller alternates between two kinds of node. A view stands for what is believed of the hidden parts, and links
-to a plan for each public state. A plan has an action, and links to a view for each signal. The market's rules give how
-often each link meets each hidden case, and what regret follows each node, with no sampling. The links start as random
-choices, and natural gradient descent hardens them.
+The market's rules give how often each link meets each hidden case, and what regret follows each node, with no sampling.
+Descent from a random controller ends several percent worse than descent from a sketch.
 """
 
 from typing import NamedTuple
@@ -11,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array
 
+from chaingym.tasks.optimize.strategy.beliefs import BeliefPolicy
 from chaingym.tasks.optimize.strategy.simulator import LEVELS, SURVIVAL, Array, Market
+from chaingym.tasks.optimize.strategy.sketch import Sketch, sketch
 
 
 class Controller(NamedTuple):
@@ -23,20 +23,19 @@ class Controller(NamedTuple):
 
 
 class Planner:
-    """Holds a controller whose links are random, with these logits."""
+    """Improves a sketch."""
 
-    def __init__(self, market: Market, views: int, plans: int) -> None:
+    def __init__(self, market: Market, first: Sketch) -> None:
         self.market = market
         self.random = np.random.Generator(np.random.PCG64(1))
-        states, actions, signals = market.move_table.shape
+        states, views, _ = first.to_plan.shape
         self.cases = LEVELS * market.regimes
         self.start = market.states.index(market.start)
-        self.to_plan = self._noise(views, plans) + 0.3 * self._noise(states, views, plans)
-        self.to_view = self._noise(plans * signals, views)
+        self.to_plan, self.to_view = first.to_plan, first.to_view
         self.values = np.zeros((states, views, self.cases), np.float32)  # the regret that is still to come
         self.visits = np.zeros_like(self.values)  # in one path, on average
         self.visits[self.start, 0] = 1 / (1 - SURVIVAL) / self.cases
-        self.set_actions(np.arange(plans) % actions)
+        self.set_actions(first.action)
 
     def _noise(self, *shape: int) -> Array:
         return self.random.standard_normal(shape, np.float32)
@@ -103,11 +102,17 @@ def _slope(chances: Array, costs: Array, visits: Array) -> Array:
     return np.asarray(np.clip(excess / (spread + 0.3 * visits.sum(axis=-1, keepdims=True) + 1e-12), -3, 3))
 
 
-def search(market: Market, views: int, plans: int, steps: int) -> Controller:
-    """Return a good controller with this many nodes."""
-    planner = Planner(market, views, plans)
-    for step in range(-20, steps):
-        planner.step(0.2 * (step >= 0), 0.02 * max(0, 0.8 - step / steps))
-        if 0 < step < 0.7 * steps and step % 40 == 0:
+def search(market: Market, views: int, plans: int, effort: int) -> Controller:
+    """Return a good controller with this many nodes. An effort of 1 is enough for a small market."""
+    unlimited = BeliefPolicy(market)
+    for points in (2, 4, 6):
+        unlimited.improve(points * (effort + 2), effort + 4)
+    planner = Planner(market, sketch(unlimited, views, plans))
+    for _ in range(30):
+        planner.step(0, 0)
+    steps = 100 * effort
+    for step in range(steps):
+        planner.step(0.8, 0.05 * max(0, 0.8 - step / steps))
+        if step < 0.7 * steps and step % 40 == 39:
             planner.split_plans(plans // 20)
     return planner.controller()

@@ -84,7 +84,7 @@ def write_contract(policy: Controller) -> str:
 def main() -> None:
     """Solve the workspace's market."""
     market = load_market()
-    Path(SOURCE).write_text(write_contract(search(market, *node_counts(market), 140 * (market.regimes - 2))))
+    Path(SOURCE).write_text(write_contract(search(market, *node_counts(market), market.regimes - 2)))
 
 
 if __name__ == "__main__":
