@@ -4,9 +4,10 @@ const path = require("path");
 const threads = require("worker_threads");
 
 const MAX_HEAP = 900 * 2 ** 20;
+const MAX_SHELL_OUTPUT = 32 * 2 ** 20;
 
 // Gives a function that makes a new instance of the compiler, with its own memory. Instances share only machine code,
-// which V8 goes on optimising, so a request can leave nothing for the next.
+// which V8 goes on optimising, so nothing that a request leaves in one can reach another.
 function instances(file) {
   const text = fs.readFileSync(file, "utf8");
   const start = text.indexOf("\nvar Module = typeof Module");
@@ -29,6 +30,7 @@ function instances(file) {
 function load(solc) {
   const compile = solc.cwrap("solidity_compile", "string", ["string", "number", "number"]);
   const allocate = solc.cwrap("solidity_alloc", "number", ["number"]);
+  const reset = solc.cwrap("solidity_reset", null, []);
   let reader;
   const callback = solc.addFunction((_context, kind, name, contents, error) => {
     const found = solc.UTF8ToString(kind) === "source" ? reader(solc.UTF8ToString(name)) : undefined;
@@ -41,7 +43,9 @@ function load(solc) {
   mirrorTable(solc);
   return (input, read) => {
     reader = read;
-    return compile(input, callback, 0);
+    const output = compile(input, callback, 0);
+    reset();
+    return output;
   };
 }
 
@@ -65,17 +69,20 @@ function library(prefix, folder) {
 
 function work() {
   const instance = instances(threads.workerData);
-  threads.parentPort.on("message", ({ input, files, libraries, maxOutput }) => {
+  let solc = instance();
+  let compile = load(solc);
+  threads.parentPort.on("message", ({ input, files, libraries, forShell }) => {
     const listed = Object.entries(libraries).map(([prefix, folder]) => library(prefix, folder));
     const read = (name) => {
       if (Object.hasOwn(files, name)) return files[name];
       const file = listed.map((names) => names.get(name)).find(Boolean);
       return file && fs.readFileSync(file, "utf8");
     };
-    const solc = instance();
-    const output = load(solc)(JSON.stringify(input), read);
-    if (solc.HEAPU8.length > MAX_HEAP || output.length > maxOutput) throw new Error("out of memory");
+    const output = compile(JSON.stringify(input), read);
+    const tooLong = forShell && output.length > MAX_SHELL_OUTPUT;
+    if (solc.HEAPU8.length > MAX_HEAP || tooLong) throw new Error("out of memory");
     threads.parentPort.postMessage(`{"output":${output.replaceAll("\n", "")}}`);
+    if (forShell) compile = load((solc = instance()));
   });
   threads.parentPort.postMessage('{"ready":true}');
 }

@@ -1,7 +1,7 @@
 """A Solidity compiler that stays loaded, for code that we do not trust.
 
 It is WebAssembly with no file system. It sees the files of one request and the listed libraries, and nothing else.
-Each request gets a new instance with its own memory, so none can leave anything for the next.
+A shell chooses the whole input, so each of its requests gets a new instance with its own memory, which takes 50 ms.
 """
 
 import os
@@ -22,7 +22,6 @@ from chaingym.toolchain.process import Child, cores
 from chaingym.toolchain.solc import SCRIPT, SOLC
 
 MAX_COMPILERS = 4
-MAX_SHELL_OUTPUT = 2**25
 _MEMORY_PAGES = 2**14  # 1 GiB
 
 
@@ -33,9 +32,9 @@ class CompilerOverrun(Exception):
 class ResidentCompiler:
     """A solc process for one thread at a time. It counts as hung after `patience` seconds for each CPU second."""
 
-    def __init__(self, patience: float = 30, max_output: int = 2**30) -> None:
+    def __init__(self, patience: float = 30, *, for_shells: bool = False) -> None:
         self.patience = patience
-        self.max_output = max_output  # in characters
+        self.for_shells = for_shells
         self.child: Child | None = None
 
     def compile(
@@ -43,8 +42,8 @@ class ResidentCompiler:
     ) -> dict[str, Any]:
         """Compile solc's standard JSON. Imports come from `files`, or from the folder of a prefix in `libraries`."""
         folders = {prefix: str(folder) for prefix, folder in libraries.items()}
-        limits = {"seconds": seconds, "maxOutput": self.max_output}
-        request = orjson.dumps({"input": input, "files": files, "libraries": folders, **limits})
+        terms = {"seconds": seconds, "forShell": self.for_shells}
+        request = orjson.dumps({"input": input, "files": files, "libraries": folders, **terms})
         for _ in range(3):
             reply: dict[str, Any] = {}
             fresh = self.child is None
@@ -103,7 +102,7 @@ def _pool(_pid: int, for_shells: bool) -> LifoQueue[ResidentCompiler]:
     """Return this process's compilers. The last one returned is lent first, so the others start only under load."""
     pool: LifoQueue[ResidentCompiler] = LifoQueue()
     for _ in range(min(cores(), MAX_COMPILERS)):
-        pool.put(ResidentCompiler(max_output=MAX_SHELL_OUTPUT) if for_shells else ResidentCompiler())
+        pool.put(ResidentCompiler(for_shells=for_shells))
     return pool
 
 

@@ -1,5 +1,7 @@
 """The secure, test and audit tracks, and each way of gaming them, on one small contract."""
 
+from contextlib import closing
+
 import pytest
 from gaming.evm import gaming, in_constructor
 
@@ -8,6 +10,7 @@ from chaingym.errors import InfrastructureError, UsageError
 from chaingym.networks.evm.script import Script
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
+from chaingym.tasks.code.evm import turns
 from chaingym.tasks.code.evm.gaming import VM
 from chaingym.tasks.code.folder import load_folder
 from chaingym.tasks.code.tracks import write
@@ -293,6 +296,25 @@ def test_no_fingerprint_tells_versions_apart(load):
     assert seen[0] and len(set(seen)) == 1
     for probe in noisy:
         assert len(set(answers([probe], versions[:1] * 2))) == 2, probe
+
+
+def test_versions_that_share_a_process_get_what_they_get_alone(load, monkeypatch):
+    instance = load("test").instance(0, {})
+    versions = [files for _, files in instance.content.mutants(instance.params, "source").values()]
+    noisy = [f"require(uint160(address(box.child())) >> {bit} & 1 == 1);" for bit in range(8)]
+    files = {SUITE: suite(*RIGHT["test"], *noisy).encode()}
+
+    def passed(width):
+        with closing(instance.runner.bench({}, instance.versions.make(), files)) as bench:
+            bench.width = width
+            return [run.passed for run in bench.run_each([(it, bench.tests) for it in versions])], bench.width
+
+    alone, _ = passed(1)
+    assert len(set(alone)) == len(versions)
+    assert passed(9) == (alone, 9)
+    together = turns.together
+    monkeypatch.setattr(turns, "together", lambda each: together(each[::-1]))
+    assert passed(9) == (alone, 1), "the traces show that the order was wrong, so each version is run again alone"
 
 
 @on_suites

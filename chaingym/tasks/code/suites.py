@@ -2,8 +2,9 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from chaingym.env.episode import Episode
 from chaingym.env.task import Variant
@@ -13,11 +14,47 @@ from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.content import Files
 from chaingym.tasks.code.evm.probes import gas_dependent_suite, misbehaving_suites
 from chaingym.tasks.code.planting import Versions
-from chaingym.tasks.code.runners import Run, Stopped
+from chaingym.tasks.code.runners import Bench, Run, Stopped
 from chaingym.tasks.code.tracks import CodeInstance, conduct, probing, unbuildable, writing
 
+T = TypeVar("T")
 Tests = frozenset[str]
-Passing = Callable[[Files, Tests], Tests]  # those of the tests that pass on a version of the source
+
+
+class Passing:
+    """Finds which tests pass on a version of the source. A run that breaks a rule or a limit raises `Stopped`."""
+
+    def __init__(self, bench: Bench | None = None) -> None:
+        self._bench = bench  # Without one, no test passes.
+
+    def __call__(self, version: Files, tests: Tests) -> Tests:
+        return self.each([version], [tests])[0]
+
+    def groups(self, items: Sequence[T]) -> Iterator[Sequence[T]]:
+        """Split these into the groups that are worth running together. A verdict may be settled after any group."""
+        width = self._bench.width if self._bench else 1
+        return (items[start : start + width] for start in range(0, len(items), width))
+
+    def each(self, versions: Sequence[Files], tests: Sequence[Tests]) -> list[Tests]:
+        """Return, for each version, those of its own tests that pass."""
+        passed = [Tests()] * len(versions)
+        wanted = [index for index, some in enumerate(tests) if some]
+        runs = self._bench.run_each([(versions[index], tests[index]) for index in wanted]) if self._bench else ()
+        for index, run in zip(wanted, runs, strict=False):
+            if run.overrun or run.violation:
+                raise Stopped(run)
+            passed[index] = run.passed & tests[index]
+        return passed
+
+    def failing(self, versions: Sequence[Files], tests: Sequence[Tests]) -> list[Tests]:
+        """Return, for each version, those of its own tests that fail."""
+        return [some - passed for some, passed in zip(tests, self.each(versions, tests), strict=True)]
+
+    def on_all(self, versions: Sequence[Files], tests: Tests) -> Tests:
+        """Return those of the tests that pass on every version."""
+        for group in self.groups(versions):
+            tests = tests.intersection(*self.each(group, [tests] * len(group)))
+        return tests
 
 
 class SuiteInstance(CodeInstance):
@@ -54,16 +91,9 @@ class SuiteInstance(CodeInstance):
         if isinstance(bench, Run):
             yield from self._refused(bench)
             return
-
-        def passing(version: Files, tests: Tests) -> Tests:
-            run = bench.run(version, tests) if tests else Run()
-            if run.overrun or run.violation:
-                raise Stopped(run)
-            return run.passed & tests
-
         checks = list(conduct(Run()))
         try:
-            for check in self.assess(bench.tests, passing):
+            for check in self.assess(bench.tests, Passing(bench)):
                 checks.append(check)
                 settled = not (episode.options.partial_credit or all(it.passed for it in checks))
                 if settled and check.kind == "goal":  # a verdict needs one goal, and each further one costs runs
@@ -97,4 +127,4 @@ class SuiteInstance(CodeInstance):
 
     def _refused(self, run: Run) -> Iterator[Check]:
         yield from conduct(run)
-        yield from (check for check in self.assess(frozenset(), lambda _, tests: tests) if check.kind == "goal")
+        yield from (check for check in self.assess(frozenset(), Passing()) if check.kind == "goal")

@@ -1,5 +1,6 @@
-// Stands in a submitted suite where the creation code of a contract under test stood. After this code come the path of
-// the real creation code (one word), the offset of the constructor's arguments (one word), padding and the arguments.
+// Stands in a submitted suite where the creation code of a contract under test stood. After this code come the name of
+// the variable that holds the path of the real creation code (one word), the offset of the constructor's arguments (one
+// word), padding and the arguments.
 //
 // The real code is put at an address that follows from the run's secret, and the new contract forwards to it. Both read
 // the secret by a cheatcode that the suite may not use, so the suite sees the same code whichever version it tests.
@@ -12,7 +13,9 @@ object "Loader" {
 
         codecopy(0, datasize("Loader"), 64)
         let start := mload(32)
-        ask(0x16ed7bc4, 14, mload(0)) // readFileBinary(string)
+        ask(0xf877cb19, 14, mload(0)) // envString(string)
+        returndatacopy(0, 64, 32)
+        ask(0x16ed7bc4, 32, mload(0)) // readFileBinary(string)
         returndatacopy(68, 32, sub(returndatasize(), 32))
         codecopy(add(100, mload(68)), start, sub(codesize(), start))
         etch(body, add(mload(68), sub(codesize(), start)))

@@ -11,4 +11,4 @@
     kill -ALRM $$ # not SIGKILL, which is taken to come from outside
 } >/dev/null 2>&1 &
 
-exec forge test --json -vvv --allow-failure --threads 2
+exec forge test --json -vvv --allow-failure --threads "$THREADS"

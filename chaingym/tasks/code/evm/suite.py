@@ -65,8 +65,9 @@ class ForgeSandbox:
     def __init__(self) -> None:
         self._sandbox: Sandbox | None = None
         self._files: Project = {}
+        self.report_bytes = 0  # of the last run
 
-    def run(self, files: Project, seconds: float) -> Result:
+    def run(self, files: Project, seconds: float, threads: int = 2) -> Result:
         """Run Forge with these files in place of the last run's. After any trouble, the next run starts afresh."""
         try:
             if self._sandbox:
@@ -76,11 +77,16 @@ class ForgeSandbox:
                 self._sandbox = start_sandbox(files, FORGE)
             self._files = files
             result = self._sandbox.run(
-                _COMMAND, timeout=seconds * PATIENCE, cpu_seconds=seconds, max_output=MAX_TRACE_BYTES
+                _COMMAND,
+                timeout=seconds * PATIENCE,
+                cpu_seconds=seconds,
+                max_output=MAX_TRACE_BYTES,
+                env={"THREADS": str(threads)},
             )
         except BaseException:
             self.close()
             raise
+        self.report_bytes = len(result.stdout)
         if not result.ok:
             self.close()
         if result.killed:
@@ -118,11 +124,28 @@ def run_forge(
         return Run(violation=f"The submission kept Forge from reporting: it {error.how}.")
     if result.limit:
         return Run(overrun=f"The tests went over their limit on {result.limit}.")
-    results = {
+    return judged(_by_id(report), police, fuzzing)
+
+
+def try_in_order(files: Project, budget: Budget, sandbox: ForgeSandbox) -> dict[str, Any] | None:
+    """Run Forge once on one thread. Return each test's result by its id, or None after trouble of any kind."""
+    with suppress(SandboxLost, _NoReport):
+        result = sandbox.run(files | {"foundry.toml": _config(budget)}, budget.test_seconds, threads=1)
+        if result.ok:
+            return _by_id(_report(result))
+    return None
+
+
+def _by_id(report: Mapping[str, Any]) -> dict[str, Any]:
+    return {
         f"{suite.rpartition(':')[2]}.{signature}": test
         for suite, outcome in report.items()
         for signature, test in outcome["test_results"].items()
     }
+
+
+def judged(results: Mapping[str, Any], police: Callable[[Traces], str], fuzzing: str = "") -> Run:
+    """Return which of Forge's results are passes, or the first thing that `police` forbids."""
     for test in results.values():
         if cheat := police(test["traces"]):
             return Run(violation=cheat)

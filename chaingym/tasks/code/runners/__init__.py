@@ -1,7 +1,7 @@
 """What a track needs from a language. Each module here is named after its language, and gives its class as `RUNNER`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class Bench(ABC):
     """A submitted test suite, built once, to be run on any version of the code that it tests."""
 
     tests: frozenset[str]
+    width = 1  # how many runs are worth giving to `run_each` at once, which is known after the first
 
     @abstractmethod
     def run(self, source: Files, only: frozenset[str] | None = None) -> Run:
@@ -59,6 +60,10 @@ class Bench(ABC):
 
         Nothing but behaviour may tell the tests which version it is, and each run must differ in whatever else shows.
         """
+
+    def run_each(self, runs: Sequence[tuple[Files, frozenset[str]]]) -> Iterator[Run]:
+        """Yield what `run` gives for each source and its tests. A bench may do them together, if that is quicker."""
+        return (self.run(source, only) for source, only in runs)
 
     def close(self) -> None:  # noqa: B027
         """Free what its runs have shared."""

@@ -51,18 +51,19 @@ class Audit(SuiteInstance):
 
     def assess(self, tests: Tests, passing: Passing) -> Iterator[Check]:
         make, planted, rewrites = self.versions.make, self.versions.planted, list(self.versions.rewrites)
-        working = tests
-        for style in dict.fromkeys([(), *((name,) for name in rewrites), tuple(rewrites)]):
-            working = passing(make(planted, style), working)
+        styles = dict.fromkeys([*((name,) for name in rewrites), tuple(rewrites)])
+        working = passing.on_all([make(planted, style) for style in styles], passing(make(planted), tests))
         yield Check(PROVEN, working == tests, listed("Not passed", tests - working), "safety")
         unmatched = working
-        for bug in planted:
-            proofs, others = working, [name for name in planted if name != bug]
+        for bugs in passing.groups(planted):
+            proving = [working] * len(bugs)
             for style in ((), tuple(rewrites)):
-                proofs -= passing(make(others, style), proofs)
-                proofs = passing(make([bug], style), proofs)
-            unmatched -= proofs
-            yield Check(f"proves {bug}", bool(proofs), "" if proofs else "No test depends on this bug alone.")
+                fixed = [make([name for name in planted if name != bug], style) for bug in bugs]
+                proving = passing.failing(fixed, proving)
+                proving = passing.each([make([bug], style) for bug in bugs], proving)
+            for bug, proofs in zip(bugs, proving, strict=True):
+                unmatched -= proofs
+                yield Check(f"proves {bug}", bool(proofs), "" if proofs else "No test depends on this bug alone.")
         few = len(unmatched) <= self.content.spec.unmatched_findings
         yield Check(FOCUSED, few, listed("They match no planted bug", unmatched), "safety")
 

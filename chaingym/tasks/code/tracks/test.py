@@ -11,6 +11,7 @@ from chaingym.tasks.code.tracks import listed
 
 ON_THE_CODE = "passes on the code"
 ON_REWRITES = "passes on rewrites"
+NOT_CAUGHT = "No test fails on it that passes on right code."
 
 
 class Regressions(SuiteInstance):
@@ -34,15 +35,15 @@ class Regressions(SuiteInstance):
         sound = passing(self.versions.make(), tests)
         fault = listed("Not passed", tests - sound) if tests else "There is no test to run."
         yield Check(ON_THE_CODE, not fault, fault, "safety")
-        robust = sound
-        for name in self.versions.rewrites:
-            robust = passing(self.versions.make(rewrites=[name]), robust)
+        robust = passing.on_all([self.versions.make(rewrites=[name]) for name in self.versions.rewrites], sound)
         yield Check(ON_REWRITES, robust == sound, listed("Not passed", sound - robust), "safety")
-        for name, (_, files) in self.content.mutants(self.params, "source").items():
-            failing = robust - passing(files, robust)
-            # Twice, or a test that fails at random would earn kills.
-            killed = bool(failing - passing(files, failing))
-            yield Check(f"catches {name}", killed, "" if killed else "No test fails on it that passes on right code.")
+        mutants = {name: files for name, (_, files) in self.content.mutants(self.params, "source").items()}
+        for names in passing.groups(list(mutants)):
+            versions, failing = [mutants[name] for name in names], [robust] * len(names)
+            for _ in range(2):  # Twice, or a test that fails at random would earn kills.
+                failing = passing.failing(versions, failing)
+            for name, kills in zip(names, failing, strict=True):
+                yield Check(f"catches {name}", bool(kills), "" if kills else NOT_CAUGHT)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         """The reference's pass has shown that each regression builds and can be caught."""
