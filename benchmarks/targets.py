@@ -2,12 +2,15 @@
 
 import argparse
 import asyncio
+import importlib.util
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -33,6 +36,20 @@ def row(what: str, target: str, ours: str, peer: str = "") -> None:
     print(f"| {what} | {target} | {ours} | {peer} |", flush=True)
 
 
+def token_counts() -> None:
+    """Of the first release's families. The tokenizer is no dependency of chaingym, so it may be missing."""
+    if not importlib.util.find_spec("tokenizers"):
+        row("tokens", "900 and 3,000", "not counted: add `--with tokenizers==1.0.1` to `uv run`")
+        return
+    import tokens
+
+    tokenizer = tokens.Tokenizer.from_pretrained(tokens.MODEL).compile()
+    released = (it for it in tokens.played(0) if not it["task"].startswith(tokens.AFTER_THE_FIRST_RELEASE))
+    counts = [tokens.count(trajectory, tokenizer) for trajectory in released]
+    row("tokens of the tool schemas", "900", f"{median(it['schemas'] for it in counts):,.0f}")
+    row("tokens of the median reference trajectory", "3,000", f"{median(it.total() for it in counts):,.0f}")
+
+
 def standard_episode() -> None:
     with tuned_anvil() as (tuned, _):
         ours = gym_episode()
@@ -49,7 +66,9 @@ def every_family() -> None:
 
 
 def live_episode() -> None:
-    row("a live episode", "15 KB", f"{kilobytes_per_live_episode():.1f} KB")
+    """In a new process, since this one has freed memory that the episodes would take first."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        row("a live episode", "15 KB", f"{pool.submit(kilobytes_per_live_episode).result():.1f} KB")
 
 
 def vector_env() -> None:
@@ -150,6 +169,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         parts = {
+            "tokens": token_counts,
             "episode": standard_episode,
             "vector": vector_env,
             "families": every_family,
