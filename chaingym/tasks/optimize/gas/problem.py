@@ -20,7 +20,7 @@ from chaingym.env.verdict import Check
 from chaingym.env.workspace import Layout
 from chaingym.errors import ToolError
 from chaingym.tasks.optimize.gas.assembler import Program, assemble
-from chaingym.tasks.optimize.gas.trial import DELIVERABLE, MAX_WORK, PROBLEM_FILE, Trial, Undeployable, Wrong
+from chaingym.tasks.optimize.gas.trial import DELIVERABLE, PROBLEM_FILE, Trial, Undeployable, Wrong
 from chaingym.tasks.optimize.problem import Evaluation, Problem
 
 DEPLOYS = "delivers runtime code within the size limit"
@@ -84,7 +84,7 @@ class GasProblem(Problem):
             f"The code may have {self.trial.code_limit:,} bytes, which are free and may hold tables. No constructor "
             "runs, and storage starts empty. Calls are ABI-encoded and have no value, and you need not check a "
             f"selector or the calldata's length. A call may use {self.trial.gas_limit:,} gas, and all calls together "
-            f"{MAX_WORK:,} outside storage (costly code is given fewer cases). The contract is alone: a call fails if "
+            f"{self.trial.work_limit:,} outside storage (costly code is given fewer cases). The contract is alone: a call fails if "
             "it runs an instruction that judge/opcodes.py lacks, other than PUSH, DUP and SWAP. So there are no "
             "calls, precompiles, logs, GAS, CALLER or block fields."
         )

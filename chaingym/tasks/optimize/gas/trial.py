@@ -14,8 +14,6 @@ from .evm import Contract, keccak
 DELIVERABLE = "runtime.hex"
 PROBLEM_FILE = "problem.json"
 MAX_CODE_BYTES = 24_576
-ENOUGH_WORK = 20_000_000  # Code whose scored calls have cost this much is given no more rounds.
-MAX_WORK = 80_000_000
 
 
 class Undeployable(Exception):
@@ -30,7 +28,8 @@ class Trial(ABC):
     """One problem's specification and cases, given the contents of problem.json."""
 
     gas_limit: ClassVar[int]  # of a call
-    rounds: ClassVar[int]
+    work_limit: ClassVar[int] = 80_000_000  # gas of all calls together, outside storage
+    rounds: ClassVar[int]  # Code whose scored calls have used a quarter of the limit on work is given no more.
     signatures: Sequence[str]
 
     def __init__(self, problem: dict[str, Any]) -> None:
@@ -55,7 +54,7 @@ class Trial(ABC):
             before = contract.work
             scored += self.workload(contract, random)
             scored_work += contract.work - before
-            if scored_work > ENOUGH_WORK:  # Probes do not count, so wasting gas on them cannot shorten the test.
+            if scored_work > self.work_limit // 4:  # Wasting gas on probes must not shorten the test.
                 break
         return sum(scored) / len(scored)
 
@@ -76,8 +75,8 @@ class Trial(ABC):
     def ask(self, contract: Contract, *arguments: int, function: int = 0, refused: bool = False) -> tuple[int, int]:
         """Call a function that returns one word, or must fail if `refused`. Return that word and the gas."""
         output, gas, cause = contract.call(self.selectors[function] + b"".join(a.to_bytes(32) for a in arguments))
-        if contract.work > MAX_WORK:
-            raise Wrong(f"The calls together used over {MAX_WORK:,} gas outside storage.")
+        if contract.work > self.work_limit:
+            raise Wrong(f"The calls together used over {self.work_limit:,} gas outside storage.")
         if refused and output is None:
             return 0, gas
         if not refused and output is not None and len(output) == 32:

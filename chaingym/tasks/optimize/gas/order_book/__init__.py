@@ -1,0 +1,1 @@
+"""An order book under a drawn workload."""
