@@ -1,0 +1,1 @@
+"""A drawn permutation of bits."""
