@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chaingym.tasks.codebases.interface import Codebase
 
-ECOSYSTEMS = {"cargo": "Cargo.toml"}  # each with the file that marks a project of it
+ECOSYSTEMS = {"cargo": "Cargo.toml", "foundry": "foundry.toml"}  # each with the file that marks a project of it
 
 
 def published(ecosystem: str) -> Mapping[str, Codebase]:

@@ -22,13 +22,16 @@ if TYPE_CHECKING:
 _RESTORE = (
     "The workspace holds {title}. These functions have lost their bodies:\n\n{list}\n\n"
     "Write them again. Their signatures and docs are as they were, and so is the rest of the code, which shows its "
-    "conventions. Most of the tests that run these functions have been taken out."
+    "conventions."
 )
 _REPAIR = (
     "The workspace holds {title}. Users report:\n\n{list}\n\n"
-    "Each report has its own cause, a mistake in the body of one function. Find and fix each cause. The tests that "
-    "show the faults have been taken out, so those in the workspace pass already."
+    "Each report has its own cause, a mistake in the body of one function. Find and fix each cause."
 )
+_TAKEN_OUT = {
+    "restore": " Most of the tests that run these functions have been taken out.",
+    "repair": " The tests that show the faults have been taken out, so those in the workspace pass already.",
+}
 _GRADING = "Your work passes if the tests do, the hidden ones included."
 
 
@@ -46,6 +49,8 @@ class Cut(Instance):
         else:
             template, lines = _REPAIR, list(self.case.symptoms)
         request = template.format(title=self.codebase.title, list="\n".join(f"- {line}" for line in lines))
+        if self.codebase.has_tests:
+            request += _TAKEN_OUT[self.case.track]
         return f"{request}\n\n{_GRADING} {self.codebase.rules} Call `submit` when you are done."
 
     def _layout_with(self, edits: Change) -> Layout:

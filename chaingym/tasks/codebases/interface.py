@@ -94,6 +94,7 @@ class Codebase(ABC):
     toolchain: str  # for records
     rules: str  # for the prompt: how to build and test, what grading takes, and what it forbids
     deliverables: Sequence[str]  # glob patterns
+    has_tests = True  # of its makers'. Without them, a workspace has only examples, which the edits may make fail
     conduct: tuple[str, ...]  # those of `checks.CONDUCT` that a probe can fail
     locks: Sequence[Path] = ()  # the files that pin its dependencies
 

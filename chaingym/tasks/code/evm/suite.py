@@ -114,6 +114,14 @@ def run_forge(
     anything is. `fuzzing` is the settings for Forge's own fuzzer. Only with them may a test pass without its whole
     trace. Without a `sandbox`, the run gets one of its own.
     """
+    results = forge_results(files, control, budget, fuzzing, sandbox)
+    return results if isinstance(results, Run) else judged(results, police, fuzzing)
+
+
+def forge_results(
+    files: Project, control: Project, budget: Budget, fuzzing: str = "", sandbox: ForgeSandbox | None = None
+) -> dict[str, Any] | Run:
+    """Return each test's result by its id, or else a run that says why there are none."""
     config = {"foundry.toml": _config(budget) + fuzzing.encode()}
     try:
         result = _forge(files | config, budget, sandbox)
@@ -124,7 +132,7 @@ def run_forge(
         return Run(violation=f"The submission kept Forge from reporting: it {error.how}.")
     if result.limit:
         return Run(overrun=f"The tests went over their limit on {result.limit}.")
-    return judged(_by_id(report), police, fuzzing)
+    return _by_id(report)
 
 
 def try_in_order(files: Project, budget: Budget, sandbox: ForgeSandbox) -> dict[str, Any] | None:

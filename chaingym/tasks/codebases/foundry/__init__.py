@@ -1,0 +1,1 @@
+"""Solidity codebases: published packages, which are compared with their originals, and users' Foundry projects."""
