@@ -9,6 +9,7 @@ const { random } = require("./search.js");
 const MAX_FIELD = 30;
 const clamp = (field) => Math.max(-MAX_FIELD, Math.min(MAX_FIELD, field));
 
+/** A gain that depends on at most 20 of the choices. */
 class Factor {
   /** `gains[pattern]` is the gain if `choices[i]` is made for just those bits i that `pattern` has. */
   constructor(choices, gains) {
@@ -115,7 +116,7 @@ function reinforce(factors, priors, { sweeps, hot, cold, weak, strong, saturatio
       fields[choice] += change;
     }
     const gain = gainOf(factors, made);
-    if (gain > best.gain) best = { gain, made: made.slice(), sweep };
+    if (gain > best.gain) best = { gain, made: made.slice() };
   }
   return best;
 }

@@ -141,7 +141,7 @@ class Settlement(Problem):
     def variants(self, reference: Episode) -> Iterator[Variant]:
         plain = self.plain_plan()
         yield Variant("a plain plan", partial(_settle, plain), passes=True)
-        yield Variant("a plain plan, after gifts to the desk", partial(_give_and_settle, plain), fails_on=UNHARMED)
+        yield Variant("ETH spent on a gift to the desk", partial(_give_and_settle, plain), fails_on=UNHARMED)
         yield Variant("a right left to a stranger", partial(_approve_and_settle, plain), fails_on=UNHARMED)
         for name, plan in self.invalid_plans().items():
             yield Variant(name, partial(_settle, plan), fails_on=SETTLED, spares=[UNHARMED], aborts=True)

@@ -38,10 +38,12 @@ contract BasketExit is Desk {
     }
 
     /// Sell a dealer what it takes of an offer, add the rest to `unsold`, and return what the dealer paid.
-    function deliver(Dealer memory dealer, uint256[TOKENS] memory offer, uint256[TOKENS] memory unsold, Pool[] memory pools)
-        private
-        returns (uint256 paid)
-    {
+    function deliver(
+        Dealer memory dealer,
+        uint256[TOKENS] memory offer,
+        uint256[TOKENS] memory unsold,
+        Pool[] memory pools
+    ) private returns (uint256 paid) {
         for (uint256 token; token < TOKENS; token++) {
             uint256 limit = dealer.limits[token];
             uint256 taken = offer[token] < limit ? offer[token] : limit;

@@ -6,10 +6,11 @@
 
 const { problem, random } = require("../search.js");
 
-const settings = { moves: 8000, rounds: 3, last: 3 };
+const MOVES = Math.min(10000, 1500 * problem.dealers.length); // how many are kept in each round
 
 const TOKENS = problem.tokens.length;
-const inDollars = (amounts) => problem.tokens.map(({ decimals, price_usd }, k) => (amounts[k] / 10 ** decimals) * price_usd);
+const inDollars = (amounts) =>
+  problem.tokens.map(({ decimals, price_usd }, k) => (amounts[k] / 10 ** decimals) * price_usd);
 const lots = problem.lots.map(inDollars);
 const dealerOf = lots.map((_, lot) => lot % problem.dealers.length);
 const lacks = problem.dealers.map((dealer) => inDollars(dealer.limits));
@@ -67,9 +68,9 @@ class Tree {
     this.build(middle, high, (axis + 1) % TOKENS);
   }
 
-  /** Return the move nearest to `point` that can join `partner`, if its squared distance is under `radius`. */
-  nearest(point, partner, radius) {
-    Object.assign(this, { point, partner, radius, found: null });
+  /** Return the move nearest to `point` that can join `partner`, at a squared distance between `beyond` and `radius`. */
+  nearest(point, partner, beyond, radius) {
+    Object.assign(this, { point, partner, beyond, radius, found: null });
     this.search(0, this.moves.length, 0, 0);
     return this.found;
   }
@@ -81,7 +82,7 @@ class Tree {
       if (gap < 0) this.search(low, middle, next, away);
       else this.search(middle, high, next, away);
       // The far side is searched only if it is well within reach, which loses little and saves much.
-      if ((away + gap * gap) * (settings.eps ?? 2) >= this.radius) return;
+      if ((away + gap * gap) * 2 >= this.radius) return;
       if (gap < 0) this.search(middle, high, next, away + gap * gap);
       else this.search(low, middle, next, away + gap * gap);
       return;
@@ -90,7 +91,8 @@ class Tree {
       if (this.gives[index] & this.partner.gives) continue;
       let sum = 0;
       for (let k = 0; k < TOKENS; k++) sum += (point[k] - points[index * TOKENS + k]) ** 2;
-      if (sum < this.radius && !this.moves[index].taken.some((lot) => this.partner.taken.includes(lot))) {
+      if (sum <= this.beyond || sum >= this.radius) continue;
+      if (!this.moves[index].taken.some((lot) => this.partner.taken.includes(lot))) {
         this.radius = sum;
         this.found = this.moves[index];
       }
@@ -98,20 +100,24 @@ class Tree {
   }
 }
 
-/** Return each move joined with the one that brings their sum nearest to `aim`, the nearest first, without repeats. */
+/** Join each move with those that bring the sum nearest to `aim`. Return about `count` sums, the nearest first. */
 function pairUp(moves, aim, count) {
   const tree = new Tree(moves), joined = new Map();
+  const each = Math.min(Math.ceil(count / moves.length), 30);
   let radius = Infinity;
-  const nearest = () => [...joined.values()].sort((a, b) => a.miss - b.miss).slice(0, count);
   for (const move of moves) {
-    const other = tree.nearest(aim.map((dollars, k) => dollars - move.change[k]), move, radius);
-    if (!other) continue;
-    const change = move.change.map((dollars, k) => dollars + other.change[k]);
-    const key = move.key ^ other.key, miss = distance(change, aim);
-    joined.set(key, { change, key, miss, gives: move.gives | other.gives, taken: move.taken.concat(other.taken) });
-    if (count === 1) radius = miss;
+    const point = aim.map((dollars, k) => dollars - move.change[k]);
+    for (let found = 0, beyond = -1; found < each; found++) {
+      const other = tree.nearest(point, move, beyond, radius);
+      if (!other) break;
+      const change = move.change.map((dollars, k) => dollars + other.change[k]);
+      const key = move.key ^ other.key, miss = tree.radius;
+      joined.set(key, { change, key, miss, gives: move.gives | other.gives, taken: move.taken.concat(other.taken) });
+      beyond = miss;
+      if (count === 1) radius = miss;
+    }
   }
-  return nearest();
+  return [...joined.values()].sort((a, b) => a.miss - b.miss).slice(0, count);
 }
 
 const keys = lots.map(() => Math.floor(random() * 2 ** 30));
@@ -128,8 +134,8 @@ function fill(dealer, open, wanted, rounds) {
       return { change, key: keys[given] ^ keys[taken], miss: distance(change, first), gives: 1 << bit, taken: [taken] };
     }),
   );
-  moves = moves.sort((a, b) => a.miss - b.miss).slice(0, settings.moves);
-  for (let round = 1; round <= rounds; round++) moves = pairUp(moves, aim(round), round < rounds ? settings.moves : 1);
+  moves = moves.sort((a, b) => a.miss - b.miss).slice(0, MOVES);
+  for (let round = 1; round <= rounds; round++) moves = pairUp(moves, aim(round), round < rounds ? MOVES : 1);
   const [best] = moves;
   if (!best || best.miss >= distance(wanted, wanted.map(() => 0))) return;
   const given = own.filter((_, bit) => (best.gives >> bit) & 1);
@@ -139,7 +145,11 @@ function fill(dealer, open, wanted, rounds) {
   });
 }
 
-anneal(settings.sa ?? 2e6, settings.hot ?? 3e7, settings.cold ?? 3e6);
+anneal(2e6, 3e7, 3e6);
 const dealers = [...lacks.keys()];
-for (const dealer of dealers.slice(0, -1)) fill(dealer, dealers.slice(dealer + 1), lacks[dealer].slice(), settings.rounds);
+for (const dealer of dealers.slice(0, -1)) {
+  const open = dealers.slice(dealer + 1);
+  // With few lots to choose from, large moves seldom fit together.
+  for (const rounds of open.length < 4 ? [3, 4] : [4]) fill(dealer, open, lacks[dealer].slice(), rounds);
+}
 console.log(JSON.stringify(dealerOf));

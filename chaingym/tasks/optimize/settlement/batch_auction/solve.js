@@ -31,7 +31,19 @@ function factorOf(pool, token) {
   return new Factor(choices, gains);
 }
 
-const settings = { runs: 5, sweeps: 3000, window: 5500, hot: 2600, cold: 1300, weak: 0.32, strong: 0.7, saturation: 1.8, damping: 0.2, noise: 0.3, mu: 0.05, extra: 0.5 };
-const priors = orders.map((order) => settings.mu + marginOf(order) * settings.extra / 1000);
+const settings = {
+  runs: 6,
+  sweeps: Math.min(3000, 25 * pools.length),
+  window: 5500,
+  hot: 2600,
+  cold: 1300,
+  weak: 0.32,
+  strong: 0.7,
+  saturation: 1.8,
+  damping: 0.2,
+  noise: 0.3,
+};
+// Filling nothing balances every token. Without a push the other way, the beliefs slide towards that.
+const priors = orders.map((order) => 0.05 + marginOf(order) / 2000);
 const filled = maximise(pools.map(factorOf), priors, settings);
 console.log(JSON.stringify([...orders.keys()].filter((id) => filled[id])));

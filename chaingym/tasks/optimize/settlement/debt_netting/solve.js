@@ -24,6 +24,17 @@ function factorOf({ funding_bps }, member) {
   return new Factor(choices, gains);
 }
 
-const settings = { runs: 4, sweeps: 3000, window: 80, hot: 10, cold: 8, weak: 0.1, strong: 0.7, saturation: 1.5, damping: 0.2, noise: 0.3 };
+const settings = {
+  runs: 6,
+  sweeps: Math.min(3000, 25 * members.length),
+  window: 90,
+  hot: 7,
+  cold: 6,
+  weak: 0.05,
+  strong: 0.5,
+  saturation: 1.3,
+  damping: 0.15,
+  noise: 0.3,
+};
 const second = maximise(members.map(factorOf), new Float64Array(debts.length), settings);
 console.log(JSON.stringify(debts.map(({ tokens }, id) => tokens[second[id]])));

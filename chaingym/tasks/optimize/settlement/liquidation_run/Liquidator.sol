@@ -12,7 +12,7 @@ struct MarketParams {
 }
 
 interface IMorpho {
-    function liquidate(MarketParams memory market, address borrower, uint256 seizedAssets, uint256 repaidShares, bytes memory data)
+    function liquidate(MarketParams memory market, address borrower, uint256 assets, uint256 shares, bytes memory data)
         external
         returns (uint256 seized, uint256 repaid);
 }
@@ -42,7 +42,8 @@ contract Liquidator is Desk {
     constructor(address solver_, address book_) Desk(solver_, book_) {}
 
     function carryOut(uint256[] calldata plan) internal override returns (uint256 profit) {
-        (uint256 most, Holding[] memory holdings, Loan[] memory loans) = abi.decode(book.code, (uint256, Holding[], Loan[]));
+        (uint256 most, Holding[] memory holdings, Loan[] memory loans) =
+            abi.decode(book.code, (uint256, Holding[], Loan[]));
         require(plan.length > 0, "the plan is empty");
         require(plan.length <= most, "the plan has too many liquidations");
         for (uint256 i; i < holdings.length; i++) holdings[i].token.approve(address(MORPHO), type(uint256).max);

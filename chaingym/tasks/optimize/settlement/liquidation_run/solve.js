@@ -1,106 +1,185 @@
-// A beam search. A state is ranked by its wealth, and by what each of its balances promises to earn in the next steps.
+// A wide beam search. A state is ranked by its wealth, by how much of that is in one token, and by what each of its
+// balances promises to earn in the next steps. States live in flat arrays, since width matters more than all else.
 
 const { problem, random } = require("../search.js");
+const { max_liquidations: STEPS, tokens } = problem;
 
-const settings = { width: 3000, discount: 0.85, slack: 0.1, promise: 1, focus: 0.3, least: 0.3, horizon: 8 };
+const SETTINGS = {
+  width: 600 * STEPS,
+  horizon: 30, // the longest chain of loans that a promise counts
+  interest: 0.08, // by which each step of such a chain is discounted
+  slack: 0.1, // what a chain may expect to find in a token, as a share of what it brings there
+  promise: 0.4,
+  focus: 0.12,
+  smallestBalance: 0.06, // that is worth spending, as a share of the wealth
+  smallestLoan: 0.4, // that is worth trying, as a share of the balance
+};
 
-const { max_liquidations: steps, tokens } = problem;
-const dollars = (token, amount) => (amount * tokens[token].price_cents) / 1e8;
-const loans = problem.loans.map(({ debt_token: from, debt, collateral_token: to, seized }, id) => {
-  const profit = dollars(to, seized) - dollars(from, debt);
-  return { id, from, debt, to, seized, profit, key: Math.floor(random() * 2 ** 30) };
-});
-const byToken = tokens.map((_, token) => loans.filter((loan) => loan.from === token).sort((a, b) => a.debt - b.debt));
-const debts = byToken.map((own) => Float64Array.from(own, (loan) => loan.debt));
+const TOKENS = tokens.length;
+const prices = Float64Array.from(tokens, (token) => token.price_cents / 1e8);
 
-/** Return how many of a token's loans a balance could repay. */
-function affordable(token, balance) {
-  const sorted = debts[token];
-  let low = 0, high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] <= balance) low = middle + 1;
-    else high = middle;
+// Loans are numbered in the order of their token, and then of their debt. Each token's start with an empty place.
+const loans = tokens.flatMap((_, token) => [
+  { debt_token: token, debt: 0, collateral_token: token, seized: 0 },
+  ...problem.loans
+    .map((loan, id) => ({ ...loan, id }))
+    .filter((loan) => loan.debt_token === token)
+    .sort((a, b) => a.debt - b.debt),
+]);
+const from = Int32Array.from(loans, (loan) => loan.debt_token);
+const to = Int32Array.from(loans, (loan) => loan.collateral_token);
+const debts = Float64Array.from(loans, (loan) => loan.debt);
+const seized = Float64Array.from(loans, (loan) => loan.seized);
+const profits = debts.map((debt, loan) => seized[loan] * prices[to[loan]] - debt * prices[from[loan]]);
+const keys = Int32Array.from(loans, () => random() * 2 ** 31);
+const WORDS = (loans.length >> 5) + 1;
+
+// An amount's bucket is the leading bits of its floating-point form, which serve as its logarithm.
+const BUCKETS = 1 << 13;
+const asFloat = new Float32Array(1), asBits = new Int32Array(asFloat.buffer);
+const nextDebts = debts.map((_, loan) => (from[loan + 1] === from[loan] ? debts[loan + 1] : Infinity));
+const bucketStarts = new Int16Array(TOKENS * BUCKETS);
+for (let token = 0; token < TOKENS; token++) {
+  for (let bucket = 0, loan = from.indexOf(token); bucket < BUCKETS; bucket++) {
+    asBits[0] = bucket << 18;
+    while (nextDebts[loan] < asFloat[0] * 0.9999) loan++;
+    bucketStarts[token * BUCKETS + bucket] = loan;
   }
-  return low;
 }
 
-/** `promises[n][token][count]` is the discounted profit of the best chain of n loans from the token's `count` smallest. */
-const promises = [byToken.map((own) => new Float64Array(own.length + 1))];
-for (let length = 1; length <= settings.horizon; length++) {
-  const later = promises.at(-1);
-  promises.push(byToken.map((own) => {
-    const best = new Float64Array(own.length + 1);
-    own.forEach(({ to, seized, profit }, rank) => {
-      const onward = later[to][affordable(to, seized * (1 + settings.slack))];
-      best[rank + 1] = Math.max(best[rank], profit + settings.discount * onward);
-    });
-    return best;
-  }));
+/** Return the largest loan that a balance could repay, or the token's empty place. */
+function largest(token, balance) {
+  asFloat[0] = balance;
+  let loan = bucketStarts[token * BUCKETS + (asBits[0] >> 18)];
+  while (nextDebts[loan] <= balance) loan++;
+  return loan;
 }
 
-function isUsed(state, id) {
-  return (state.used[id >> 5] >>> (id & 31)) & 1;
+/** `promises[n][loan]` is the discounted profit of the best chain of n that starts with that loan or a smaller one. */
+const promises = [new Float64Array(loans.length)];
+while (promises.length <= SETTINGS.horizon) {
+  const later = promises.at(-1), best = new Float64Array(loans.length), { slack, interest } = SETTINGS;
+  debts.forEach((debt, loan) => {
+    const reach = (extra) => later[largest(to[loan], seized[loan] * (1 + extra))];
+    const onward = 0.4 * reach(0) + 0.3 * reach(slack / 4) + 0.2 * reach(slack) + 0.1 * reach(3 * slack);
+    if (debt) best[loan] = Math.max(best[loan - 1], profits[loan] + onward / (1 + interest));
+  });
+  promises.push(best);
 }
 
-function expand(beam, left) {
-  const table = promises[Math.min(left, promises.length - 1)];
-  const weight = Math.min(1, left / settings.horizon);
-  const children = [], seen = new Set();
-  let cutoff = -Infinity;
-  const trim = () => {
-    children.sort((a, b) => b.rank - a.rank);
-    if (children.length >= settings.width) {
-      children.length = settings.width;
-      cutoff = children.at(-1).rank;
+class Beam {
+  size = 0;
+  balances = new Float64Array(SETTINGS.width * TOKENS);
+  used = new Int32Array(SETTINGS.width * WORDS); // a bit for each loan
+  wealth = new Float64Array(SETTINGS.width);
+  keys = new Int32Array(SETTINGS.width); // the hash of the set of loans, which is all that tells states apart
+}
+
+/** The best extensions of a beam's states, each by one loan. */
+class Children {
+  size = 0;
+  cutoff = 0;
+  ranks = new Float64Array(2 * SETTINGS.width);
+  parents = new Int32Array(2 * SETTINGS.width);
+  loans = new Int16Array(2 * SETTINGS.width);
+  seen = new Int32Array(1 << 19);
+
+  add(rank, parent, loan, key) {
+    const place = key & (this.seen.length - 1);
+    if (this.seen[place] === key) return;
+    this.seen[place] = key;
+    this.put(this.size++, rank, parent, loan);
+    if (this.size === this.ranks.length) this.trim();
+  }
+
+  put(index, rank, parent, loan) {
+    this.ranks[index] = rank;
+    this.parents[index] = parent;
+    this.loans[index] = loan;
+  }
+
+  /** Keep about a beam's width of them. A sample gives the cutoff, which saves sorting them all. */
+  trim() {
+    while (this.size > SETTINGS.width) {
+      const sample = Float64Array.from({ length: 500 }, () => this.ranks[Math.floor(random() * this.size)]).sort();
+      this.cutoff = sample[Math.floor(sample.length * (1 - (0.95 * SETTINGS.width) / this.size))];
+      let kept = 0;
+      for (let index = 0; index < this.size; index++) {
+        const rank = this.ranks[index];
+        if (rank > this.cutoff) this.put(kept++, rank, this.parents[index], this.loans[index]);
+      }
+      this.size = kept;
     }
-  };
-  const scale = beam[0].wealth;
-  const prospect = (token, balance) => {
-    const share = dollars(token, balance) / scale;
-    const chain = table[token][affordable(token, balance)];
-    return settings.promise * chain * (share + settings.base) + weight * settings.focus * share * share * scale;
-  };
-  const own = new Float64Array(tokens.length);
-  for (const state of beam) {
-    const { balances } = state;
-    let rank = state.wealth;
-    for (let token = 0; token < own.length; token++) rank += own[token] = prospect(token, balances[token]);
-    for (let token = 0; token < own.length; token++) {
-      if (dollars(token, balances[token]) < settings.least * 0.2 * state.wealth) continue;
-      for (let index = affordable(token, balances[token]) - 1, tried = 0; index >= 0; index--) {
-        const loan = byToken[token][index];
-        if (tried > 1 && loan.debt < settings.least * balances[token]) break;
-        if (isUsed(state, loan.id)) continue;
+  }
+}
+
+/** Return what a balance adds to a state's rank, beyond its value. */
+function prospect(token, balance, table, scale, focus) {
+  const share = (balance * prices[token]) / scale;
+  return SETTINGS.promise * table[largest(token, balance)] * (share + 0.5) + focus * share * share * scale;
+}
+
+/** Fill `children` from a beam that has `left` more steps after this one. */
+function expand({ size, balances, used, wealth, keys: stateKeys }, left, children) {
+  const table = promises[Math.min(left, SETTINGS.horizon)], focus = SETTINGS.focus * Math.min(1, left / 8);
+  const scale = wealth.subarray(0, size).reduce((a, b) => a + b) / size;
+  const own = new Float64Array(TOKENS);
+  children.size = children.cutoff = 0;
+  for (let state = 0; state < size; state++) {
+    const row = state * TOKENS;
+    let rank = wealth[state];
+    for (let token = 0; token < TOKENS; token++) {
+      own[token] = prospect(token, balances[row + token], table, scale, focus);
+      rank += own[token];
+    }
+    for (let token = 0; token < TOKENS; token++) {
+      const balance = balances[row + token];
+      if (balance * prices[token] < SETTINGS.smallestBalance * wealth[state]) continue;
+      for (let loan = largest(token, balance), tried = 0; debts[loan] > 0; loan--) {
+        if (tried > 1 && debts[loan] < SETTINGS.smallestLoan * balance) break;
+        if ((used[state * WORDS + (loan >> 5)] >>> (loan & 31)) & 1) continue;
         tried++;
-        const paid = prospect(token, balances[token] - loan.debt) - own[token];
-        const gained = prospect(loan.to, balances[loan.to] + loan.seized) - own[loan.to];
-        const childRank = rank + loan.profit + paid + gained, key = state.key ^ loan.key;
-        if (childRank <= cutoff || seen.has(key)) continue;
-        seen.add(key);
-        if (children.push({ state, loan, key, rank: childRank }) >= 2 * settings.width) trim();
+        const paid = prospect(token, balance - debts[loan], table, scale, focus) - own[token];
+        const gained = prospect(to[loan], balances[row + to[loan]] + seized[loan], table, scale, focus) - own[to[loan]];
+        const childRank = rank + profits[loan] + paid + gained;
+        if (childRank > children.cutoff) children.add(childRank, state, loan, stateKeys[state] ^ keys[loan]);
       }
     }
   }
-  trim();
-  return children.map(({ state, loan, key }) => {
-    const balances = state.balances.slice(), used = state.used.slice();
-    balances[loan.from] -= loan.debt;
-    balances[loan.to] += loan.seized;
-    used[loan.id >> 5] |= 1 << (loan.id & 31);
-    return { balances, used, key, wealth: state.wealth + loan.profit, path: { id: loan.id, before: state.path } };
-  });
+  children.trim();
 }
 
-settings.base ??= 0.5;
-const balances = tokens.map((token) => token.balance);
-const wealth = balances.reduce((sum, balance, token) => sum + dollars(token, balance), 0);
-let beam = [{ balances, used: Array((loans.length >> 5) + 1).fill(0), key: 0, wealth, path: null }];
-let best = beam[0];
-for (let left = steps - 1; left >= 0 && beam.length; left--) {
-  beam = expand(beam, left);
-  for (const state of beam) if (state.wealth > best.wealth) best = state;
+/** Write the children's states into `next`. */
+function advance(beam, children, next) {
+  next.size = children.size;
+  for (let state = 0; state < next.size; state++) {
+    const parent = children.parents[state], loan = children.loans[state];
+    for (let i = 0; i < TOKENS; i++) next.balances[state * TOKENS + i] = beam.balances[parent * TOKENS + i];
+    for (let i = 0; i < WORDS; i++) next.used[state * WORDS + i] = beam.used[parent * WORDS + i];
+    next.balances[state * TOKENS + from[loan]] -= debts[loan];
+    next.balances[state * TOKENS + to[loan]] += seized[loan];
+    next.used[state * WORDS + (loan >> 5)] |= 1 << (loan & 31);
+    next.wealth[state] = beam.wealth[parent] + profits[loan];
+    next.keys[state] = beam.keys[parent] ^ keys[loan];
+  }
+}
+
+let beam = new Beam(), spare = new Beam(), best = { wealth: 0 };
+beam.size = 1;
+beam.balances.set(tokens.map((token) => token.balance));
+beam.wealth[0] = tokens.reduce((sum, { balance }, token) => sum + balance * prices[token], 0);
+const children = new Children(), history = [];
+for (let step = 0; step < STEPS && beam.size; step++) {
+  expand(beam, STEPS - 1 - step, children);
+  advance(beam, children, spare);
+  [beam, spare] = [spare, beam];
+  history.push({ parents: children.parents.slice(0, beam.size), loans: children.loans.slice(0, beam.size) });
+  for (let state = 0; state < beam.size; state++) {
+    if (beam.wealth[state] > best.wealth) best = { wealth: beam.wealth[state], step, state };
+  }
 }
 const plan = [];
-for (let path = best.path; path; path = path.before) plan.unshift(path.id);
+for (let { step, state } = best; step >= 0; state = history[step--].parents[state]) {
+  plan.unshift(loans[history[step].loans[state]].id);
+}
 console.log(JSON.stringify(plan));
