@@ -68,7 +68,7 @@ class Tree {
     this.build(middle, high, (axis + 1) % TOKENS);
   }
 
-  /** Return the move nearest to `point` that can join `partner`, at a squared distance between `beyond` and `radius`. */
+  /** Return the move nearest to `point` that can join `partner`, at a squared distance from `beyond` to `radius`. */
   nearest(point, partner, beyond, radius) {
     Object.assign(this, { point, partner, beyond, radius, found: null });
     this.search(0, this.moves.length, 0, 0);
