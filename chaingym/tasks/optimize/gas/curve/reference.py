@@ -2,24 +2,28 @@
 
 A level of a continued fraction has two free constants for 20 gas, where Horner's rule has one for 14. A cell's address
 is (x / step) | (stride - 1), so an x past the end jumps to no JUMPDEST. Code that is too long for its cell lies after
-the table. The search tries strides and steps, and keeps the cheapest table that fits.
+the table. In a second kind of table each cell only jumps on, so that cells can share code, and busy inputs can have
+short pieces with few levels. The search tries both kinds, and keeps the cheapest table that fits.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import getcontext
 from functools import cache
-from itertools import count
+from itertools import accumulate, count
 from random import Random
 from typing import NamedTuple
 
 from ..assembler import RETURN_TOP, Program, assemble, deliver, gas_of
-from ..trial import read_problem
+from ..trial import Wrong, read_problem
 from .reference_fit import Fraction, fit
 from .spec import Curve
 
 MAX_CONSTANTS = 11
 BRANCH_GAS = 22
 JUMP_GAS = 12
+SHORT_STRIDE = 16  # The first cell must start after the code that jumps to it.
 
 
 class Piece(NamedTuple):
@@ -27,6 +31,14 @@ class Piece(NamedTuple):
 
     program: Program
     gas: float
+
+
+class Span(NamedTuple):
+    """A piece that is right up to just under the cell `end`."""
+
+    end: int
+    piece: Piece
+    size: int
 
 
 def code_of(fraction: Fraction) -> Program:
@@ -83,20 +95,24 @@ class Search:
         branch: Program = ["DUP1", middle, "GT", f"@{label}", "JUMPI"]
         return Piece([*branch, *right.program, f":{label}", *left.program], BRANCH_GAS + (left.gas + right.gas) / 2)
 
-    def table(self, stride: int, shift: bool, step: int) -> tuple[float, bytes]:
+    def cell(self, index: int, width: int) -> Piece:
+        """Return code for one cell. In the last, an x past the end jumps to 0, where there is no JUMPDEST."""
+        program, gas = self.piece(index * width, min((index + 1) * width, self.end))
+        if (index + 1) * width > self.end:
+            return Piece([self.end - 1, "DUP2", "GT", 0, "JUMPI", *program], gas + BRANCH_GAS)
+        return Piece(program, gas)
+
+    def table(self, stride: int, step: int) -> tuple[float, bytes]:
         """Return the mean gas and the code of a table in which each byte stands for `step` inputs."""
         width = step * stride
         cells = -(-self.end // width)
-        index: Program = ["DUP1", step.bit_length() - 1, "SHR"] if shift else [step, "DUP2", "DIV"]
-        head: Program = [4, "CALLDATALOAD", *index, stride - 1, "OR", "JUMP"]
+        head = _head(stride, step)
         code = bytearray(assemble(head).ljust(stride * (cells + 1) - 1, b"\0"))
         gaps = [(len(assemble(head)), stride - 1)]
         costs: list[float] = []
         long: list[tuple[int, Program]] = []
         for cell in range(cells):
-            program, gas = self.piece(cell * width, min((cell + 1) * width, self.end))
-            if (cell + 1) * width > self.end:  # An x past the end jumps to 0, where there is no JUMPDEST.
-                program, gas = [self.end - 1, "DUP2", "GT", 0, "JUMPI", *program], gas + BRANCH_GAS
+            program, gas = self.cell(cell, width)
             at = stride * (cell + 1) - 1
             inline = assemble(["JUMPDEST", *program], at)
             if len(inline) > stride:
@@ -107,7 +123,7 @@ class Search:
             costs.append(gas)
         for at, program in long:
             if len(code) < 2 * self.curve.code_limit:  # Past that it is of no use, and addresses may not fit.
-                _place(code, gaps, stride, at, program)
+                _place(code, gaps, stride, [at], program)
         return gas_of(head) + sum(costs[x // width] for x in self.samples) / len(self.samples), bytes(code)
 
     def tables(self) -> Iterator[tuple[float, bytes]]:
@@ -117,19 +133,80 @@ class Search:
             cells, found = limit // stride - 1, 0
             while cells > 8 and found < 3:
                 step = -(-self.end // (cells * stride))
-                gas, code = self.table(stride, False, step)
+                gas, code = self.table(stride, step)
                 if len(code) > limit:
                     cells = min(cells - 1, cells * limit // len(code))
                     continue
                 yield gas, code
                 if not found:
-                    gas, code = self.table(stride, True, 1 << step.bit_length())
+                    gas, code = self.table(stride, 1 << step.bit_length())
                     if len(code) <= limit:
                         yield gas, code
                 cells, found = cells - 1, found + 1
 
+    def _spans(self, width: int, cells: int) -> list[list[Span]]:
+        """For each cell, return pieces that start there: its own, and the longest for each number of constants."""
+        spans = [[_span(cell + 1, self.cell(cell, width))] for cell in range(cells)]
+        for constants in range(2, MAX_CONSTANTS + 1):
+            end, longest = 0, None
+            for cell in range(cells):
+                end = max(end, cell + 1)
+                while (end + 1) * width <= self.end:
+                    fraction = next(fit(self.exact, cell * width, (end + 1) * width, constants), None)
+                    if not fraction:
+                        break
+                    end, program = end + 1, code_of(fraction)
+                    longest = _span(end, Piece([*program, *RETURN_TOP], gas_of(program)))
+                if longest and longest.end > cell:
+                    spans[cell].append(longest)
+        return spans
 
-def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cell: int, program: Program) -> None:
+    def shared_tables(self, step: int) -> Iterator[tuple[float, bytes]]:
+        """Yield tables of jumps that fit. Each has the pieces that cost least at some price in gas for a byte."""
+        width, head = step * SHORT_STRIDE, _head(SHORT_STRIDE, step)
+        if len(assemble(head)) >= SHORT_STRIDE:
+            return
+        cells = -(-self.end // width)
+        spans = self._spans(width, cells)
+        counts = Counter(x // width for x in self.samples)
+        share_before = [0, *accumulate(counts[cell] / len(self.samples) for cell in range(cells))]
+        start = SHORT_STRIDE - 1
+        cheap, dear = 0.0, 0.2
+        for _ in range(14):
+            price = (cheap + dear) / 2
+            best: dict[int, tuple[float, Span]] = {}  # the least cost from a cell on, and its first piece
+            for cell in reversed(range(cells)):
+                for span in spans[cell]:
+                    for end in range(cell + 1, min(span.end, cell + 40) + 1):
+                        cost = (share_before[end] - share_before[cell]) * span.piece.gas + price * span.size
+                        cost += best[end][0] if end < cells else 0
+                        if cell not in best or cost < best[cell][0]:
+                            best[cell] = (cost, span._replace(end=end))
+            code = bytearray(assemble(head).ljust(start + cells * SHORT_STRIDE, b"\0"))
+            cell, gas = 0, float(gas_of(head) + JUMP_GAS)
+            while cell < cells and len(code) <= self.curve.code_limit:
+                end, piece, _ = best[cell][1]
+                _place(code, [], SHORT_STRIDE, [start + SHORT_STRIDE * it for it in range(cell, end)], piece.program)
+                gas += (share_before[end] - share_before[cell]) * piece.gas
+                cell = end
+            if len(code) > self.curve.code_limit:
+                cheap = price
+            else:
+                dear = price
+                yield gas, bytes(code)
+
+
+def _span(end: int, piece: Piece) -> Span:
+    return Span(end, piece, 1 + len(assemble(piece.program)))
+
+
+def _head(stride: int, step: int) -> Program:
+    """Return the code that jumps to the cell of x."""
+    index: Program = ["DUP1", step.bit_length() - 1, "SHR"] if step.bit_count() == 1 else [step, "DUP2", "DIV"]
+    return [4, "CALLDATALOAD", *index, stride - 1, "OR", "JUMP"]
+
+
+def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cells: list[int], program: Program) -> None:
     """Put a program in a gap or after the table, where none of its JUMPDESTs is a cell's, and jump there."""
     labels = [index for index, item in enumerate(program) if isinstance(item, str) and item.startswith(":")]
     outside = {str(item)[1:]: 0 for item in program if str(item).startswith("@")}
@@ -145,9 +222,22 @@ def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cell: int,
         at = len(code)
     code[at : at + size] = assemble(["JUMPDEST", *program], at)
     jump = assemble(["JUMPDEST", at, "JUMP"])
-    code[cell : cell + len(jump)] = jump
+    for cell in cells:
+        code[cell : cell + len(jump)] = jump
+
+
+def best_code(curve: Curve) -> bytes:
+    """Return the cheapest table that passes the tests, which try more points than the fitting did."""
+    search = Search(curve)
+    full = search.end // curve.code_limit  # the step at which jumps would take all the code
+    steps = (full * 7 // 4, full * 9 // 4, full * 3, 1 << (full * 3 // 2).bit_length())
+    for _, code in sorted([*search.tables(), *(table for step in steps for table in search.shared_tables(step))]):
+        with suppress(Wrong):
+            curve.measure(code, Random(0))
+            return code
+    raise Wrong("No table fits.")
 
 
 if __name__ == "__main__":
     getcontext().prec = 60
-    deliver(min(Search(Curve(read_problem())).tables())[1])
+    deliver(best_code(Curve(read_problem())))

@@ -61,7 +61,7 @@ def _cancel(buys: int) -> str:
         sstore(slot, {_without("word", "sub(found, 1)")})"""
 
 
-def _place(buys: int) -> str:
+def _place(buys: int, may_pass_pivot: str = "1") -> str:
     """A block that matches an order, rests what is left and ends the call. The digest is in memory."""
     other, page_end = 1 - buys, f"mul(add(page, 1), {WIDTH})"
     worst_on_page = _rank(buys, f"add(mul(page, {WIDTH}), 1)" if buys else page_end)
@@ -70,14 +70,14 @@ def _place(buys: int) -> str:
         let page := div(sub(price, 1), {WIDTH})
         let home := mod(page, {RING})
         let head := sload(home)
-        if iszero({_hits("head", buys, worst_on_page)}) {{
+        if {may_pass_pivot} {{ if iszero({_hits("head", buys, worst_on_page)}) {{
             let pivot := sload({PIVOT})
             if {"gt" if buys else "lt"}(page, pivot) {{
                 quantity := sweep{other}(pivot, page, {_rank(other, "price")}, quantity)
                 sstore({PIVOT}, page)
                 head := sload(home)
             }}
-        }}
+        }} }}
         if or({_hits("head", other, _rank(other, "price"))}, and(head, {DEEPER[other]})) {{
             quantity := take{other}(home, {_rank(other, "price")}, quantity)
             head := sload(home)
@@ -163,8 +163,9 @@ def _side(buys: int, cancel_selector: str, move_selector: str) -> str:
         }}
         if eq(selector, {move_selector}) {{
             if gt(sub({last}, 1), {MAX_PRICE - 1}) {{ invalid() }} {_cancel(buys)}
+            let old_page := div(sub(price, 1), {WIDTH})
             price := {last}
-            {{ {_place(buys)} }}
+            {{ {_place(buys, f"{'gt' if buys else 'lt'}(page, old_page)")} }}
         }}
         let quantity := {last}
         if gt(sub(quantity, 1), {MAX_QUANTITY - 1}) {{ invalid() }} {_place(buys)}"""
