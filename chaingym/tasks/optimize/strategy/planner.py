@@ -1,25 +1,15 @@
-"""The reference's last stage: natural gradient descent on a controller's random links, until they harden.
+"""The reference's third stage: natural gradient descent on a controller's random links, until they harden.
 
 The market's rules give how often each link meets each hidden case, and what regret follows each node, with no sampling.
 Descent from a random controller ends several percent worse than descent from a sketch.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from scipy.sparse import csc_array
 
 from chaingym.tasks.optimize.strategy.beliefs import BeliefPolicy
+from chaingym.tasks.optimize.strategy.polish import Controller, Evaluated, polish, summing
 from chaingym.tasks.optimize.strategy.simulator import LEVELS, SURVIVAL, Array, Market
 from chaingym.tasks.optimize.strategy.sketch import Sketch, sketch
-
-
-class Controller(NamedTuple):
-    """A policy. A path starts in view 0."""
-
-    plan: Array  # by [state, view]
-    action: Array  # by plan
-    view: Array  # by [plan, signal]
 
 
 class Planner:
@@ -50,11 +40,10 @@ class Planner:
         self.chances = market.chance_table.reshape(len(steps), signals, -1).astype(np.float32)[stance]
         self.regret = market.regret_table[:, action].reshape(states, len(action), -1).astype(np.float32)
         self.target = np.arange(len(action) * signals).reshape(-1, signals) * states + market.move_table[:, action]
-        size = self.target.size
-        self.gather = csc_array((np.ones(size, np.float32), self.target.ravel(), np.arange(size + 1)), (size, size))
+        self.gather = summing(self.target, self.target.size)
 
-    def step(self, rate: float, fading: float) -> float:
-        """Carry the values and visits one round further, move the logits, and return the estimated regret."""
+    def sweep(self) -> float:
+        """Carry the values and visits one round further, and return the estimated regret."""
         states, views, cases = self.values.shape
         to_plan, to_view = _softmax(self.to_plan), _softmax(self.to_view)
         by_view = self.values.swapaxes(0, 1).reshape(views, -1)
@@ -63,18 +52,21 @@ class Planner:
         self.plan_visits = to_plan.swapaxes(1, 2) @ self.visits
         leaving = (self.plan_visits[:, :, None] * self.chances) @ self.steps
         flows = (self.gather @ leaving.reshape(-1, cases)).reshape(len(to_view), -1)
-        if rate:
-            costs = self.visits @ plan_values.swapaxes(1, 2)
-            self.to_plan = (1 - fading) * self.to_plan - rate * _slope(to_plan, costs, self.visits)
-            self.to_view = (1 - fading) * self.to_view - rate * _slope(to_view, flows @ by_view.T, flows)
+        self.plan_slope = _slope(to_plan, self.visits @ plan_values.swapaxes(1, 2), self.visits)
+        self.view_slope = _slope(to_view, flows @ by_view.T, flows)
         self.values = to_plan @ plan_values
         self.values -= self.values.mean(axis=(0, 1))  # Only the differences between nodes matter.
         self.visits = (to_view.T @ flows).reshape(views, states, cases).swapaxes(0, 1) + 1e-9
         self.visits[self.start, 0] += 1 / cases
         return float((self.plan_visits * self.regret).sum())
 
+    def descend(self, fading: float) -> None:
+        """Move the logits towards the cheaper choices. Fading them keeps the links open to change."""
+        self.to_plan = (1 - fading) * self.to_plan - self.plan_slope
+        self.to_view = (1 - fading) * self.to_view - self.view_slope
+
     def split_plans(self, count: int) -> None:
-        """Replace the least used plans with copies of the most used, which may then drift apart."""
+        """Replace the least used plans with copies of the most used, half of which try another action."""
         order = self.plan_visits.sum(axis=(0, 2)).argsort(kind="stable")
         spare, busy = order[:count], order[::-1][:count]
         to_view = self.to_view.reshape(len(order), -1, self.to_view.shape[1])
@@ -82,6 +74,7 @@ class Planner:
         self.to_plan[:, :, spare] = self.to_plan[:, :, busy] + self._noise(*self.to_plan[:, :, busy].shape)
         action = self.action.copy()
         action[spare] = action[busy]
+        action[spare[::2]] = self.random.integers(len(self.market.actions), size=len(spare[::2]))
         self.set_actions(action)
 
     def controller(self) -> Controller:
@@ -99,7 +92,7 @@ def _slope(chances: Array, costs: Array, visits: Array) -> Array:
     """Return how much worse each choice is than its link's average, on a scale that suits the link."""
     excess = costs - (chances * costs).sum(axis=-1, keepdims=True)
     spread = np.sqrt((chances * excess * excess).sum(axis=-1, keepdims=True))
-    return np.asarray(np.clip(excess / (spread + 0.3 * visits.sum(axis=-1, keepdims=True) + 1e-12), -3, 3))
+    return np.asarray(np.clip(excess / (spread + visits.sum(axis=-1, keepdims=True) + 1e-12), -3, 3))
 
 
 def search(market: Market, views: int, plans: int, effort: int) -> Controller:
@@ -109,10 +102,11 @@ def search(market: Market, views: int, plans: int, effort: int) -> Controller:
         unlimited.improve(points * (effort + 2), effort + 4)
     planner = Planner(market, sketch(unlimited, views, plans))
     for _ in range(30):
-        planner.step(0, 0)
-    steps = 100 * effort
+        planner.sweep()
+    steps = 60 * effort
     for step in range(steps):
-        planner.step(0.8, 0.05 * max(0, 0.8 - step / steps))
-        if step < 0.7 * steps and step % 40 == 39:
-            planner.split_plans(plans // 20)
-    return planner.controller()
+        planner.sweep()
+        planner.descend(0.06 * (0.7 - step / steps))
+        if step < 0.7 * steps and step % 20 == 19:
+            planner.split_plans(plans // 16)
+    return polish(unlimited, Evaluated(planner.controller(), 0, planner.values, planner.visits), 3 * effort * effort)

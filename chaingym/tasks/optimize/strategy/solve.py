@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from chaingym.tasks.optimize.strategy.contract import MAX_CODE_BYTES, SOURCE
-from chaingym.tasks.optimize.strategy.planner import Controller, search
+from chaingym.tasks.optimize.strategy.planner import search
+from chaingym.tasks.optimize.strategy.polish import Controller
 from chaingym.tasks.optimize.strategy.simulator import Array, Market, load_market
 
 PROGRAM_BYTES = 240  # what the contract needs beside its tables
