@@ -35,6 +35,8 @@ _WRONG = (
 
 def near_misses(market: Market) -> Iterator[tuple[str, str, str | None]]:
     """Yield each strategy's name, its source, and the check that it fails, or None if it is valid."""
-    yield "a small controller", write_contract(search(market, 14, 30, 1)), None
+    small = search(market, 14, 30, 1)
+    small.view[::2, -1] = 0
+    yield "a small controller that sometimes forgets", write_contract(small), None
     for name, body, check in _WRONG:
         yield name, _FRAME.replace("BODY", body), check
