@@ -36,7 +36,7 @@ _WRONG = (
 def near_misses(market: Market) -> Iterator[tuple[str, str, str | None]]:
     """Yield each strategy's name, its source, and the check that it fails, or None if it is valid."""
     small = search(market, 14, 30, 1)
-    small.view[::2, -1] = 0
+    small.view[::2, 1] = 0
     yield "a small controller that sometimes forgets", write_contract(small), None
     for name, body, check in _WRONG:
         yield name, _FRAME.replace("BODY", body), check
