@@ -47,11 +47,11 @@ class Header(NamedTuple):
         try:
             with path.open("rb") as file:
                 fields = json.loads(file.readline())
-            if fields["version"] != VERSION:
-                raise UsageError(f"{path} is of version {fields['version']}, and this chaingym reads {VERSION}.")
-            return cls(**fields)
+            if (version := fields["version"]) == VERSION:
+                return cls(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(path) from error
+        raise UsageError(f"{path} is of version {version}, and this chaingym reads version {VERSION}. Make it again.")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ import posixpath
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 
 from chaingym.env.sandbox import Result, SandboxLost, start_sandbox
+from chaingym.env.sandbox.interface import MB
 from chaingym.env.workspace import Layout
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.runners import Probe, Run
@@ -124,7 +126,9 @@ class Crate(Codebase):
 
     @contextmanager
     def lab(self) -> Iterator[Lab]:
-        with start_sandbox({}, self.harness.toolchain, harness.LIMITS) as sandbox:
+        with start_sandbox(
+            {}, self.harness.toolchain, replace(harness.LIMITS, disk=4096 * MB, files=100_000)
+        ) as sandbox:
             yield CargoLab(sandbox, self.files(), self.harness.root, self.name)
 
 

@@ -24,6 +24,7 @@ from chaingym.toolchain.progress import progress
 
 RUST = Mount(rust.RUST.for_sandbox().path, "/opt/rust")
 GCC = f"{processor()}-conda-linux-gnu-gcc"
+NATIVE = {f"CARGO_TARGET_{processor().upper()}_UNKNOWN_LINUX_GNU_LINKER": GCC, "CC": GCC, "AR": f"{GCC}-ar"}
 
 _RECORDER = b"""#!/bin/sh
 printf '%s\\0' "$CARGO_MANIFEST_DIR" "$CARGO_PKG_NAME" "$CARGO_PKG_VERSION" "$@" > "$(mktemp /tmp/calls/XXXXXXXX)"
@@ -118,12 +119,7 @@ class Dependencies:
         shutil.rmtree(folder / "calls")
 
     def _compile(self, project: Path) -> bytes:
-        env = {
-            "CARGO_BUILD_JOBS": os.environ.get("CARGO_BUILD_JOBS", "2"),
-            f"CARGO_TARGET_{processor().upper()}_UNKNOWN_LINUX_GNU_LINKER": GCC,
-            "CC": GCC,
-            "AR": f"{GCC}-ar",
-        }
+        env = NATIVE | {"CARGO_BUILD_JOBS": os.environ.get("CARGO_BUILD_JOBS", "2")}
         toolchain = Toolchain((RUST, Mount(lambda: project, "/opt/project")), ("/opt/rust/bin",), env)
         with start_sandbox({}, toolchain, Limits(memory=6144 * MB, disk=4096 * MB, files=100_000)) as sandbox:
             result = sandbox.run(["bash", "-c", _BUILD, "build", *self.command], timeout=7200)

@@ -11,8 +11,8 @@ from tree_sitter import Node
 from chaingym.tasks.codebases.cargo.syntax import descendants, imports, is_token, parse, text, tokens
 
 _KEYWORDS = {"unsafe", "extern", "macro_rules", "mod"}
-_MACROS = {"cfg", "include", "include_str", "include_bytes", "env", "option_env", "asm", "global_asm"}
-_MODULES = {"process", "fs", "env", "os", "thread", "panic", "net", "backtrace", "path", "prelude"}
+_MACROS = {"cfg", "cfg_select", "include", "include_str", "include_bytes", "asm", "global_asm"}
+_MODULES = {"process", "fs", "env", "os", "thread", "panic", "net", "backtrace", "path"}
 _STREAMS = {"stdin", "stdout", "stderr"}
 _FOR_TESTS = ("testutils", "test_utils", "testing_env", "mock_all_auths", "mock_auths", "set_auths", "program_stubs")
 _ATTRIBUTES = {"allow", "derive", "doc", "inline", "must_use", "rustfmt", "contracttype", "contractevent", "cw_serde"}
@@ -66,5 +66,5 @@ def _through_std(words: list[str], index: int) -> Iterator[str]:
     """A path that starts at `std` must name its module at once, so that no alias or glob can hide it."""
     if words[index + 1] != "::":
         yield "another name for std"
-    elif words[index + 2] in (*_MODULES, "*", "self", "{"):
+    elif words[index + 2] in (*_MODULES, "*", "self", "{") and words[index + 3] != "!":
         yield f"std::{words[index + 2]}"

@@ -17,7 +17,7 @@ from chaingym.tasks.codebases.cargo.dependencies import GCC, RUST, Call, Depende
 from chaingym.tasks.codebases.interface import Files
 from chaingym.toolchain.cache import cached, cached_files, key_of
 
-LIMITS = Limits(memory=6144 * MB, disk=1024 * MB)
+LIMITS = Limits(memory=6144 * MB, disk=512 * MB)
 PROGRAM = "/tmp/tests"
 COMPILE = ("crate-rustc", "--test", "-o", PROGRAM)
 RUN = (PROGRAM, "--test-threads=1")

@@ -1,12 +1,14 @@
 """The crates that chaingym has indexes for. Their versions and hashes are pinned by the platforms' locks."""
 
 import tomllib
+from functools import partial
 
 from chaingym.tasks.codebases.cargo import platforms
 from chaingym.tasks.codebases.cargo.crate import Crate
 from chaingym.tasks.codebases.cargo.dependencies import published
 from chaingym.tasks.codebases.cargo.harness import Harness
-from chaingym.tasks.codebases.interface import Codebase
+from chaingym.tasks.codebases.cargo.syntax import outline
+from chaingym.tasks.codebases.interface import Codebase, Files
 from chaingym.toolchain.rust import Crates
 
 # For each platform, the licence under which its crates are used, and what each is.
@@ -26,10 +28,7 @@ _CRATES: dict[Crates, tuple[str, dict[str, str]]] = {
         {
             "cw-storage-plus": "CosmWasm's storage library",
             "cw-utils": "CosmWasm's helpers for payments, expiry and voting thresholds",
-            "cw1-subkeys": "a CosmWasm proxy with allowances",
             "cw20-base": "CosmWasm's fungible token",
-            "cw3-flex-multisig": "a CosmWasm multisig",
-            "cw4-stake": "a CosmWasm group whose weights are staked",
         },
     ),
     platforms.SOLANA: (
@@ -43,6 +42,11 @@ _CRATES: dict[Crates, tuple[str, dict[str, str]]] = {
     ),
     platforms.NEAR: ("Apache-2.0", {"near-sdk-contract-tools": "token standards, roles and approvals for NEAR"}),
 }
+_UNBUILDABLE = {"spl-token-swap": ["curve::stable::tests"]}  # test modules that need a crate which was not published
+
+
+def _files(tests: Harness) -> Files:
+    return outline(tests.published_files(), tests.root).without((), _UNBUILDABLE.get(tests.package, ()))
 
 
 def _codebases() -> dict[str, Codebase]:
@@ -52,9 +56,8 @@ def _codebases() -> dict[str, Codebase]:
         for name, description in crates.items():
             version = (pins[name] if isinstance(pins[name], str) else pins[name]["version"]).removeprefix("=")
             tests = Harness(dependencies, name, version, withheld=frozenset(crates))
-            found[name] = Crate(
-                name, f"the crate {name} {version}, {description}", licence, tests, tests.published_files
-            )
+            title = f"the crate {name} {version}, {description}"
+            found[name] = Crate(name, title, licence, tests, partial(_files, tests))
             found[name].locks = [platform.lock_file]
     return found
 

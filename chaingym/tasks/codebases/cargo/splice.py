@@ -79,9 +79,9 @@ class _File:
                 self.ends[(*item.modules, item.name)] = item.node.end_byte - 1
         known = {item.key for item in old}
         self.helpers = [item for item in new if item.key not in known and self._may_be_added(item)]
-        had = {(item.modules, path) for item in old for path in imports(item.node)}
+        had = {(item.modules, _bound_by(path)) for item in old for path in imports(item.node)}
         has = ((item.modules, path) for item in new if item.modules in self.ends for path in imports(item.node))
-        self.imports = [entry for entry in dict.fromkeys(has) if entry not in had]
+        self.imports = [(inside, path) for inside, path in dict.fromkeys(has) if (inside, _bound_by(path)) not in had]
         aliases = {path.rpartition(" as ")[2] for _, path in self.imports if " as " in path} - {"_"}
         free = {item.name for item in self.helpers if not item.owner} | aliases
         self.renamed = {name.removeprefix("r#") for name in free} & mentioned
@@ -94,10 +94,13 @@ class _File:
 
     def edits(self) -> Iterator[Edit]:
         """Yield the edits that make the given file behave as the submitted one does."""
-        submitted = {item.key: item for item in self.new if item.body}
+        submitted: dict[tuple[str, ...], list[Item]] = {}  # Two have one key if each is under its own `cfg`.
+        for item in self.new:
+            if item.body:
+                submitted.setdefault(item.key, []).append(item)
         for item in self.old:
-            if item.body and item.key in submitted:
-                yield from self._new_body(item, submitted[item.key])
+            if item.body and submitted.get(item.key):
+                yield from self._new_body(item, submitted[item.key].pop(0))
         for modules, path in self.imports:
             declaration = parse(f"use {path};".encode())
             self.result.forbidden.update(forbidden([declaration]))
@@ -149,6 +152,12 @@ class _File:
                 end = leaf.end_byte - node.start_byte
                 edits.append(Edit("", end, end, _SUFFIX))
         return edited({"": node.text or b""}, edits)[""].decode(errors="replace")
+
+
+def _bound_by(path: str) -> str:
+    """The name that an import gives. One that gives none stands for itself."""
+    name = re.split("::| as ", path)[-1]
+    return path if name in ("*", "_") else name
 
 
 def _parameter_types(function: Node) -> list[str]:

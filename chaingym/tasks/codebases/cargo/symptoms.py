@@ -13,7 +13,7 @@ _PLACE = re.compile(r"(?: at)? ?\S*\.rs:\d+\S*")
 _EXPECTED = re.compile(
     r'[&*]?(?:[-\d"\[]|true|false|vec!|\w*expected|(?:[A-Z]\w*::)*(?:[A-Z]\w*\b(?![.:])|new|from|zero))'
 )
-_PLUMBING = re.compile(r"unwrap\w*|expect|clone|into|to_\w+|as_\w+|iter|map|len|get|first|last|new|from")
+_PLUMBING = re.compile(r"unwrap\w*|expect|clone|into|to_\w+|as_\w+|iter|map|len|get|first|last|new|from|default")
 _MAX_CHARS = 90
 
 
