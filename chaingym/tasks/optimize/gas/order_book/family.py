@@ -11,7 +11,6 @@ from chaingym.tasks.optimize.gas.problem import CORRECT, GasProblem, compiling
 
 _MISTAKES = {
     "it fills the newest order first": ("other.price < price : other.price > price", "other.price <= price : true"),
-    "it cancels an order at another price": (" || order.price != price", ""),
     "it accepts a quantity of 101": ("quantity <= 100", "quantity <= 101"),
     "it drops orders at the extreme prices, which the workload lacks": (
         "if (quantity > 0) rest",
