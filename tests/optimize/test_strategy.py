@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from chaingym.tasks.check import check_task
 from chaingym.tasks.optimize.strategy import contract, problem
 from chaingym.tasks.optimize.strategy.near_misses import SKELETON
 from chaingym.tasks.optimize.strategy.simulator import simulate
+from chaingym.toolchain.solc_resident import borrow_compiler
 
 FAMILIES = ["fee-hook", "loan-keeper", "order-executor", "range-manager"]
 SMALLEST = {"size": 3}
@@ -42,3 +45,13 @@ def test_a_contract_scores_as_its_python_twin_in_the_grader_and_in_the_workspace
         expected = simulate(market, twin, 0, 100)
         assert (contract.measure(market, problem._build(episode), problem._eth_call, 0, 100) == expected).all()
         assert f"{expected.mean():.2f} USD" in agent.use("shell", command="python score.py --paths 100")
+
+
+def test_the_drivers_code_is_its_source_compiled():
+    source = Path(contract.__file__).with_name("Driver.yul").read_text()
+    settings = {"evmVersion": "prague", "optimizer": {"enabled": True}, "outputSelection": {"*": {"*": ["evm"]}}}
+    with borrow_compiler() as compiler:
+        request = {"language": "Yul", "sources": {"Driver": {"content": source}}, "settings": settings}
+        (built,) = compiler.compile(request, {}, {}, 60)["contracts"]["Driver"].values()
+    assert "0x" + built["evm"]["bytecode"]["object"] == contract._DRIVER_CODE
+    assert f"staticcall({contract.CALL_GAS}," in source
