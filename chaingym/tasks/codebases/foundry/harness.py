@@ -68,6 +68,7 @@ def write_harness(module: Module, functions: Sequence[Definition]) -> tuple[byte
         *(f'import "../src/{path}";' for path in (*module.files, *module.imports)),
         f"\n{module.companions}",
         f"contract Harness {'is ' + module.inherits + ' ' if module.inherits else ''}{{",
+        *(["    uint256 private gap; // so that no state lies in slot 0"] if variables else []),
         *(f"    {kind} internal {variable};" for kind, variable in variables.items()),
         *(f"    {line}" for line in module.members.splitlines()),
         *wrappers,

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 from chaingym.errors import InfrastructureError
@@ -16,7 +17,7 @@ from chaingym.networks.evm.abi import Signature, Undecodable
 from chaingym.networks.evm.abi.codec import Codec
 from chaingym.networks.evm.sequences import CALL_GAS, Call, Outcome, run_sequence
 from chaingym.tasks.codebases.foundry.building import CODE, Json, build
-from chaingym.tasks.codebases.foundry.draws import PEOPLE, Drawer
+from chaingym.tasks.codebases.foundry.draws import ACCOUNTS, PEOPLE, Drawer
 from chaingym.tasks.codebases.foundry.harness import HARNESS, Entry, Module, matches, write_harness
 from chaingym.tasks.codebases.foundry.syntax import definitions
 from chaingym.tasks.codebases.interface import Files
@@ -26,6 +27,7 @@ from chaingym.toolchain.solc import SOLC
 CALLS = 120  # for each parameter of a function that has no state, up to three
 SEQUENCES = 8
 MIN_WRITES, MAX_WRITES = 120, 300  # that a sequence tries. Most of those that revert are then left out
+RARE = ("clear", "renounceOwnership")  # writes after which little is left to test
 READS = 3  # after each write
 INTERFACE = "interface"  # the test that no function was added that can change state
 # Naming every file makes solc resolve a cycle of imports in the order that it does under Forge.
@@ -206,19 +208,34 @@ def _stateful(oracle: Oracle, code: str, selectors: Sequence[str], seed: str) ->
     tried: list[Call] = []
     for _ in range(min(max(20 * len(writes), MIN_WRITES), MAX_WRITES)):
         drawer.block += random.random() < 0.25
-        tried.append(draw(random.choice(writes), tried[-1] if tried and random.random() < 0.4 else None))
+        selector = random.choices(writes, [1 if oracle.functions[it][0].name in RARE else 10 for it in writes])[0]
+        tried.append(draw(selector, tried[-1] if tried and random.random() < 0.4 else None))
     calls: list[Call] = []
     refusals: Counter[tuple[str, str]] = Counter()
     for call, outcome in zip(tried, run_sequence(code, tried)[1:], strict=True):
         if outcome.status == "returned":
             drawer.block = call.block
+            calls += _near_misses(oracle, call, random)
             calls += [call, *(draw(selector, call) for selector in random.choices(reads, weights, k=READS))]
         else:
             refusals[call.data[:10], outcome.data[:10]] += 1
             if refusals[call.data[:10], outcome.data[:10]] <= 6:
                 calls.append(call)
     drawer.block = tried[-1].block
-    return _record(oracle, code, calls + [draw(selector) for selector in reads * 3], has_state=True)
+    calls += [draw(selector) for selector, weight in zip(reads, weights, strict=True) for _ in range(3 * weight)]
+    return _record(oracle, code, calls, has_state=True)
+
+
+def _near_misses(oracle: Oracle, call: Call, random: Random) -> Iterator[Call]:
+    """Sometimes yield a call that succeeded with one thing changed, so that each guard is tried on its own."""
+    function = oracle.functions[call.data[:10]][1]
+    arguments = list(function.decode_input(bytes.fromhex(call.data[2:])))
+    addresses = [at for at, param in enumerate(function.inputs) if param.kind == "address"]
+    if oracle.module.inherits and random.random() < 0.15:
+        yield call._replace(sender=random.choice([person for person in PEOPLE if person != call.sender]))
+    if addresses and random.random() < 0.12 * len(addresses):
+        arguments[random.choice(addresses)] = ACCOUNTS["nobody"]
+        yield _call(oracle, call.data[:10], arguments, call.sender, call.block)
 
 
 def _values(oracle: Oracle, drawer: Drawer, call: Call) -> list[tuple[object, Any]]:

@@ -176,7 +176,8 @@
     constructor() ERC721("Token", "TKN") { new Receiver(); }
     function _baseURI() internal pure override returns (string memory) { return "token/"; }
   draw:
-    '.*\.tokenId': ["0..2"]
+    '.*\.tokenId': [0, 1, 1, max]
+    'transferFrom\.to': [any, any, any, nobody]
     '_?safe\w+\.to': [any, any, companion, companion, itself]
     '.*\.interfaceId': [0x01ffc9a7, 0x80ac58cd, 0x5b5e139f, max]
 - name: ERC721Enumerable
@@ -264,6 +265,9 @@
   members: |
     Asset private token = new Asset();
     constructor() VestingWallet(address(bytes20(hex"a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1a1")), 1000500, 2300) VestingWalletCliff(600) {}
+    function withoutCliff(uint64 timestamp) external view returns (uint256) {
+        return VestingWallet._vestingSchedule(1000003, timestamp);
+    }
     function fund(uint256 value) external { token.mint(address(this), 1000 * value); }
     function paid() external view returns (uint256, uint256) { return (owner().balance, token.balanceOf(owner())); }
-  draw: {'.*\.token': [companion], '.*\.timestamp': [time]}
+  draw: {'.*\.token': [companion], '.*\.timestamp': [time, "1000000..1003000"]}

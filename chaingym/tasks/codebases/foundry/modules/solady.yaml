@@ -130,7 +130,8 @@
     function symbol() public pure override returns (string memory) { return "TKN"; }
     function tokenURI(uint256) public pure override returns (string memory) { return ""; }
   draw:
-    '.*\.id': [0, 1, max]
+    '.*\.id': [0, 1, 1, max]
+    'transferFrom\.to': [any, any, any, nobody]
     '_?safe\w+\.to': [any, any, companion, companion, itself]
     '.*\.by': [any, nobody]
     '.*\.interfaceId': [0x01ffc9a7, 0x80ac58cd, 0x5b5e139f, max]
