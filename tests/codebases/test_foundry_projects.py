@@ -31,8 +31,8 @@ def test_the_workspace_passes_the_tests_that_are_left(folder):
         episode.set_up()
         hidden = [test.partition(".")[2] for test in episode.instance.case.broken]
         assert not any(name.encode() in episode.workspace.read("test/Escrow.t.sol") for name in hidden)
-        result, _ = episode.workspace.run("forge test --no-match-test Fuzz", timeout=300)
-        assert result.ok and b"[PASS]" in result.stdout
+        result, _ = episode.workspace.run("forge test", timeout=300)
+        assert result.ok and b"[PASS]" in result.stdout and b"Fuzz" not in result.stdout
 
 
 def test_a_body_that_no_test_tells_from_a_hollow_one_is_not_removed(folder):

@@ -51,9 +51,8 @@ def edges(param: Param) -> list[int]:
 def extremes(param: Param) -> list[int]:
     """Return the least and the greatest integers of a type, and those that leave a product unchanged or zero."""
     low, high = bounds(param)
-    return sorted(
-        value for value in {low, low + 1, -UNIT, -1, 0, 1, 2, UNIT, high - 2, high - 1, high} if low <= value <= high
-    )
+    values = {low, low + 1, -UNIT, -1, 0, 1, 2, UNIT, high - 2, high - 1, high}
+    return sorted(value for value in values if low <= value <= high)
 
 
 class Drawer:

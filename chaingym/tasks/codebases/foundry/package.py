@@ -51,8 +51,9 @@ class Package(Codebase):
         f"`forge test` runs the examples in test/, with solc {SOLC.version} and no optimizer. Grading takes only the "
         "Solidity files in src/, which can import nothing else. It makes many more calls through the same harness, on "
         "a chain with no cheatcodes, and compares results, reverts and events with those of the package as published. "
-        "The order of events, the arguments of errors and the layout of storage are not compared. A call may use "
-        f"{CALL_GAS:,} gas, and all calls to a module {MAX_GAS:,}. Add no public function that can change state."
+        "The examples list the errors that count. The order of events, the arguments of errors and the layout of "
+        f"storage are not compared. A call may use {CALL_GAS:,} gas and return {MAX_RESULT_BYTES:,} bytes, and all "
+        f"calls to a module may use {MAX_GAS:,} gas. Add no public function that can change state."
     )
 
     def __init__(self, name: str, title: str, package: NpmPackage, root: str, left_out: Collection[str] = ()) -> None:

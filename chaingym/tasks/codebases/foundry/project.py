@@ -95,13 +95,15 @@ class Project(Codebase):
 
     def layout(self, given: Files, hidden: Collection[str]) -> Layout:
         names = {test.partition(".")[2] for test in hidden}
-        functions = definitions(given, self._test_files()) if names else []
-        names.difference_update(*(function.mentions() for function in functions))  # which other code needs
+        functions = definitions(given, self._test_files())
+        needed = set().union(*(function.mentions() for function in functions))
         cuts = []
         for function in functions:
-            if function.name in names and not function.parameters:
+            # Grading does not run these, so nothing tells whether they would give the answer away.
+            is_fuzzed = function.name.startswith("test" if function.parameters else "invariant")
+            if (function.name in names or is_fuzzed) and function.name not in needed:
                 start, end = span(function.node)
-                before = re.search(rb"(?:\s*//[^\n]*)*\s*\Z", function.source[max(start - 2000, 0) : start])
+                before = re.search(rb"(?:\n[ \t]*//.*)*\s*\Z", function.source[max(start - 2000, 0) : start])
                 cuts.append(Edit(function.path, start - len(before[0] if before else b""), end, ""))
         settings = self.settings
         profile = {"src": settings.src, "test": settings.test, "remappings": settings.remappings}
