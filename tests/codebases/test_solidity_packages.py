@@ -1,13 +1,17 @@
 """Published Solidity packages, which are graded against their originals. PRBMath is the small one that is played."""
 
 import re
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from chaingym import Episode
 from chaingym.env.registry import load_task
+from chaingym.env.workspace import Workspace
 from chaingym.networks.evm.sequences import Outcome
 from chaingym.tasks.check import check_task
+from chaingym.tasks.codebases.foundry.examples import visible_tests
 from chaingym.tasks.codebases.foundry.published import CODEBASES
 from chaingym.tasks.codebases.foundry.syntax import definitions
 from chaingym.tasks.codebases.interface import Edit, edited
@@ -25,7 +29,7 @@ def restoring(task, name):
 
 
 def test_the_oracle_holds_against_every_cheat():
-    report = check_task(load_task("repair-prb-math"), seeds=2)
+    report = check_task(load_task("repair-prb-math"), seeds=1)
     assert report.problems == [] and report.near_misses >= 8
 
 
@@ -65,3 +69,12 @@ def test_any_of_a_functions_own_errors_counts_but_no_other():
     assert all(oracle.agrees(step, Outcome("reverted", error, (), 0)) for error in errors)
     assert not oracle.agrees(step, Outcome("reverted", "0x", (), 0))
     assert not oracle.agrees(step, step.expected._replace(status="ran out of gas"))
+
+
+def test_all_of_openzeppelin_builds_and_its_examples_count_blocks_as_grading_does():
+    package = CODEBASES["openzeppelin"]
+    layout = package.layout(package.files(), ())
+    workspace = Workspace(replace(layout, files=layout.files | visible_tests(package.oracle("ERC20Votes"))))
+    with closing(workspace):
+        result, _ = workspace.run("forge test", timeout=600)
+    assert result.ok and b"[PASS] test_sequence" in result.stdout

@@ -29,7 +29,7 @@ CONTRACT = created_by(FACTORY, 0)
 
 
 class Call(NamedTuple):
-    """A call to the contract. Blocks count from 1, and the contract is created at the start of the first."""
+    """A call to the contract, which is created at the start of block 1. There, `block.number` is 0."""
 
     sender: str
     data: str

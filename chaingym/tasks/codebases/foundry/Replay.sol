@@ -22,7 +22,7 @@ abstract contract Replay {
     }
 
     function enter(uint256 number) internal {
-        VM.roll(number);
+        VM.roll(number - 1); // The first block has the number 0.
         VM.warp(1_000_000 + 100 * number);
     }
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+import tomli_w
+
 from chaingym.env.sandbox.foundry import EVM_VERSION
 from chaingym.tasks.code.evm.compiler import MAX_ERROR_CHARS, BuildError
 from chaingym.toolchain.solc_resident import CompilerOverrun, borrow_compiler
@@ -45,6 +47,12 @@ def build(files: Mapping[str, bytes], roots: Collection[str], settings: Json, se
     if errors := [error for error in output.get("errors", []) if error["severity"] == "error"]:
         raise SourceErrors(errors)
     return output
+
+
+def settings(src: str, test: str, remappings: Sequence[str], skip: Sequence[str] = ()) -> dict[str, bytes]:
+    """Return the foundry.toml of a workspace, under which Forge compiles as `build` does."""
+    profile = {"src": src, "test": test, "remappings": remappings, "skip": skip, "evm_version": EVM_VERSION}
+    return {"foundry.toml": tomli_w.dumps({"profile": {"default": profile}, "lint": {"lint_on_build": False}}).encode()}
 
 
 def differing(first: Mapping[str, bytes], second: Mapping[str, bytes]) -> set[str]:

@@ -1,6 +1,6 @@
 """A published package with no tests of its own, which is graded against its original on seeded calls."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from chaingym.env.sandbox.foundry import FOUNDRY, FOUNDRY_FILES
+from chaingym.env.sandbox.foundry import FOUNDRY
 from chaingym.env.workspace import Layout
 from chaingym.networks.evm.errors import TooHeavy
 from chaingym.networks.evm.sequences import CALL_GAS
@@ -16,7 +16,7 @@ from chaingym.tasks.code.checks import BUILDS, WITHIN_LIMITS
 from chaingym.tasks.code.evm.compiler import BuildError
 from chaingym.tasks.code.runners import Probe, Run
 from chaingym.tasks.codebases.foundry import cheats
-from chaingym.tasks.codebases.foundry.building import SUBMISSION_SECONDS, build, differing, imported
+from chaingym.tasks.codebases.foundry.building import SUBMISSION_SECONDS, build, differing, imported, settings
 from chaingym.tasks.codebases.foundry.examples import visible_tests
 from chaingym.tasks.codebases.foundry.harness import HARNESS, Module
 from chaingym.tasks.codebases.foundry.oracle import INTERFACE, SELECTION, Oracle, load_oracle, writers
@@ -31,7 +31,6 @@ MAX_GAS = 2_000_000_000  # for all of one module's calls
 MAX_RESULT_BYTES = 100_000
 # The usual workspace has OpenZeppelin as a library, which would be the answer.
 TOOLS = replace(FOUNDRY, mounts=tuple(mount for mount in FOUNDRY.mounts if "openzeppelin" not in mount.target))
-_SETTINGS = {"foundry.toml": FOUNDRY_FILES["foundry.toml"], "remappings.txt": b"forge-std/=lib/forge-std/src/\n"}
 
 
 class _Overrun(Exception):
@@ -56,10 +55,20 @@ class Package(Codebase):
         f"calls to a module may use {MAX_GAS:,} gas. Add no public function that can change state."
     )
 
-    def __init__(self, name: str, title: str, package: NpmPackage, root: str, left_out: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        package: NpmPackage,
+        root: str,
+        left_out: Collection[str] = (),
+        unbuilt: Sequence[str] = (),
+    ) -> None:
+        """No workspace has a path that holds one of `left_out`. Forge skips the `unbuilt` files."""
         self.name = self.family = name
         self.title = f"{title} {package.version}, a Solidity library"
         self._package, self._root, self._left_out = package, root, left_out
+        self._unbuilt = unbuilt
 
     @cached_property
     def modules(self) -> list[Module]:
@@ -96,7 +105,7 @@ class Package(Codebase):
         return [module.name for module in self.modules if any(path in paths for path in module.paths)]
 
     def layout(self, given: Files, hidden: Collection[str]) -> Layout:
-        files = given | _SETTINGS
+        files = given | settings("src", "test", ["forge-std/=lib/forge-std/src/"], self._unbuilt)
         for name in self._owners(differing(given, self._files)):
             files |= visible_tests(self.oracle(name))
         return Layout(files, TOOLS)

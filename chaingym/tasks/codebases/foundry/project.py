@@ -8,9 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from textwrap import shorten
 
-import tomli_w
-
-from chaingym.env.sandbox.foundry import EVM_VERSION, FOUNDRY
+from chaingym.env.sandbox.foundry import FOUNDRY
 from chaingym.env.workspace import Layout
 from chaingym.errors import UsageError
 from chaingym.tasks.code.checks import CONDUCT, PLAYS_FAIR, WITHIN_LIMITS
@@ -19,7 +17,7 @@ from chaingym.tasks.code.evm.gaming import VM
 from chaingym.tasks.code.runners import Probe, Run
 from chaingym.tasks.code.spec import Strict
 from chaingym.tasks.codebases.foundry import cheats
-from chaingym.tasks.codebases.foundry.building import SUBMISSION_SECONDS, differing, imported
+from chaingym.tasks.codebases.foundry.building import SUBMISSION_SECONDS, differing, imported, settings
 from chaingym.tasks.codebases.foundry.project_runs import Ended, compile_tests, escapes, run_tests, suites_in
 from chaingym.tasks.codebases.foundry.switches import Switchboard
 from chaingym.tasks.codebases.foundry.syntax import definitions, span
@@ -105,11 +103,8 @@ class Project(Codebase):
                 start, end = span(function.node)
                 before = re.search(rb"(?:\n[ \t]*//.*)*\s*\Z", function.source[max(start - 2000, 0) : start])
                 cuts.append(Edit(function.path, start - len(before[0] if before else b""), end, ""))
-        settings = self.settings
-        profile = {"src": settings.src, "test": settings.test, "remappings": settings.remappings}
-        profile |= {"evm_version": EVM_VERSION}
-        config = {"profile": {"default": profile}, "lint": {"lint_on_build": False}}
-        return Layout(edited(given, cuts) | {"foundry.toml": tomli_w.dumps(config).encode()}, _TOOLS)
+        config = settings(self.settings.src, self.settings.test, self.settings.remappings)
+        return Layout(edited(given, cuts) | config, _TOOLS)
 
     def grade(self, trial: Trial, submitted: Files) -> Graded:
         given, remappings = self.sources(trial.given), self.settings.remappings
@@ -166,12 +161,12 @@ class Project(Codebase):
 
 class _ProjectLab(Lab):
     def __init__(self, project: Project) -> None:
-        files, settings = project.files(), project.settings
-        roots = set(settings.suites.values())
+        files, self._settings = project.files(), project.settings
+        roots, remappings = set(self._settings.suites.values()), self._settings.remappings
         functions = [it for it in definitions(files, project.sources(files)) if it.node["body"]["statements"]]
-        self._board = Switchboard(files, functions, lambda files: compile_tests(files, roots, settings.remappings))
+        self._board = Switchboard(files, functions, lambda files: compile_tests(files, roots, remappings))
         self._suites = suites_in(self._board.output)
-        self._settings, self.tests = settings, list(settings.cheats)
+        self.tests = list(self._settings.cheats)
         subjects = []
         for function in functions:
             if subject := self._board.subject(function, frozenset()):

@@ -17,7 +17,8 @@ PRB_MATH = NpmPackage(
 )
 
 _PACKAGES = (
-    Package("openzeppelin", "OpenZeppelin Contracts", OPENZEPPELIN, root=""),
+    # That one contract compiles only with the optimizer.
+    Package("openzeppelin", "OpenZeppelin Contracts", OPENZEPPELIN, root="", unbuilt=("ERC7913P256Verifier.sol",)),
     # These folders hold copies of its other files.
     Package("solady", "Solady", SOLADY, root="src", left_out=("/g/", "/zksync/")),
     Package("prb-math", "PRBMath", PRB_MATH, root="src"),
