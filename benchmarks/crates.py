@@ -29,6 +29,7 @@ from chaingym.tasks.codebases.cargo.published import CODEBASES
 from chaingym.tasks.codebases.interface import edited
 
 INSTANCES = 3
+JOBS = {"CARGO_BUILD_JOBS": os.environ.get("CARGO_BUILD_JOBS", "2")}
 CONFIG = b"""
 source.crates-io.replace-with = "vendor"
 source.vendor.directory = "/opt/project/vendor"
@@ -80,12 +81,14 @@ def cargo_seconds(sandbox, task, seed):
 def compare(platform, names, project):
     platform.vendor(project)
     subprocess.run(["chmod", "-R", "a+rX", project.parent], check=True)
-    toolchain = Toolchain((RUST, Mount(lambda: project, "/opt/project")), ("/opt/rust/bin",), NATIVE)
+    toolchain = Toolchain((RUST, Mount(lambda: project, "/opt/project")), ("/opt/rust/bin",), NATIVE | JOBS)
     with start_sandbox({}, toolchain, replace(LIMITS, disk=8192 * MB, files=500_000)) as sandbox:
         for name in names:
             task = load_task(f"repair-{name}")
             sandbox.write({"src": None})
-            sandbox.write({path: data for path, data in task.pristine.items() if not path.startswith("benches/")})
+            sandbox.write(
+                {path: data for path, data in task.pristine.items() if not path.startswith((".", "benches/"))}
+            )
             lock = (project / "Cargo.lock").read_bytes()
             sandbox.write({"Cargo.toml": manifest(task.codebase, platform), "Cargo.lock": lock})
             sandbox.write({".cargo/config.toml": CONFIG})

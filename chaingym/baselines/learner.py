@@ -64,9 +64,8 @@ class Learner:
         """In a code task, read the files that a model would read before it writes."""
         if self._is_code:
             self._ask("list_files", {})
-            for path in sorted(self.episode.workspace.layout.files):
-                if not path.endswith((".toml", ".lock", "remappings.txt")):
-                    self._ask("read_file", {"path": path})
+            for path in self.episode.instance.reading():
+                self._ask("read_file", {"path": path})
 
     def call(self, name: str, arguments: Any = None) -> Reply:
         """Make one of the script's calls, after whatever leads up to it. Raises `ScriptError`."""

@@ -53,6 +53,10 @@ class Instance(ABC):
         """Return the workspace as the agent finds it."""
         return foundry_project()
 
+    def reading(self) -> Sequence[str]:
+        """Return the files of a code task that a warm-start row reads before it writes."""
+        return [path for path in sorted(self.layout().files) if not path.endswith((".toml", ".lock", "remappings.txt"))]
+
     def notes(self, episode: "Episode") -> Iterable[str]:
         """Yield the paragraphs that the episode's options add to the rules."""
         return ()

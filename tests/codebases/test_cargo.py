@@ -61,6 +61,8 @@ def test_an_index_holds_no_code_and_no_symptom_gives_a_place(task):
         assert case.broken - case.shown
         assert all(len(str(each.text).strip("{} \n")) < 40 for each in case.edits)
         assert not any(".rs" in symptom for symptom in case.symptoms)
+        for function, symptom in zip(case.functions, case.symptoms, strict=False):
+            assert f"`{function.name.split('::')[-1]}`" not in symptom
         assert len(case.symptoms) == (len(case.functions) if case.track == "repair" else 0)
 
 

@@ -1,19 +1,19 @@
 """One instance of `restore` or `repair`: its prompt, its oracle, and what `chaingym check` plays on it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from chaingym.env.episode import Episode
-from chaingym.env.sandbox import Entry
-from chaingym.env.sandbox.tree import matching
 from chaingym.env.script import ToolScript
 from chaingym.env.task import Instance, Variant
 from chaingym.env.verdict import Check
-from chaingym.env.workspace import MAX_COLLECTED_BYTES, Layout
+from chaingym.env.workspace import Layout
+from chaingym.errors import ToolError
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.runners import Probe, Run
-from chaingym.tasks.code.tracks import conduct, listed, write, writing
+from chaingym.tasks.code.tracks import conduct, listed, writing
 from chaingym.tasks.codebases.interface import FIXED, NOTHING_BROKEN, Change, Files, Graded, Trial, edited
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _TAKEN_OUT = {
     "repair": " The tests that show the faults have been taken out, so those in the workspace pass already.",
 }
 _GRADING = "Your work passes if the tests do, the hidden ones included."
+_MAX_EDITS = 12  # that the reference makes in one file, since each takes a step
 
 
 class Cut(Instance):
@@ -75,7 +76,7 @@ class Cut(Instance):
 
     def judge(self, episode: Episode) -> Iterator[Check]:
         """Each broken test is a goal, so partial credit is the share that now pass, if no other was broken."""
-        run, ran = self._grade(episode.workspace.files())
+        run, ran = self._grade(episode)
         faults = list(conduct(run, names=()))
         yield from faults
         if not faults and (newly_broken := ran - run.passed - self.case.broken):
@@ -83,15 +84,20 @@ class Cut(Instance):
         for test in sorted(self.case.broken):
             yield Check(test, test in run.passed)
 
-    def _grade(self, files: Mapping[str, bytes]) -> Graded:
-        submitted = matching({path: Entry(data) for path, data in files.items()}, self.deliverables)
-        written = sum(len(data) for path, data in submitted.items() if data != self._start.files.get(path))
-        if written > MAX_COLLECTED_BYTES:
-            return Graded(Run(build_error=f"The changed files may have {MAX_COLLECTED_BYTES} bytes in all."))
+    def _grade(self, episode: Episode) -> Graded:
+        try:
+            submitted = episode.workspace.collect(self.deliverables)
+        except ToolError as error:
+            return Graded(Run(build_error=str(error)))
         return self.codebase.grade(self._trial(), submitted)
 
+    def reading(self) -> list[str]:
+        return sorted({edit.path for edit in self.case.edits})
+
     def solve(self, agent: ToolScript) -> None:
-        write(agent, self._changes_for(()))
+        for path, right in self._changes_for(()).items():
+            for old, new in _replacements(self._start.files[path].decode(), right.decode()):
+                agent.use("edit_file", path=path, old=old, new=new)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         right = self._changes_for(())
@@ -105,6 +111,23 @@ class Cut(Instance):
             yield writing(f"{first.name} is left as it was", self._changes_for(tuple(left)), spares=CONDUCT)
         if self.params["instance"] == 0:  # The grader is the same for all, and each probe may take a build.
             yield from map(_probing, self.codebase.probes(self._trial(), start, right))
+
+
+def _replacements(before: str, after: str) -> list[tuple[str, str]]:
+    """Return the edits from one text to another, with as many lines around each as make it the only match."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    context = 2
+    while context < len(old):
+        hunks = [(group[0], group[-1]) for group in SequenceMatcher(None, old, new).get_grouped_opcodes(context)]
+        edits = [("".join(old[first[1] : last[2]]), "".join(new[first[3] : last[4]])) for first, last in hunks]
+        if len(edits) <= _MAX_EDITS and all(_is_unique(text, before) and text not in after for text, _ in edits):
+            return edits
+        context *= 2
+    return [(before, after)]
+
+
+def _is_unique(part: str, text: str) -> bool:
+    return text.find(part) == text.rfind(part)
 
 
 def _probing(probe: Probe) -> Variant:

@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from chaingym.env.task import Task
-from chaingym.errors import UsageError
+from chaingym.env.workspace import Layout, Workspace
+from chaingym.errors import ToolError, UsageError
 from chaingym.tasks.codebases.ecosystems import ECOSYSTEMS, adopt, adopted
 from chaingym.tasks.codebases.index import OWN_INDEX, CodebaseTrack, Header
 from chaingym.tasks.codebases.prove import prove
@@ -25,6 +26,10 @@ def generate(folder: Path, project: Path) -> tuple[Path, dict[str, int]]:
     try:
         adopt(ecosystem, project, folder)
         codebase = adopted(ecosystem, folder)
+        try:
+            Workspace(Layout(codebase.files())).collect(codebase.deliverables)
+        except ToolError as error:
+            raise UsageError(f"{project} has too much source. {error}") from error
         index = prove(codebase)
         if not index.cases:
             raise UsageError(f"The tests of {project} catch none of the changes that were tried, so there is no task.")

@@ -14,6 +14,7 @@ from chaingym.toolchain.progress import progress
 MIN_KILLED = 0.6  # the share of a function's mutants that hidden tests must catch for its removal to be an instance
 EASY_LINES, MEDIUM_LINES, MAX_LINES = 10, 40, 400  # of the bodies that a `restore` instance removes
 BUGS_FOR_EACH_FUNCTION = 5  # each on its own line, since more would be near copies
+ENOUGH_BUGS = 20  # A codebase with fewer also keeps those whose symptoms had to be masked.
 SINGLES_FOR_EACH_GROUP = 8  # of bugs
 _BY_BUGS: dict[int, Difficulty] = {1: "easy", 2: "medium", 3: "hard"}
 
@@ -21,6 +22,7 @@ _BY_BUGS: dict[int, Difficulty] = {1: "easy", 2: "medium", 3: "hard"}
 class _Bug(NamedTuple):
     case: Case
     witness: str  # the test whose failure is its symptom
+    is_masked: bool  # whether that named the function, whose name was taken out
 
 
 def prove(codebase: Codebase) -> Index:
@@ -45,9 +47,10 @@ class _Prover:
             if not subject.reach:
                 continue
             caught = {bug: self.lab.failures([bug], subject.reach) for bug in subject.bugs}
-            by_line = {self._line_of(bug): (bug, failures) for bug, failures in caught.items() if failures}
-            bugs += [self._bug(subject, *found) for found in list(by_line.values())[:BUGS_FOR_EACH_FUNCTION]]
+            bugs += self._bugs(subject, {bug: failures for bug, failures in caught.items() if failures})
             removals += self._removal(subject, [failures for failures in caught.values() if failures is not None])
+        if sum(not bug.is_masked for bug in bugs) >= ENOUGH_BUGS:
+            bugs = [bug for bug in bugs if not bug.is_masked]
         cases = [*removals, *self._larger_removals(removals), *(bug.case for bug in bugs), *self._several(bugs)]
         self.random.shuffle(cases)  # so that the first seeds are a random sample
         return Index(self.lab.tests, self.reach, cases, self.lab.left_out)
@@ -104,17 +107,24 @@ class _Prover:
 
     # repair
 
-    def _line_of(self, bug: Change) -> int:
-        return self.files[bug[0].path].count(b"\n", 0, bug[0].end)
+    def _bugs(self, subject: Subject, caught: Mapping[Change, Mapping[str, Failure]]) -> list[_Bug]:
+        by_line: dict[int, _Bug] = {}
+        bugs = [self._bug(subject, change, failures) for change, failures in caught.items()]
+        for bug in sorted(bugs, key=lambda bug: bug.is_masked):
+            path, _, end, _ = bug.case.edits[0]
+            by_line.setdefault(self.files[path].count(b"\n", 0, end), bug)
+        return list(by_line.values())[:BUGS_FOR_EACH_FUNCTION]
 
-    def _bug(self, subject: Subject, bug: Change, failures: Mapping[str, Failure]) -> _Bug:
-        """The symptom is one that does not name the function, where there is such a one."""
-        name = re.split(r"\W+", subject.function.name)[-1].replace("_", " ").strip().lower()
+    def _bug(self, subject: Subject, change: Change, failures: Mapping[str, Failure]) -> _Bug:
+        """A symptom must not give the place away, so it never has the name of the function."""
+        name = re.findall(r"(\w+)(?:\(.*\))?$", subject.function.name)[0]
+        words = re.compile(rf"\b_*{name.strip('_').replace('_', '[_ ]')}\b")
         symptoms = {test: self.codebase.symptom(test, failures[test]) for test in sorted(failures)}
-        indirect = [test for test, symptom in symptoms.items() if name not in symptom.replace("_", " ").lower()]
+        indirect = [test for test, symptom in symptoms.items() if not words.search(symptom)]
         witness = self.random.choice(indirect or list(symptoms))
-        case = Case("repair", "easy", (subject.function,), bug, frozenset(failures), symptoms=(symptoms[witness],))
-        return _Bug(case, witness)
+        symptom = words.sub("...", symptoms[witness])
+        case = Case("repair", "easy", (subject.function,), change, frozenset(failures), symptoms=(symptom,))
+        return _Bug(case, witness, is_masked=not indirect)
 
     def _several(self, bugs: list[_Bug]) -> Iterator[Case]:
         """Yield instances of two or three bugs, none of which lies in the way of another's symptom."""

@@ -15,16 +15,17 @@ from tree_sitter import Node
 from chaingym.env.sandbox import Result, Sandbox
 from chaingym.errors import UsageError
 from chaingym.tasks.codebases.cargo import harness, mutants, symptoms
-from chaingym.tasks.codebases.cargo.syntax import Item, Outline, descendants, outline, parse, part, text
+from chaingym.tasks.codebases.cargo.syntax import Item, Outline, descendants, outline, parse, part, text, tokens
 from chaingym.tasks.codebases.interface import Change, Edit, Failure, Files, Function, Lab, Subject, edited
 
-MIN_DOC_WORDS = 6
+MIN_DOC_WORDS, DOC_WORDS_FOR_A_LINE = 6, 2
 MAX_BUGS = 20
 SECONDS_FOR_BUGS = 1.5  # of a function's. One that slow tests reach gets fewer, but at least three.
 SLOW_SECONDS = 0.25  # A test is left out if it takes more CPU time than this, and ten times the median.
 REPEATS = 3  # how many more times the tests must pass
 BUILD_SECONDS, TEST_SECONDS = 3600, 300
 
+_USUAL_NUMBER = re.compile(r"(0|1|2|4|8|16|32|64)(_?[iu]\w+)?")
 _SWITCH = b"""
 mod chaingym_lab {
     extern crate std;
@@ -112,7 +113,7 @@ class CargoLab(Lab):
     def _candidate(self, path: str, item: Item, body: Node, variants: dict[str, list[Node]]) -> _Candidate:
         start, end = body.byte_range
         name = "::".join(filter(None, (*item.modules, item.owner_name, item.name)))
-        documented = len(item.docs.split()) >= MIN_DOC_WORDS and not self._loses_a_string(path, start, end)
+        documented = _docs_suffice(item.docs, body) and not self._loses_a_string(path, start, end)
         indent = " " * item.node.start_point.column
         removal = (Edit(path, start, end, f"{{\n{indent}    {mutants.REMOVED}\n{indent}}}"),)
         hollows = [hollow for hollow in mutants.hollows(item.node) if hollow.split() != text(body).split()]
@@ -232,6 +233,15 @@ class CargoLab(Lab):
                 hollows = [hollow for hollow in candidate.hollows if hollow in built]
                 bugs = [bug for bug in candidate.bugs if bug in built][:affordable]
                 yield Subject(candidate.function, frozenset(tests), candidate.bodies[1], hollows, bugs)
+
+
+def _docs_suffice(docs: str, body: Node) -> bool:
+    """Terse docs cannot settle a long body, and no docs can settle a number that they do not give."""
+    words, leaves = docs.split(), tokens(body)
+    lines = {leaf.start_point.row for leaf in leaves if leaf.is_named}
+    numbers = {text(leaf) for leaf in leaves if leaf.type == "integer_literal"}
+    unexplained = [number for number in numbers if not _USUAL_NUMBER.fullmatch(number) and number not in docs]
+    return len(words) >= max(MIN_DOC_WORDS, DOC_WORDS_FOR_A_LINE * len(lines)) and not unexplained
 
 
 def _strings_in_tests(crate: Outline) -> set[str]:

@@ -18,10 +18,11 @@ _MAX_CHARS = 90
 
 
 def scenario(test: str, folder: str) -> str:
-    """Return what the user was doing: the feature, which is the test's folder, and the words of the test's name."""
+    """Return what the user was doing: the words of the test's name, and the feature that its folder is for."""
     words = re.sub(r"^tests?_|_(works|tests?)$", "", test.rpartition("::")[2]).replace("_", " ")
     feature = [name.replace("_", " ") for name in folder.split("/")[1:] if name not in ("test", "tests")]
-    return f'"{words}"' + (f" ({', '.join(feature)})" if feature else "")
+    area = dict.fromkeys(feature[:1] + feature[-1:])
+    return f'"{words}"' + (f" ({' '.join(area)})" if area else "")
 
 
 def seen(complaint: str, test_source: str, files: dict[str, bytes]) -> str:
