@@ -35,6 +35,7 @@ source.crates-io.replace-with = "vendor"
 source.vendor.directory = "/opt/project/vendor"
 profile.dev.debug = false
 net.offline = true
+build.rustflags = ["--cap-lints", "allow"]
 """
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from chaingym.env.episode import Episode
 from chaingym.env.script import ToolScript
@@ -14,10 +14,8 @@ from chaingym.errors import ToolError
 from chaingym.tasks.code.checks import CONDUCT
 from chaingym.tasks.code.runners import Probe, Run
 from chaingym.tasks.code.tracks import conduct, listed, writing
-from chaingym.tasks.codebases.interface import FIXED, NOTHING_BROKEN, Change, Files, Graded, Trial, edited
-
-if TYPE_CHECKING:
-    from chaingym.tasks.codebases.task import CodebaseTask
+from chaingym.tasks.codebases.index import Case, Index
+from chaingym.tasks.codebases.interface import FIXED, NOTHING_BROKEN, Change, Codebase, Files, Graded, Trial, edited
 
 _RESTORE = (
     "The workspace holds {title}. These functions have lost their bodies:\n\n{list}\n\n"
@@ -36,10 +34,25 @@ _GRADING = "Your work passes if the tests do, the hidden ones included."
 _MAX_EDITS = 12  # that the reference makes in one file, since each takes a step
 
 
+class Source(Protocol):
+    """The task that an instance is drawn from. All of its instances share what it has read and installed."""
+
+    codebase: Codebase
+
+    @property
+    def index(self) -> Index: ...
+
+    @property
+    def cases(self) -> list[Case]: ...
+
+    @property
+    def pristine(self) -> Files: ...
+
+
 class Cut(Instance):
     """A codebase with one instance's edits made, and without the tests that would give the answer away."""
 
-    def __init__(self, task: "CodebaseTask", number: int) -> None:
+    def __init__(self, task: Source, number: int) -> None:
         self.task, self.codebase, self.case = task, task.codebase, task.cases[number]
         self.params = {"instance": number, "difficulty": self.case.difficulty}
         self.deliverables = task.codebase.deliverables

@@ -40,7 +40,6 @@ class Failure(NamedTuple):
     """How a test failed, for the symptom in a prompt."""
 
     seen: str  # what a user would see, as a short clause with no path, line number or code of the makers'
-    line: int = 0  # of the test's own statement that failed, if that is known
 
 
 @dataclass(frozen=True)
