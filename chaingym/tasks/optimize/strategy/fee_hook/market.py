@@ -7,9 +7,9 @@ import numpy as np
 
 from chaingym.tasks.optimize.strategy.simulator import Array, Market, clamp, either
 
-FEES = (100, 8, 20, 45)  # in basis points
-RIVAL_FEES = (10, 20, 36, 64)  # by the opponent's level
-ORDER_SIZES = (1.0, 1.4, 1.9, 2.5)  # in units of 10,000 USD, by the pool's rank with the routers
+FEES = (110, 12, 30, 60)  # in basis points
+RIVAL_FEES = (25, 50, 90, 160)  # by the opponent's level
+ORDER_SIZES = (1.0, 1.2, 1.4, 1.6)  # in units of 10,000 USD, by the pool's rank with the routers
 MAX_SKEW = 3
 
 State = tuple[int, int]  # the pool's surplus of ether in lots, and its rank
@@ -25,9 +25,8 @@ class FeeMarket(Market):
     signals = tuple(product((0, 1), (0, 1), (-1, 0, 1)))
     start = (0, 1)
     ranges: ClassVar = {
-        "buyers": (0.25, 1.0),  # the chance of a retail order in a round
-        "sellers": (0.25, 1.0),
-        "tolerance": (20, 110),  # the fee at which half of them give up
+        "buyers": (3, 13),  # the square root of the fee at which half of them give up
+        "sellers": (3, 13),
         "volatility": (8, 45),  # in basis points
         "trend": (-0.8, 0.8),
     }
@@ -39,15 +38,15 @@ class FeeMarket(Market):
         bought, sold, arbitrage = signal
         up = self._arbitrage(stance[0]) * (1 + self.traits["trend"])
         down = self._arbitrage(stance[1]) * (1 - self.traits["trend"])
-        buys = either(bought, self.traits["buyers"] * self._share(stance[0]))
-        sales = either(sold, self.traits["sellers"] * self._share(stance[1]))
+        buys = either(bought, self._share(stance[0], self.traits["buyers"]))
+        sales = either(sold, self._share(stance[1], self.traits["sellers"]))
         return np.asarray(buys * sales * {1: up, -1: down, 0: 1 - up - down}[arbitrage])
 
-    def _share(self, fee: int) -> Array:
+    def _share(self, fee: int, tolerance: Array) -> Array:
         """The share of retail orders that come here, in place of going to the rival or giving up."""
         dearer = fee / np.array(RIVAL_FEES)[self.level]
-        painful = fee / self.traits["tolerance"]
-        return np.asarray(1 / (1 + dearer * dearer * dearer * dearer) / (1 + painful * painful))
+        painful = fee / (tolerance * tolerance)
+        return np.asarray(0.95 / (1 + dearer * dearer * dearer * dearer) / (1 + painful * painful * painful * painful))
 
     def _arbitrage(self, fee: int) -> Array:
         """The chance that the price leaves the band that this fee makes, on one side."""
