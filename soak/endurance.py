@@ -11,10 +11,12 @@ import sys
 import time
 
 import psutil
+import requests
+import runs
 
 from chaingym import Episode
 from chaingym.env.registry import select
-from chaingym.networks.evm.script import Script
+from chaingym.env.script import ToolScript
 from chaingym.toolchain.process import scratch
 
 SLACK = {"MB": 10, "children's MB": 10}
@@ -35,16 +37,27 @@ def usage():
 
 
 def play(number, families):
-    """Mostly the cheapest family, half of it failed. Now and then any family, a sandbox, or no `close`."""
-    episode = Episode("send-eth" if number % 200 else families[number // 200 % len(families)], number)
+    """Mostly the cheapest family, half of it failed. Now and then any family, a sandbox, a node, or no `close`."""
+    episode = Episode("send-eth" if number % 100 else families[number // 100 % len(families)], number)
     assert episode.prompt
+    if number % 500 == 1:
+        with episode.rpc() as node:
+            assert requests.post(node.url, json={"jsonrpc": "2.0", "id": 1, "method": "eth_chainId"}).ok
     if number % 2000 == 1:
         assert episode.call("shell", {"command": "cast block-number"}).ok
     if solved := number % 2 == 0:
-        episode.instance.solve(Script(episode))
+        episode.instance.solve(ToolScript(episode))
     assert episode.grade().reward == solved, (episode.task.id, number)
     if number % 3:
         episode.close()
+
+
+def grade_code(turn):
+    """Play one of the tasks that have a grader of their own."""
+    task, params = list(runs.GRADED.items())[turn % len(runs.GRADED)]
+    with Episode(task, 0, params) as episode:
+        episode.instance.solve(ToolScript(episode))
+        assert episode.grade().outcome == "pass", task
 
 
 def main():
@@ -56,6 +69,8 @@ def main():
     deadline = time.monotonic() + 60 * arguments.minutes
     for played in range(1, arguments.episodes + 1):
         play(played, families)
+        if played % 1000 == 0:
+            grade_code(played // 1000)
         late = time.monotonic() > deadline
         if late or played % max(arguments.episodes // 20, 1) == 0:
             samples.append(usage())

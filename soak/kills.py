@@ -1,6 +1,7 @@
 """SIGKILL each part at random points. Every episode must get its right reward or be unscored, and nothing may be left.
 
-    uv run python soak/kills.py [anvil] [compiler] [cairo] [sandbox] [aptos] [runner] [engine] [--rounds N] [--seed N]
+    uv run python soak/kills.py [anvil] [compiler] [cairo] [sandbox] [aptos] [graders] [runner] [engine]
+                                [--rounds N] [--seed N]
 
 Only this script's own descendants are killed. `engine` needs root, and starts Docker engines of its own.
 `aptos` needs CHAINGYM_ACCEPT_LICENCES=initia.
@@ -24,7 +25,7 @@ import runs
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.registry import select
-from chaingym.networks.evm.script import Script
+from chaingym.env.script import ToolScript
 
 LANGUAGES = ("solidity", "vyper", "sui-move", "near-rust")
 CODE = [f"build-stablecoin-pause-{language}" for language in LANGUAGES]
@@ -51,11 +52,11 @@ def survivors(processes):
 def play(task, seed, shell=False):
     """The reference must pass, unless our machinery is lost."""
     try:
-        with Episode(task, seed) as episode:
+        with Episode(task, seed, runs.GRADED.get(task)) as episode:
             if shell:  # a command's files are kept whole, or not at all
                 episode.call("shell", {"command": "sleep 0.1; echo whole >/tmp/a && mv /tmp/a note"})
                 assert episode.workspace.files().get("note") in (None, b"whole\n")
-            episode.instance.solve(Script(episode))
+            episode.instance.solve(ToolScript(episode))
             assert (verdict := episode.grade()).outcome == "pass", (task, seed, verdict)
     except InfrastructureError:
         return "unscored"
@@ -92,7 +93,18 @@ def under_fire(word, tasks, rounds, rng, shell=False):
 
 
 def anvil(rounds, rng):
-    return under_fire("--ipc", rng.sample([task.id for task in select(["execute"])], 12), rounds, rng)
+    families = [task.id for task in select(["execute"]) if task.network == "ethereum"]
+    return under_fire("--ipc", [*rng.sample(families, 12), "base-pay"], rounds, rng)
+
+
+def graders(rounds, rng):
+    """A lost Anvil, compiler or sandbox must not read as a wrong submission."""
+    victims = {
+        "--ipc": ["optimize-debt-netting", "optimize-loan-keeper", "restore-prb-math"],
+        "--serve": ["optimize-loan-keeper", "restore-prb-math"],
+        "bwrap": ["repair-cw-utils"],
+    }
+    return {word: under_fire(word, tasks, rounds, rng) for word, tasks in victims.items()}
 
 
 def runner(rounds, rng):
@@ -150,8 +162,9 @@ PARTS = {
     "anvil": anvil,
     "compiler": partial(under_fire, "--serve", CODE[:1]),
     "cairo": partial(under_fire, "/opt/cairo/main.mjs", ["build-stablecoin-pause-cairo"]),
-    "sandbox": partial(under_fire, "bwrap", CODE, shell=True),
+    "sandbox": partial(under_fire, "bwrap", [*CODE, "solana-send-sol"], shell=True),
     "aptos": partial(under_fire, "bwrap", ["build-stablecoin-pause-aptos-move"], shell=True),
+    "graders": graders,
     "runner": runner,
     "engine": engine,
 }

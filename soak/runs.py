@@ -1,10 +1,19 @@
-"""What the scripts share that disturb a `chaingym run` of reference solutions."""
+"""What the scripts share: their tasks, and a `chaingym run` of reference solutions."""
 
 import subprocess
 import sys
 from collections import Counter
 
 from chaingym.results.record import Record
+
+# A small task for each grader of the tracks `optimize`, `restore` and `repair`, with its pinned parameters.
+GRADED = {
+    "optimize-field-hash": {"size": 2},
+    "optimize-debt-netting": {"size": 4},
+    "optimize-loan-keeper": {"size": 3},
+    "restore-prb-math": {},
+    "repair-cw-utils": {},
+}
 
 
 def command(out, *arguments):

@@ -35,7 +35,8 @@ def test_no_seed_is_on_both_sides_or_in_the_benchmark():
 def test_no_system_or_held_out_family_is_on_both_sides(split_by):
     train, test = (set(Mix(tasks="all", split=side, split_by=split_by).pool) for side in ("train", "test"))
     shared = {group_of(task) for task in train} & {group_of(task) for task in test}
-    assert shared == {task.id for task in train if task.track in ("execute", "quiz") and split_by == "instance"}
+    seeded = ("execute", "quiz", "optimize")
+    assert shared == {task.id for task in train if task.track in seeded and split_by == "instance"}
     assert any(task.language for task in test)
     assert split_by == "instance" or not {leg for task in train for leg in task.built_from} & {t.id for t in test}
 

@@ -61,6 +61,7 @@ class StrategyProblem(Problem):
     sizes = range(3, 11)
     default_size = 7
     deliverables = (SOURCE,)
+    near_copy_of = "optimize-fee-hook"
 
     market_type: ClassVar[type[Market]]
     story: ClassVar[str]  # the prompt's first paragraph
