@@ -15,6 +15,8 @@ from chaingym.tasks.codebases.instance import Cut
 from chaingym.tasks.codebases.interface import Codebase, Files
 from chaingym.toolchain.cache import fingerprint
 
+CHECKED = 20  # how many of a codebase's instances `chaingym check` grades, over both tracks
+
 
 def load_published(track: CodebaseTrack, index: Path) -> Task:
     """Return a task of a built-in codebase."""
@@ -25,7 +27,6 @@ class CodebaseTask(Task):
     """One track of one codebase. Its prompts need only the index, so drawing an instance installs nothing."""
 
     max_steps = 60
-    check_seeds = 10  # so 20 for a codebase
     parameters = ("instance", "difficulty")
 
     def __init__(self, track: CodebaseTrack, codebase: Codebase, index: Path) -> None:
@@ -35,7 +36,7 @@ class CodebaseTask(Task):
         counts = self._header.counts[track]
         levels = [level for level in get_args(Difficulty) for _ in range(counts.get(level, 0))]
         self.instances, self.difficulty = len(levels), levels[len(levels) // 2]
-        self.check_seeds = min(self.check_seeds, len(levels))
+        self.check_seeds = min(CHECKED // len(self._header.counts), len(levels))
 
     @cached_property
     def index(self) -> Index:
