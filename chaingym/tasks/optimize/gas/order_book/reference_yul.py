@@ -1,197 +1,249 @@
 """The source of the best known order book, in which most calls touch one slot.
 
-Prices are cut into pages, which share a ring of slots, so a wandering market reuses slots that are already nonzero. A
-slot holds seven orders, newest lowest, and older ones spill into a chain behind it. The pivot is a page with no ask
-below it and no bid above it. It is read only if an order's own slot does not show which side of it the order is on.
+Prices are cut into pages, and each page has a slot. A slot holds nine orders, newest lowest, and older ones spill into
+a chain behind it. One page is the pivot: no ask is below it, and no bid above it. Each slot's flags say which side of
+the pivot it is on, so an order that crosses nothing reads no other slot.
 
-An order is 36 bits: 1 if it buys, a rank of 12 bits that is higher for a better price, its id, and its quantity.
+An order is 28 bits: its quantity, 1 if it buys, a rank within its page that is higher for a better price, and its id.
 """
 
 from .spec import MAX_PRICE, MAX_QUANTITY
 
-# These bytes stand for the page's width and the ring's length, which are put into the compiled code. They are pushed
-# verbatim, so that the optimizer cannot fold them into other constants.
-WIDTH_MARK, RING_MARK = "a1a2a3", "b1b2b3"
-WIDTH, RING = (f'verbatim_0i_1o(hex"62{mark}")' for mark in (WIDTH_MARK, RING_MARK))
 
-ONES = sum(1 << 36 * lane for lane in range(7))
-ORDERS = 2**252 - 1
-IN_USE = 1 << 255  # so that no slot goes back to 0
-DEEPER = (1 << 253, 1 << 254)  # whether the chain behind a slot may hold asks, and bids
-FLAGS = IN_USE | sum(DEEPER)
-SIDES, KEYS, NAMES, GUARDS = ONES << 35, 0x1FFF * ONES << 23, (2**29 - 1) * ONES << 7, ONES << 36
-NEXT = 1 << 16  # from a slot to the one behind it
-PIVOT = 1 << 15
-SPILLED = 3  # orders at a time
+def _pushed(number: int) -> str:
+    """An expression that pushes a wide constant. The optimizer would copy it from the code, which costs more gas."""
+    return f'verbatim_0i_1o(hex"7f{number % 2**256:064x}")'
+
+
+WIDTH = "PAGE_WIDTH"  # `source` puts a number in its place
+LANES = range(4, 256, 28)  # the lowest bit of each order in a slot
+ONES = sum(1 << lane for lane in LANES)
+SIDES, KEYS, NAMES, GUARDS = map(_pushed, (ONES << 20, 31 * ONES << 16, (2**21 - 1) * ONES, ONES << 21))
+OLDEST_AND_FLAGS = _pushed(-1 << LANES[-1] | 15)
+OPEN = (1, 2)  # the flags of a page in which asks, and bids, may rest. The pivot has both
+DEEPER = (4, 8)  # whether the chain behind a slot may hold asks, and bids
+NEXT = 4096  # from a slot to the one behind it
+BORDER = NEXT - 1  # This slot tells the side of a page that was never used: bids are below the page that it holds.
 
 
 def _hits(word: str, buys: int, rank: str) -> str:
     """An expression with a guard bit for each order in a word that has this side and at least this rank."""
     keys = f"and({word if buys else f'xor({word}, {SIDES})'}, {KEYS})"
-    return f"and(add({keys}, mul(sub(4096, {rank}), {ONES << 23})), {GUARDS})"
+    return f"and(add({keys}, mul(sub(16, {rank}), {_pushed(ONES << 16)})), {GUARDS})"
 
 
 def _rank(buys: int, price: str) -> str:
-    """An expression for the rank of a price, or for the price of a rank."""
-    return price if buys else f"sub(4096, {price})"
+    """An expression for the rank of a price, from 1 to 15."""
+    return f"add(mod({price}, {WIDTH}), 1)" if buys else f"sub(15, mod({price}, {WIDTH}))"
 
 
-def _without(word: str, below: str) -> str:
-    """An expression for a word without one order. `below` is the mask of the orders under it."""
-    return f"xor({word}, and(xor({word}, shr(36, and({word}, {ORDERS}))), xor({below}, {ORDERS})))"
+def _name(buys: int, price: str) -> str:
+    """An expression for an order without its quantity."""
+    key = f"add(mod({price}, {WIDTH}), 17)" if buys else _rank(buys, price)
+    return f"or(shl(16, {key}), calldataload(68))"
 
 
-def _cancel(buys: int) -> str:
-    """A block that removes the order from its chain and sets `quantity`. It leaves `word` to be stored in `slot`."""
-    name = f"or(shl(23, {_rank(buys, 'price')}), shl(7, id))"
-    name = f"or({name}, {1 << 35})" if buys else name
+def _found(buys: int) -> str:
+    """An expression with the guard bit of the order that the call names, if `word` has it."""
+    names = f"mul({_name(buys, 'calldataload(36)')}, {_pushed(ONES)})"
+    return f"and(sub({GUARDS}, and(xor(word, {names}), {NAMES})), {GUARDS})"
+
+
+def _without(guard: str) -> str:
+    """An expression for `word` without the order that has this guard bit."""
+    return f"xor(word, and(xor(word, shr(28, word)), sub(0, shr(21, {guard}))))"
+
+
+def _place(buys: int, price: str, unsaved: bool = False) -> str:
+    """A block that places `quantity` on `page`, whose slot is `word`, and ends the call. `word` may be `unsaved`."""
+    own, other = OPEN[buys], 1 - buys
+    order = f"shl(4, or(shl(21, quantity), {_name(buys, price)}))"
+
+    def rest_if_flags_are(flags: int) -> str:
+        return f"sstore(page, add(sub(shl(28, word), {(flags << 28) - flags}), {order})) return(0, 32)"
+
     return f"""
-        let slot := mod(div(sub(price, 1), {WIDTH}), {RING})
-        let word := sload(slot)
-        let names := mul({name}, {ONES})
-        let found := and(sub({GUARDS}, and(xor(word, names), {NAMES})), {GUARDS})
-        for {{}} iszero(found) {{}} {{
-            if iszero(and(word, {DEEPER[buys]})) {{ return(0, 32) }}
-            slot := add(slot, {NEXT})
-            word := sload(slot)
-            found := and(sub({GUARDS}, and(xor(word, names), {NAMES})), {GUARDS})
-        }}
-        found := shr(36, found)
-        let quantity := and(div(word, found), 127)
-        sstore(slot, {_without("word", "sub(found, 1)")})"""
-
-
-def _place(buys: int, may_pass_pivot: str = "1") -> str:
-    """A block that matches an order, rests what is left and ends the call. The digest is in memory."""
-    other, page_end = 1 - buys, f"mul(add(page, 1), {WIDTH})"
-    worst_on_page = _rank(buys, f"add(mul(page, {WIDTH}), 1)" if buys else page_end)
-    order = f"or(or(shl(23, {_rank(buys, 'price')}), shl(7, id)), {f'or(quantity, {1 << 35})' if buys else 'quantity'})"
-    return f"""
-        let page := div(sub(price, 1), {WIDTH})
-        let home := mod(page, {RING})
-        let head := sload(home)
-        if {may_pass_pivot} {{ if iszero({_hits("head", buys, worst_on_page)}) {{
-            let pivot := sload({PIVOT})
-            if {"gt" if buys else "lt"}(page, pivot) {{
-                quantity := sweep{other}(pivot, page, {_rank(other, "price")}, quantity)
-                sstore({PIVOT}, page)
-                head := sload(home)
+        if xor(and(word, {OLDEST_AND_FLAGS}), {own}) {{
+            if or(xor(and(word, {OLDEST_AND_FLAGS}), 3), {_hits("word", other, _rank(other, price))}) {{
+                {"sstore(page, word)" if unsaved else ""}
+                place{buys}(page, word, {price}, quantity)
             }}
-        }} }}
-        if or({_hits("head", other, _rank(other, "price"))}, and(head, {DEEPER[other]})) {{
-            quantity := take{other}(home, {_rank(other, "price")}, quantity)
-            head := sload(home)
+            {rest_if_flags_are(3)}
         }}
-        if and(head, {127 << 216}) {{ head := spill(home, head) }}
-        sstore(home, or(or(and(head, {FLAGS}), shl(36, and(head, {ORDERS}))), or({order}, {IN_USE})))
-        return(0, 32)"""
+        {rest_if_flags_are(own)}"""
 
 
 def _matching(buys: int) -> str:
-    """The functions that trade with the resting orders of one side."""
-    step, ahead = ("sub", "sub(page, last)") if buys else ("add", "sub(last, page)")
-    worst_on_page = _rank(buys, f"add(mul(page, {WIDTH}), 1)" if buys else f"mul(add(page, 1), {WIDTH})")
-    lanes = "".join(
-        f"""
-            if and(hits, {1 << 36 * lane + 36}) {{
-                let found := and(shr({36 * lane + 23}, word), 4095)
-                if iszero(lt(found, rank)) {{ rank := found at := slot shift := {36 * lane} }}
-            }}"""
-        for lane in range(7)
-    )
+    """The functions that place an order of one side, where that takes more than one slot or a trade."""
+    other = 1 - buys
+    ahead, back = ("add", "sub") if buys else ("sub", "add")
+    offset = "sub(15, rank)" if buys else "sub(rank, 1)"
     return f"""
-    // Finds a chain's best order of at least this rank. `shift` is 255 if there is none.
-    function best{buys}(slot, least) -> rank, at, shift {{
+    // Moves the pivot to a page, trading with every page on the way.
+    function sweep{buys}(page, quantity) -> left {{
+        let at := {back}(page, 1)
+        for {{}} iszero(and(sload(at), {OPEN[buys]})) {{}} {{ at := {back}(at, 1) }}
+        for {{ left := quantity }} sub(at, page) {{ at := {ahead}(at, 1) }} {{
+            let word := sload(at)
+            switch word
+            case 0 {{ sstore({BORDER}, add(at, {buys})) }}
+            default {{
+                word, left := take{buys}(at, or(word, 3), 1, left)
+                sstore(at, xor(word, {OPEN[other]}))
+            }}
+        }}
+    }}
+    // Finds the best of the orders that have these guard bits, if it has at least this rank. The oldest wins a tie.
+    function best{buys}(word, hits, least) -> rank, guard {{
+        for {{ rank := least }} hits {{}} {{
+            let bit := and(hits, sub(0, hits))
+            hits := xor(hits, bit)
+            let found := and(div(word, shr(5, bit)), 15)
+            if iszero(lt(found, rank)) {{ rank := found guard := bit }}
+        }}
+    }}
+    // Does the same for the chain behind a page. `slot` is 0 if the chain holds no order of the other side at all.
+    function bestBehind{buys}(page, least) -> rank, guard, slot {{
         rank := least
-        shift := 255
-        for {{}} 1 {{}} {{
-            let word := sload(slot)
-            let hits := {_hits("word", buys, "rank")}
-            if hits {{ {lanes} }}
-            if iszero(and(word, {DEEPER[buys]})) {{ leave }}
-            let behind := sload(add(slot, {NEXT}))
-            if iszero(or({_hits("behind", buys, "1")}, and(behind, {DEEPER[buys]}))) {{
-                sstore(slot, xor(word, {DEEPER[buys]}))
+        for {{ let at := add(page, {NEXT}) }} 1 {{ at := add(at, {NEXT}) }} {{
+            let word := sload(at)
+            if {_hits("word", other, "1")} {{
+                let found, bit := best{buys}(word, {_hits("word", other, "rank")}, rank)
+                if bit {{ rank := found guard := bit }}
+                if or(bit, iszero(slot)) {{ slot := at }}
+            }}
+            if iszero(and(word, {DEEPER[other]})) {{ leave }}
+        }}
+    }}
+    // Fills one order in a word, and adds that to the digest in memory.
+    function fill{buys}(page, word, guard, quantity) -> rest, left {{
+        let order := div(word, shr(21, guard))
+        let rank := and(shr(16, order), 15)
+        let filled := and(shr(21, order), 127)
+        rest := {_without("guard")}
+        if gt(filled, quantity) {{
+            filled := quantity
+            rest := sub(word, mul(guard, quantity))
+        }}
+        left := sub(quantity, filled)
+        let maker := or(shl(24, add(mul(page, {WIDTH}), {offset})), shl(8, and(order, 0xffff)))
+        mstore(0, add(mul(mload(0), 1000003), or(maker, filled)))
+    }}
+    // Trades with the pivot's orders of at least this rank. If nothing is left, it saves the pivot and ends the call.
+    function take{buys}(page, head, least, quantity) -> word, left {{
+        word := head
+        for {{ left := quantity }} left {{}} {{
+            let rank, guard := best{buys}(word, {_hits("word", other, "least")}, least)
+            if and(word, {DEEPER[other]}) {{
+                let found, bit, slot := bestBehind{buys}(page, rank)
+                if iszero(slot) {{ word := xor(word, {DEEPER[other]}) }}
+                if bit {{
+                    found, left := fill{buys}(page, sload(slot), bit, left)
+                    sstore(slot, found)
+                    continue
+                }}
+            }}
+            if iszero(guard) {{ leave }}
+            word, left := fill{buys}(page, word, guard, left)
+        }}
+        sstore(page, word)
+        return(0, 32)
+    }}
+    function place{buys}(page, word, price, quantity) {{
+        if iszero(word) {{ word := unused(page) }}
+        if iszero(and(word, {OPEN[buys]})) {{
+            quantity := sweep{buys}(page, quantity)
+            word := or(word, 3)
+        }}
+        if and(word, {OPEN[other]}) {{ word, quantity := take{buys}(page, word, {_rank(other, "price")}, quantity) }}
+        let order := or(shl(21, quantity), {_name(buys, "price")})
+        for {{}} 1 {{ page := add(page, {NEXT}) word := or(sload(page), 1) }} {{
+            let oldest := shr({LANES[-1]}, word)
+            let flags := and(word, 15)
+            if oldest {{ flags := or(flags, shl(and(shr(20, oldest), 1), {DEEPER[0]})) }}
+            sstore(page, or(or(shl(32, shr(4, word)), shl(4, order)), flags))
+            if iszero(oldest) {{ return(0, 32) }}
+            order := oldest
+        }}
+    }}
+    // Removes the order that the call names from the chain behind a page. If it is not there, the call ends.
+    function cancelBehind{buys}(slot, word) -> quantity {{
+        for {{}} and(word, {DEEPER[buys]}) {{}} {{
+            slot := add(slot, {NEXT})
+            word := sload(slot)
+            let guard := {_found(buys)}
+            if guard {{
+                sstore(slot, {_without("guard")})
+                quantity := and(div(word, guard), 127)
                 leave
             }}
-            slot := add(slot, {NEXT})
         }}
-    }}
-    // Trades with a chain's orders of at least this rank, and ends the call if nothing is left.
-    function take{buys}(home, least, quantity) -> left {{
-        for {{ left := quantity }} 1 {{}} {{
-            let rank, slot, shift := best{buys}(home, least)
-            if eq(shift, 255) {{ leave }}
-            let word := sload(slot)
-            let filled := and(shr(shift, word), 127)
-            let maker := or(shl(24, {_rank(buys, "rank")}), and(shl(1, shr(shift, word)), 0xffff00))
-            maker := add(mul(mload(0), 1000003), maker)
-            if gt(filled, left) {{
-                sstore(slot, sub(word, shl(shift, left)))
-                mstore(0, add(maker, left))
-                return(0, 32)
-            }}
-            sstore(slot, {_without("word", "sub(shl(shift, 1), 1)")})
-            mstore(0, add(maker, filled))
-            left := sub(left, filled)
-            if iszero(left) {{ return(0, 32) }}
-        }}
-    }}
-    // Trades with each page before the last. Over a long way it looks for the best order in the whole ring.
-    function sweep{buys}(page, last, limit, quantity) -> left {{
-        for {{ left := quantity }} sub(page, last) {{ page := {step}(page, 1) }} {{
-            if gt({ahead}, mul(2, {RING})) {{
-                let rank := limit
-                for {{ let slot := 0 }} lt(slot, {RING}) {{ slot := add(slot, 1) }} {{
-                    let found, at, shift := best{buys}(slot, rank)
-                    rank := found
-                }}
-                page := div(sub({_rank(buys, "rank")}, 1), {WIDTH})
-                if eq(page, last) {{ leave }}
-            }}
-            left := take{buys}(mod(page, {RING}), {worst_on_page}, left)
-        }}
+        return(0, 32)
     }}"""
 
 
-def _side(buys: int, cancel_selector: str, move_selector: str) -> str:
-    last = "calldataload(100)"
+def _cancel(buys: int) -> str:
     return f"""
-        if eq(selector, {cancel_selector}) {{ {_cancel(buys)}
-            mstore(0, quantity)
+        let guard := {_found(buys)}
+        if guard {{
+            mstore(0, and(div(word, guard), 127))
+            sstore(page, {_without("guard")})
             return(0, 32)
         }}
-        if eq(selector, {move_selector}) {{
-            if gt(sub({last}, 1), {MAX_PRICE - 1}) {{ invalid() }} {_cancel(buys)}
-            let old_page := div(sub(price, 1), {WIDTH})
-            price := {last}
-            {{ {_place(buys, f"{'gt' if buys else 'lt'}(page, old_page)")} }}
+        mstore(0, cancelBehind{buys}(page, word))
+        return(0, 32)"""
+
+
+def _move(buys: int) -> str:
+    price = "calldataload(100)"
+    elsewhere = f"page := div({price}, {WIDTH}) word := sload(page) {_place(buys, price)}"
+    return f"""
+        let guard := {_found(buys)}
+        if guard {{
+            let quantity := and(div(word, guard), 127)
+            word := {_without("guard")}
+            if xor(page, div({price}, {WIDTH})) {{ sstore(page, word) {elsewhere} }}
+            {_place(buys, price, unsaved=True)}
         }}
-        let quantity := {last}
-        if gt(sub(quantity, 1), {MAX_QUANTITY - 1}) {{ invalid() }} {_place(buys)}"""
+        let quantity := cancelBehind{buys}(page, word)
+        {elsewhere}"""
 
 
-def source(selectors: list[bytes]) -> str:
-    """Return the contract in Yul."""
-    _, cancel, move = (f"0x{selector.hex()}" for selector in selectors)
-    kept = 36 * (7 - SPILLED)
-    return f"""{{
-    let selector := shr(224, calldataload(0))
-    let price := calldataload(36)
-    let id := calldataload(68)
-    if or(or(shr(1, calldataload(4)), shr(16, id)), gt(sub(price, 1), {MAX_PRICE - 1})) {{ invalid() }}
-    if calldataload(4) {{ {_side(1, cancel, move)} }}
-    {{ {_side(0, cancel, move)} }}
+def source(selectors: list[bytes], width: int) -> str:
+    """Return the contract in Yul. Only `cancel` has three arguments, and one bit of the selector tells the others."""
+    place, _, move = map(int.from_bytes, selectors)
+    move_bit = 1 << 223 + (move & ~place).bit_length()
+    contract = f"""{{
+    if or(or(shr(1, calldataload(4)), shr(16, calldataload(68))), gt(sub(calldataload(36), 1), {MAX_PRICE - 1})) {{
+        invalid()
+    }}
+    {{
+        let page := div(calldataload(36), {WIDTH})
+        let word := sload(page)
+        if eq(calldatasize(), 100) {{
+            if calldataload(4) {{ {_cancel(1)} }}
+            {_cancel(0)}
+        }}
+        if and(calldataload(0), {_pushed(move_bit)}) {{
+            if gt(sub(calldataload(100), 1), {MAX_PRICE - 1}) {{ invalid() }}
+            if calldataload(4) {{ {_move(1)} }}
+            {_move(0)}
+        }}
+        let quantity := calldataload(100)
+        if gt(sub(quantity, 1), {MAX_QUANTITY - 1}) {{ invalid() }}
+        if calldataload(4) {{ {_place(1, "calldataload(36)")} }}
+        {_place(0, "calldataload(36)")}
+    }}
     {_matching(0)}
     {_matching(1)}
-    // Moves a word's oldest orders to the slot behind it, and returns what is left.
-    function spill(slot, word) -> left {{
-        let behind := sload(add(slot, {NEXT}))
-        if and(behind, {ORDERS >> kept << kept}) {{ behind := spill(add(slot, {NEXT}), behind) }}
-        let orders := or(shl({36 * SPILLED}, and(behind, {ORDERS})), shr({kept}, and(word, {ORDERS})))
-        sstore(add(slot, {NEXT}), or(or(and(behind, {FLAGS}), {IN_USE}), orders))
-        left := and(word, {FLAGS | (1 << kept) - 1})
-        if {_hits("orders", 0, "1")} {{ left := or(left, {DEEPER[0]}) }}
-        if {_hits("orders", 1, "1")} {{ left := or(left, {DEEPER[1]}) }}
+    // Returns the flags of a page that was never used. The first of all becomes the pivot.
+    function unused(page) -> flags {{
+        let border := sload({BORDER})
+        flags := add(1, lt(page, border))
+        if iszero(border) {{
+            sstore({BORDER}, add(page, 1))
+            flags := 3
+        }}
     }}
 }}"""
+    return contract.replace(WIDTH, str(width))
