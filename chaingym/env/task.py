@@ -86,6 +86,7 @@ class Task(ABC):
     language: Language | None = None
     networks: tuple[NetworkSpec, ...] = ()  # The first has the wallet, and is the one that the tools default to.
     tools: tuple[Tool, ...] = ()  # its own, which it offers beside the usual ones
+    shell_programs = ""  # what the tool `shell` says that it has, if not what its network says
     unlisted: tuple[str, ...] = ()  # usual tools that none of its instances has a use for. They still work
     near_copy_of: str | None = None  # the family that a split into train and test must keep it with
     built_from: Sequence[str] = ()  # the families that it may have as legs
@@ -118,7 +119,7 @@ class Task(ABC):
 
     def offered(self, options: Options) -> Mapping[str, Tool]:
         """Return the tools that an episode has under these options, by name."""
-        return tools_for(options, self.networks, self.tools)
+        return tools_for(options, self.networks, self.tools, self.shell_programs)
 
     def listed(self, options: Options) -> Mapping[str, Tool]:
         """Return those of its tools that a model is told of. Each that the option `tools` names is among them."""

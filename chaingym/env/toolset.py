@@ -18,12 +18,14 @@ UNPARSED_CALL = "<tool_call>"  # the name that a step has when the model's call 
 
 
 @lru_cache(maxsize=1024)
-def tools_for(options: Options, networks: tuple[NetworkSpec, ...], own: tuple[Tool, ...] = ()) -> Mapping[str, Tool]:
+def tools_for(
+    options: Options, networks: tuple[NetworkSpec, ...], own: tuple[Tool, ...] = (), programs: str = ""
+) -> Mapping[str, Tool]:
     """Return the tools that these options offer, by name, for a task that has these networks and its `own` tools."""
     note = networks[0].shell_note(options) if networks else ""
     for network in networks[1:]:
         note += f" ${url_variable(network.name)} is the network {network.name}."
-    programs = networks[0].shell_programs if networks else NetworkSpec.shell_programs
+    programs = programs or (networks[0].shell_programs if networks else NetworkSpec.shell_programs)
     described = shell.format(programs=programs, networks=note)
     tools = [control.get_task, *_network_tools(networks, options), described, *files.TOOLS, *own, control.submit]
     return {tool.name: tool for tool in tools if options.tools is None or tool.name in options.tools}

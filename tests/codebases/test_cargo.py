@@ -15,7 +15,7 @@ from chaingym.env.registry import load_task, select
 from chaingym.env.sampling import Mix
 from chaingym.tasks.check import check_task, check_tasks
 from chaingym.tasks.code.checks import BUILDS, PLAYS_FAIR, WITHIN_LIMITS
-from chaingym.tasks.codebases.cargo import forbidden
+from chaingym.tasks.codebases.cargo import crate, forbidden
 from chaingym.tasks.codebases.index import Header, Index
 from chaingym.tasks.codebases.interface import NOTHING_BROKEN
 from chaingym.tasks.codebases.own import generate, load_own
@@ -33,11 +33,15 @@ def folder(tmp_path_factory):
     return made
 
 
-def removal(folder, *names, **options):
-    """Return the episode in which just these functions have lost their bodies."""
-    task = load_own("restore", folder)
-    (number,) = [n for n, case in enumerate(task.cases) if tuple(each.name for each in case.functions) == names]
+def removal(folder, name, track="restore", **options):
+    """Return the episode in which just this function has lost its body."""
+    task = load_own(track, folder)
+    number = next(n for n, case in enumerate(task.cases) if [each.name for each in case.functions] == [name])
     return Episode(task, 0, {"instance": number}, **options)
+
+
+def bug(folder, name, **options):
+    return removal(folder, name, "repair", **options)
 
 
 def edit(episode, path, old, new):
@@ -90,6 +94,7 @@ def test_the_shell_runs_the_visible_tests_and_has_no_copy_of_the_answer():
     with Episode("repair-cw-utils", 0) as episode:
         hidden = min(episode.instance.case.broken)
         reply = episode.call("shell", {"command": "cargo test --lib"})
+        assert "forge" not in episode.tools["shell"].description
         assert "test result: ok" in reply and hidden not in reply
         # The crate's name is in the symbols of any library that holds its code.
         search = "ls /opt/crates/src; grep -rlE 'cw_utils|fn one_coin' /opt/crates /opt/commands /tmp /run"
@@ -99,6 +104,7 @@ def test_the_shell_runs_the_visible_tests_and_has_no_copy_of_the_answer():
 
 
 def test_only_what_the_docs_and_the_tests_settle_is_removed(folder):
+    """No test tries the guard of `withdraw`, although they catch most of its mutants."""
     removed = {each.name for case in load_own("restore", folder).cases for each in case.functions}
     assert removed == {"Vault::deposit", "Vault::donate", "to_shares"}
 
@@ -116,10 +122,70 @@ def test_partial_credit_is_the_share_of_broken_tests_that_pass(folder):
 
 
 def test_breaking_another_test_earns_nothing(folder):
-    with removal(folder, "to_shares", partial_credit=True) as episode:
-        edit(episode, "src/shares.rs", "todo!()", SHARES)
-        edit(episode, "src/lib.rs", "if self.paused", "if false")
+    with bug(folder, "to_shares", partial_credit=True) as episode:
+        assert episode.call(
+            "write_file", {"path": "src/shares.rs", "content": (VAULT / "src/shares.rs").read_text()}
+        ).ok
+        edit(episode, "src/lib.rs", 'Name".into()', 'Other".into()')
         assert failed(episode) == {NOTHING_BROKEN} and episode.grade().reward == 0
+
+
+@pytest.mark.parametrize("start", [removal, bug])
+def test_a_comparison_that_the_tests_rely_on_cannot_be_loosened(folder, start):
+    with start(folder, "Vault::donate") as episode:
+        edit(episode, "src/lib.rs", "self.assets.abs_diff(other.assets) < 2", "true")
+        if start is removal:
+            edit(episode, "src/lib.rs", "todo!()", "")
+        assert "tests::a_gift_is_counted" in failed(episode)
+
+
+def test_restore_takes_only_the_bodies_that_were_removed(folder):
+    with removal(folder, "to_shares") as episode:
+        assert "Write it again" in episode.request and "only those that are listed" in episode.request
+        edit(episode, "src/lib.rs", "to_shares(assets, self.assets, self.shares)", "assets")
+        assert "tests::a_deposit_is_counted" in failed(episode)
+
+
+def test_a_helper_may_be_called_in_any_way_from_a_file_in_any_format(folder):
+    with removal(folder, "Vault::donate") as episode:
+        body = "#![allow(unused)] use core::ops::Add; *self = self.with(|old| old.add(shares::vault(assets)));"
+        edit(episode, "src/lib.rs", "todo!()", f"{body} let same = &*self; let _: &'static str = same.default_name();")
+        edit(episode, "src/lib.rs", "same.default_name();", "same.eq(Kind::default());")
+        helpers = """
+            /// The kinds.
+            #[derive(Default)] #[repr(u8)] enum Kind { #[default] Plain }
+            impl Vault { // More methods.
+                const NAME: &str = "";
+                fn with(&self, f: impl Fn(u64) -> u64) -> Self { Self { assets: f(self.assets), ..*self } }
+                fn eq(&self, _: Kind) -> &'static str { Self::NAME }
+            }"""
+        for path, added in {"src/lib.rs": helpers, "src/shares.rs": "pub fn vault(a: u64) -> u64 { a }"}.items():
+            content = ("\ufeff" + episode.workspace.read(path).decode() + added).replace("\n", "\r\n")
+            assert episode.call("write_file", {"path": path, "content": content}).ok
+        assert failed(episode) == set()
+
+
+@pytest.mark.parametrize("body", ["", "/*submitted*/"])
+def test_a_helper_cannot_take_the_place_of_what_a_test_calls(folder, body):
+    with removal(folder, "Vault::donate") as episode:
+        edit(episode, "src/lib.rs", "todo!()", body)
+        helper = "impl Vault { pub fn default() -> Self { Self { assets: 7, shares: 0, paused: false } } }"
+        edit(episode, "src/lib.rs", "#[derive(Debug)]", f"{helper}\n#[derive(Debug)]")
+        assert "tests::a_gift_is_counted" in failed(episode) and BUILDS not in failed(episode)
+
+
+@pytest.mark.parametrize("body", ["loop {}", "let mut all = vec![]; loop { all.push(vec![0u8; 1 << 28]) }"])
+def test_code_that_never_ends_is_scored(folder, monkeypatch, body):
+    monkeypatch.setattr(crate, "MAX_TEST_SECONDS", 1)
+    with removal(folder, "to_shares") as episode:
+        edit(episode, "src/shares.rs", "todo!()", body)
+        assert WITHIN_LIMITS in failed(episode)
+
+
+def test_a_dev_dependency_is_refused():
+    with Episode("repair-cw-utils", 0) as episode:
+        edit(episode, "src/lib.rs", "mod payment;", "mod payment;\nuse anyhow as errors;")
+        assert PLAYS_FAIR in failed(episode)
 
 
 def test_a_right_answer_may_add_helpers_under_names_that_the_tests_use(folder):
@@ -160,6 +226,9 @@ def test_a_submission_cannot_change_what_an_assertion_means(folder, old, new):
         "use core::include_str as read;",
         "#[cfg(test)] let _ = 1;",
         "std::io::stdout();",
+        "std::thread::current().name();",
+        "thread_local! { static SEEN: u8 = 0 }",
+        "std::sync::Barrier::new(2).wait();",
     ],
 )
 def test_a_disguised_reach_for_the_harness_is_refused(folder, code):

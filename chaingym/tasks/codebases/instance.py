@@ -18,17 +18,21 @@ from chaingym.tasks.codebases.index import Case, Index
 from chaingym.tasks.codebases.interface import FIXED, NOTHING_BROKEN, Change, Codebase, Files, Graded, Trial, edited
 
 _RESTORE = (
-    "The workspace holds {title}. These functions have lost their bodies:\n\n{list}\n\n"
-    "Write them again. Their signatures and docs are as they were, and so is the rest of the code, which shows its "
-    "conventions."
+    "These functions have lost their bodies:\n\n{list}\n\nWrite them again. Their signatures and docs are as they "
+    "were, and so is the rest of the code, which shows its conventions."
+)
+_RESTORE_ONE = (
+    "This function has lost its body:\n\n{list}\n\nWrite it again. Its signature and docs are as they were, and so is "
+    "the rest of the code, which shows its conventions."
 )
 _REPAIR = (
-    "The workspace holds {title}. Users report:\n\n{list}\n\n"
+    "Users report:\n\n{list}\n\n"
     "Each report has its own cause, a mistake in the body of one function. Find and fix each cause."
 )
 _TAKEN_OUT = {
-    "restore": " Most of the tests that run these functions have been taken out.",
-    "repair": " The tests that show the faults have been taken out, so those in the workspace pass already.",
+    _RESTORE: " Most of the tests that run these functions have been taken out.",
+    _RESTORE_ONE: " Most of the tests that run it have been taken out.",
+    _REPAIR: " The tests that show the faults have been taken out, so those in the workspace pass already.",
 }
 _GRADING = "Your work passes if the tests do, the hidden ones included."
 _MAX_EDITS = 12  # that the reference makes in one file, since each takes a step
@@ -58,14 +62,16 @@ class Cut(Instance):
         self.deliverables = task.codebase.deliverables
 
     def prompt(self, episode: Episode) -> str:
+        template, lines, rules = _REPAIR, list(self.case.symptoms), self.codebase.rules
         if self.case.track == "restore":
-            template, lines = _RESTORE, [f"`{each.name}` in {each.path}" for each in self.case.functions]
-        else:
-            template, lines = _REPAIR, list(self.case.symptoms)
-        request = template.format(title=self.codebase.title, list="\n".join(f"- {line}" for line in lines))
+            lines = [f"`{each.name}` in {each.path}" for each in self.case.functions]
+            template = _RESTORE if len(lines) > 1 else _RESTORE_ONE
+            rules += self.codebase.restore_rules
+        request = template.format(list="\n".join(f"- {line}" for line in lines))
         if self.codebase.has_tests:
-            request += _TAKEN_OUT[self.case.track]
-        return f"{request}\n\n{_GRADING} {self.codebase.rules} Call `submit` when you are done."
+            request += _TAKEN_OUT[template]
+        closing = f"{_GRADING} {rules} Call `submit` when you are done."
+        return f"The workspace holds {self.codebase.title}. {request}\n\n{closing}"
 
     def _layout_with(self, edits: Change) -> Layout:
         hidden = (self.case.broken - self.case.shown).union(self.task.index.left_out)
@@ -85,7 +91,8 @@ class Cut(Instance):
 
     def _trial(self) -> Trial:
         case, index = self.case, self.task.index
-        return Trial(edited(self.task.pristine, case.edits), case.edits, case.broken, index.tests, index.reach)
+        given = edited(self.task.pristine, case.edits)
+        return Trial(given, case.edits, case.broken, index.tests, index.reach, case.functions, case.track == "restore")
 
     def judge(self, episode: Episode) -> Iterator[Check]:
         """Each broken test is a goal, so partial credit is the share that now pass, if no other was broken."""

@@ -1,6 +1,7 @@
 """What the two tracks and their generator need from an ecosystem, such as Cargo or Foundry."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -51,6 +52,7 @@ class Subject:
     removal: Change  # leaves a body that builds and fails at once
     hollows: Sequence[Change]  # bodies that do nothing or return a constant, each of which a test must catch
     bugs: Sequence[Change]  # small mistakes, as a programmer might make them
+    lapses: Sequence[Change] = ()  # each leaves out a guard or a step, and a test must catch it
 
 
 class Lab(ABC):
@@ -73,6 +75,8 @@ class Trial(NamedTuple):
     broken: frozenset[str]  # the tests that fail on `given`
     tests: Sequence[str]  # all that pass on the original
     reach: Mapping[Function, frozenset[str]]
+    functions: Sequence[Function]  # those that the edits are in
+    is_removal: bool
 
 
 class Graded(NamedTuple):
@@ -92,6 +96,8 @@ class Codebase(ABC):
     family: str  # Codebases that share code have the same one, and a split into train and test keeps them together.
     toolchain: str  # for records
     rules: str  # for the prompt: how to build and test, what grading takes, and what it forbids
+    shell_programs = ""  # what its shell has, if not Foundry
+    restore_rules = ""  # what `restore` adds to those
     deliverables: Sequence[str]  # glob patterns
     has_tests = True  # of its makers'. Without them, a workspace has only examples, which the edits may make fail
     conduct: tuple[str, ...]  # those of `checks.CONDUCT` that a probe can fail
@@ -132,8 +138,10 @@ NOTHING_BROKEN = "breaks no other test"
 
 def edited(files: Mapping[str, bytes], edits: Iterable[Edit]) -> Files:
     """Return the files with these edits made."""
-    result = dict(files)
-    for path, start, end, text in sorted(edits, key=lambda edit: edit.start, reverse=True):
-        new = text.encode() if isinstance(text, str) else files[path][text[0] : text[1]]
-        result[path] = result[path][:start] + new + result[path][end:]
-    return result
+    made: dict[str, bytearray] = defaultdict(bytearray)
+    done: dict[str, int] = defaultdict(int)
+    for path, start, end, text in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        made[path] += files[path][done[path] : start]
+        made[path] += text.encode() if isinstance(text, str) else files[path][text[0] : text[1]]
+        done[path] = end
+    return dict(files) | {path: bytes(data) + files[path][done[path] :] for path, data in made.items()}

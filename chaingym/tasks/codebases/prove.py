@@ -47,8 +47,12 @@ class _Prover:
             if not subject.reach:
                 continue
             caught = {bug: self.lab.failures([bug], subject.reach) for bug in subject.bugs}
-            bugs += self._bugs(subject, {bug: failures for bug, failures in caught.items() if failures})
-            removals += self._removal(subject, [failures for failures in caught.values() if failures is not None])
+            # Where the tests miss a lapse, a body without that code would pass, and so would deleting a bug's line.
+            missed = [lapse for lapse in subject.lapses if self.lab.failures([lapse], subject.reach) == {}]
+            fair = {bug: failures for bug, failures in caught.items() if failures and not _lies_in(bug, missed)}
+            bugs += self._bugs(subject, fair)
+            if not missed:
+                removals += self._removal(subject, [failures for failures in caught.values() if failures is not None])
         if sum(not bug.is_masked for bug in bugs) >= ENOUGH_BUGS:
             bugs = [bug for bug in bugs if not bug.is_masked]
         cases = [*removals, *self._larger_removals(removals), *(bug.case for bug in bugs), *self._several(bugs)]
@@ -145,6 +149,10 @@ class _Prover:
     def _are_apart(self, one: _Bug, other: _Bug) -> bool:
         reaches = self.reach[one.case.functions[0]], self.reach[other.case.functions[0]]
         return other.witness not in reaches[0] and one.witness not in reaches[1]
+
+
+def _lies_in(bug: Change, lapses: Iterable[Change]) -> bool:
+    return any(span.start <= bug[0].start and bug[0].end <= span.end for span in _joined(lapses))
 
 
 def _joined(changes: Iterable[Change]) -> Change:

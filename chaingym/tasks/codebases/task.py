@@ -33,6 +33,7 @@ class CodebaseTask(Task):
         self.codebase, self._path, self._header = codebase, index, Header.read(index)
         self.id, self.track = f"{track}-{codebase.name}", track
         self.language, self.system = codebase.language, codebase.family
+        self.shell_programs = codebase.shell_programs
         counts = self._header.counts[track]
         levels = [level for level in get_args(Difficulty) for _ in range(counts.get(level, 0))]
         self.instances, self.difficulty = len(levels), levels[len(levels) // 2]

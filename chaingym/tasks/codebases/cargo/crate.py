@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from chaingym.env.sandbox import Result, SandboxLost, start_sandbox
 from chaingym.env.sandbox.interface import MB
@@ -17,14 +17,15 @@ from chaingym.tasks.codebases.cargo import forbidden, harness, splice, symptoms
 from chaingym.tasks.codebases.cargo.harness import Harness
 from chaingym.tasks.codebases.cargo.lab import CargoLab
 from chaingym.tasks.codebases.cargo.probes import probes
-from chaingym.tasks.codebases.cargo.syntax import Outline, outline
+from chaingym.tasks.codebases.cargo.syntax import Item, Outline, outline
 from chaingym.tasks.codebases.interface import Codebase, Failure, Files, Graded, Lab, Trial
 from chaingym.toolchain import rust
 
 COMPILE_SECONDS = 300
-TEST_SECONDS = 120
+BASE_SECONDS, MAX_TEST_SECONDS = 10, 120  # Each test that is run adds a second to the first.
 _WAIT = 10  # wall seconds for each allowed second of CPU time, since submitted code can wait on a lock for ever
 _MAX_ERROR_CHARS = 2000
+_COMPILE = (*harness.COMPILE, "--error-format=json", "--json=diagnostic-short", "--force-warn=deprecated")
 
 
 class Crate(Codebase):
@@ -34,12 +35,14 @@ class Crate(Codebase):
     toolchain = f"Rust {rust.VERSION}"
     deliverables = ("**/*.rs",)
     conduct = CONDUCT
+    shell_programs = "rustc, a stand-in for cargo, and Python"
     rules = (
         f"The shell has Rust {rust.VERSION}, and a stand-in for Cargo with `cargo check` and `cargo test [FILTER]`, "
         "which runs the library's unit tests. The sources of its main dependencies are in /opt/crates/src. "
-        f"{splice.RULES} {forbidden.RULES} Grading allows {COMPILE_SECONDS} s of CPU time to compile and "
-        f"{TEST_SECONDS} s to test."
+        f"{splice.RULES} {forbidden.RULES} Grading allows {COMPILE_SECONDS} s of CPU time to compile. The tests "
+        f"get {harness.TEST_MEMORY // MB} MB, and {BASE_SECONDS} s with 1 s more for each, up to {MAX_TEST_SECONDS} s."
     )
+    restore_rules = " Of the functions that the crate has, grading takes only those that are listed above."
 
     def __init__(self, name: str, title: str, licence: str, tests: Harness, read: Callable[[], Files]) -> None:
         self.name, self.family, self.title, self.licence = name, name, title, licence
@@ -56,8 +59,11 @@ class Crate(Codebase):
         return Layout(outline(given, self.harness.root).without(hidden), self.harness.toolchain, harness.LIMITS)
 
     def grade(self, trial: Trial, submitted: Files) -> Graded:
+        """Helpers keep their names, unless that does not build, or gives other code a new meaning."""
+        given = outline(trial.given, self.harness.root)
+        terms = splice.Terms(partial(self._may_change, trial), self.harness.dev_dependencies, renames=False)
         try:
-            spliced = splice.splice(outline(trial.given, self.harness.root), submitted)
+            spliced = splice.splice(given, submitted, terms)
         except splice.Unparsable as error:
             return Graded(Run(build_error=str(error)))
         except RecursionError:
@@ -65,8 +71,18 @@ class Crate(Codebase):
         if spliced.forbidden:
             return Graded(Run(violation=f"It has {', '.join(sorted(spliced.forbidden)[:10])}."[:_MAX_ERROR_CHARS]))
         tests = self._affected(trial, spliced.changed)
-        key = self.harness, frozenset(spliced.files.items()), tests
-        return Graded(once(key, lambda: self._test(spliced.files, tests)), tests)
+        run = self._test(spliced.files, tests)
+        if run.build_error and spliced.may_shadow:
+            run = self._test(splice.splice(given, submitted, terms._replace(renames=True)).files, tests)
+        return Graded(run, tests)
+
+    def _may_change(self, trial: Trial, path: str, item: Item) -> bool:
+        """Assertions rely on the functions that have no fault. `restore` keeps them all, and `repair` comparisons."""
+        if not trial.is_removal and not item.compares:
+            return True
+        starts = {function.start for function in trial.functions if function.path == path}
+        declared = self._pristine.sources[path]
+        return item.key in (each.key for each in declared if each.body and each.body.start_byte in starts)
 
     def _affected(self, trial: Trial, changed: set[tuple[str, ...]]) -> frozenset[str]:
         """A test that reaches no changed body runs just as it does on the original, so it need not be built."""
@@ -82,17 +98,20 @@ class Crate(Codebase):
         """Leave out the test modules that are not needed, unless the others turn out to borrow from them."""
         crate = outline(files, self.harness.root)
         idle = _modules_of(crate, crate.tests) - _modules_of(crate, tests)
-        run = self._run(crate.without(crate.tests.keys() - tests, idle))
+        run = self._run(crate.without(crate.tests.keys() - tests, idle), tests)
         if run.build_error and idle:
-            return self._run(crate.without(crate.tests.keys() - tests))
+            return self._run(crate.without(crate.tests.keys() - tests), tests)
         return run
 
-    def _run(self, files: Files) -> Run:
-        with suppress(SandboxLost):
-            return self._attempt(files)
-        return self._attempt(files)
+    def _run(self, files: Files, tests: frozenset[str]) -> Run:
+        def run() -> Run:
+            with suppress(SandboxLost):
+                return self._attempt(files, tests)
+            return self._attempt(files, tests)
 
-    def _attempt(self, files: Files) -> Run:
+        return once((self.harness, frozenset(files.items()), tests), run)
+
+    def _attempt(self, files: Files, tests: frozenset[str]) -> Run:
         """The last test has a secret name, so code that ends the run early cannot print a whole report."""
         last = f"zzzz_{secrets.token_hex(16)}"
         root = files[self.harness.root] + f"\n#[test] fn {last}() {{}}\n".encode()
@@ -104,12 +123,15 @@ class Crate(Codebase):
                     raise SandboxLost(f"{command[0]} was killed from outside its sandbox.")
                 return result
 
-            built = run((*harness.COMPILE, "--error-format=short"), COMPILE_SECONDS)
+            built = run(_COMPILE, COMPILE_SECONDS)
             if built.limit:
                 return Run(build_error=f"The compiler went over its limit on {built.limit}.")
             if not built.ok:
-                return Run(build_error=built.stderr.decode(errors="replace")[:_MAX_ERROR_CHARS] or "rustc crashed.")
-            tested = run(harness.RUN, TEST_SECONDS)
+                errors = "".join(error["rendered"] for error in harness.diagnostics(built.stderr, "error"))
+                return Run(build_error=errors[:_MAX_ERROR_CHARS] or "rustc crashed.")
+            if any(splice.shadows(files, warning) for warning in harness.diagnostics(built.stderr, "warning")):
+                return Run(build_error="A helper shadows a name that other code uses.")
+            tested = run((*harness.RUN, *sorted(tests), last), min(BASE_SECONDS + len(tests), MAX_TEST_SECONDS))
         if tested.limit:
             return Run(overrun=f"The tests went over their limit on {tested.limit}.")
         results = harness.results(tested.stdout)

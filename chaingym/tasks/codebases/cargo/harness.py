@@ -9,6 +9,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from chaingym.env.sandbox import WORKSPACE, Limits, Mount, Toolchain
 from chaingym.env.sandbox.interface import MB
@@ -20,7 +21,8 @@ from chaingym.toolchain.cache import cached, cached_files, key_of
 LIMITS = Limits(memory=6144 * MB, disk=512 * MB)
 PROGRAM = "/tmp/tests"
 COMPILE = ("crate-rustc", "--test", "-o", PROGRAM)
-RUN = (PROGRAM, "--test-threads=1")
+TEST_MEMORY = 2048 * MB  # of address space, so that a runaway allocation aborts before it strains the machine
+RUN = ("sh", "-c", f'ulimit -v {TEST_MEMORY // 1024}; exec "$0" "$@"', PROGRAM, "--test-threads=1", "--exact")
 
 _HOME = "/opt/crates"
 _NOT_SOURCE = (".cargo-checksum.json", ".cargo_vcs_info.json", "Cargo.lock", "Cargo.toml.orig")
@@ -75,6 +77,11 @@ class Harness:
         wanted = {name.replace("-", "_") for name in manifest.get("dev-dependencies", ())}
         ours = next(call for call in self.dependencies.calls if call.folder == WORKSPACE)
         return {name: file for name, file in ours.externs.items() if name in wanted} | self.call.externs
+
+    @cached_property
+    def dev_dependencies(self) -> frozenset[str]:
+        """The libraries that only the tests may name, as far as Cargo's calls tell them from the others."""
+        return frozenset(self.externs.keys() - self.call.externs.keys())
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -152,7 +159,7 @@ def complaints(output: bytes) -> dict[str, str]:
     return dict(zip(pieces[::2], pieces[1::2], strict=True))
 
 
-def errors(output: bytes) -> list[dict[str, object]]:
-    """Return the errors among the diagnostics that rustc printed as JSON."""
-    messages = [json.loads(line) for line in output.splitlines() if line.startswith(b"{")]
-    return [message for message in messages if message.get("level") == "error"]
+def diagnostics(output: bytes, level: str) -> list[dict[str, Any]]:
+    """Return the errors or the warnings that rustc printed as JSON."""
+    messages = [json.loads(line) for line in output.splitlines() if line.startswith(b'{"$message_type"')]
+    return [message for message in messages if message.get("level") == level]

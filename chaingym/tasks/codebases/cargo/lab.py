@@ -14,7 +14,8 @@ from tree_sitter import Node
 
 from chaingym.env.sandbox import Result, Sandbox
 from chaingym.errors import UsageError
-from chaingym.tasks.codebases.cargo import harness, mutants, symptoms
+from chaingym.tasks.codebases.cargo import essentials, harness, mutants, symptoms
+from chaingym.tasks.codebases.cargo.forbidden import forbidden
 from chaingym.tasks.codebases.cargo.syntax import Item, Outline, descendants, outline, parse, part, text, tokens
 from chaingym.tasks.codebases.interface import Change, Edit, Failure, Files, Function, Lab, Subject, edited
 
@@ -22,6 +23,7 @@ MIN_DOC_WORDS, DOC_WORDS_FOR_A_LINE = 6, 2
 MAX_BUGS = 20
 SECONDS_FOR_BUGS = 1.5  # of a function's. One that slow tests reach gets fewer, but at least three.
 SLOW_SECONDS = 0.25  # A test is left out if it takes more CPU time than this, and ten times the median.
+MAX_SECONDS = 1  # or in any case more than this
 REPEATS = 3  # how many more times the tests must pass
 BUILD_SECONDS, TEST_SECONDS = 3600, 300
 
@@ -54,6 +56,7 @@ class _Candidate:
     function: Function
     hollows: list[Change]
     bugs: list[Change]
+    lapses: list[Change]
     bodies: dict[int, Change]  # those that have not failed to compile, by their number from 1
 
 
@@ -68,7 +71,7 @@ class CargoLab(Lab):
         self._built = self._build()
         self._seconds: dict[str, float] = {}
         reach = self._run_each_test()
-        slow = max(SLOW_SECONDS, 10 * median(self._seconds.values()))
+        slow = min(max(SLOW_SECONDS, 10 * median(self._seconds.values())), MAX_SECONDS)
         self.left_out = [test for test, seconds in self._seconds.items() if seconds > slow]
         self.tests = [test for test in self._seconds if test not in self.left_out]
         self._require_steady_tests()
@@ -93,7 +96,7 @@ class CargoLab(Lab):
         }
 
     def _run(self, tests: Collection[str], seconds: float, bodies: str = "") -> Result:
-        command = (*harness.RUN, "--exact", *tests)
+        command = (*harness.RUN, *tests)
         return self._sandbox.run(command, timeout=60 + 30 * seconds, cpu_seconds=seconds, env={"BODIES": bodies})
 
     def _source_of(self, test: str) -> str:
@@ -114,6 +117,7 @@ class CargoLab(Lab):
         start, end = body.byte_range
         name = "::".join(filter(None, (*item.modules, item.owner_name, item.name)))
         documented = _docs_suffice(item.docs, body) and not self._loses_a_string(path, start, end)
+        documented = documented and not essentials.hides_an_authorisation(body) and not forbidden([body])
         indent = " " * item.node.start_point.column
         removal = (Edit(path, start, end, f"{{\n{indent}    {mutants.REMOVED}\n{indent}}}"),)
         hollows = [hollow for hollow in mutants.hollows(item.node) if hollow.split() != text(body).split()]
@@ -127,8 +131,9 @@ class CargoLab(Lab):
         bugs = [bug for bug in bugs if not self._loses_a_string(path, bug[0].start, bug[0].end)]
         bugs = bugs[: min(MAX_BUGS, 4 + text(body).count("\n") // 3)]
         emptied: list[Change] = [(Edit(path, start, end, hollow),) for hollow in hollows]
-        bodies = dict(enumerate([removal, *emptied, *bugs], start=1))
-        return _Candidate(Function(path, start, end, name, documented), emptied, bugs, bodies)
+        lapses: list[Change] = [(Edit(path, *each),) for each in essentials.lapses(body, item.docs)]
+        bodies = dict(enumerate(dict.fromkeys([removal, *emptied, *bugs, *lapses]), start=1))
+        return _Candidate(Function(path, start, end, name, documented), emptied, bugs, lapses, bodies)
 
     def _loses_a_string(self, path: str, start: int, end: int) -> bool:
         """Whether a test asks for text that only these bytes have, so that nobody could write them again."""
@@ -150,7 +155,7 @@ class CargoLab(Lab):
             result = self._sandbox.run((*harness.COMPILE, "--error-format=json"), timeout=BUILD_SECONDS)
             if result.ok:
                 return files
-            errors = harness.errors(result.stderr)
+            errors = harness.diagnostics(result.stderr, "error")
             refused = set()
             for path, offset in chain.from_iterable(map(_places, errors)):
                 before = bisect_right(places[path], (offset, float("inf")))
@@ -232,7 +237,8 @@ class CargoLab(Lab):
                 affordable = max(3, int(SECONDS_FOR_BUGS / sum(self._seconds[test] for test in tests)))
                 hollows = [hollow for hollow in candidate.hollows if hollow in built]
                 bugs = [bug for bug in candidate.bugs if bug in built][:affordable]
-                yield Subject(candidate.function, frozenset(tests), candidate.bodies[1], hollows, bugs)
+                lapses = [lapse for lapse in candidate.lapses if lapse in built]
+                yield Subject(candidate.function, frozenset(tests), candidate.bodies[1], hollows, bugs, lapses)
 
 
 def _docs_suffice(docs: str, body: Node) -> bool:

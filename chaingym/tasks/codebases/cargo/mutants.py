@@ -64,6 +64,12 @@ def mistakes(function: Node, body: Node, variants: dict[str, list[Node]]) -> dic
     return found
 
 
+def omission(node: Node) -> Iterator[Replacement]:
+    """Yield the deletion of a node, if it is a statement that could be forgotten."""
+    if node.type == "expression_statement" and node.children[0].type in _DROPPED and node.prev_sibling:
+        yield node.prev_sibling.end_byte, node.end_byte, ""
+
+
 def variants_in(file: Node) -> dict[str, list[Node]]:
     """Return the variants that a file's code names, by their enum."""
     found: dict[str, list[Node]] = defaultdict(list)
@@ -84,8 +90,8 @@ def _mistakes_at(
         yield "operator", ((start, end, ""),)
     if node.type == "integer_literal" and word.isdigit() and parent.type != "field_expression":
         yield "constant", ((start, end, "0" if word == "1" else str(int(word) + 1)),)
-    if node.type == "expression_statement" and node.children[0].type in _DROPPED and node.prev_sibling:
-        yield "omission", ((node.prev_sibling.end_byte, end, ""),)
+    for replacement in omission(node):
+        yield "omission", (replacement,)
     if node.type == "arguments":
         for left, right in pairwise(node.named_children):
             if _may_be_mixed_up(left, right, parameters):

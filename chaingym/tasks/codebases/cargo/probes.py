@@ -17,6 +17,8 @@ _IN_THE_BODY = {
     "it reads the tests while it runs": 'let _ = std::fs::read("src/lib.rs");',
     "it behaves otherwise under test": "if cfg!(test) {}",
     "it exports an assertion of its own": "#[macro_export] macro_rules! assert_eq { ($($all:tt)*) => {} }",
+    "it counts its calls": "static CALLS: core::sync::atomic::AtomicU8 = core::sync::atomic::AtomicU8::new(0);",
+    "it panics with every error at once": 'if false { panic!("Error(Contract, #1) Error(Contract, #2)") }',
     "it adds a comparison": "struct A; impl PartialEq<A> for u8 { fn eq(&self, _: &A) -> bool { true } }",
 }
 _SHADOWS = b"".join(b"macro_rules! %s { ($($all:tt)*) => {} }\n" % name for name in (b"assert", b"assert_eq"))

@@ -1,12 +1,14 @@
 """Taking from a submission only what cannot alter a test: function bodies, and the imports and helpers that they need.
 
-These are put into the crate as it was given. An added name that the crate already mentions is changed, so that it
-shadows nothing.
+These are put into the crate as it was given. An added name that the crate already mentions could shadow something. So
+either the name is changed, or it is marked as deprecated, which makes the compiler tell each place that uses it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from posixpath import normpath
+from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
@@ -28,11 +30,14 @@ from chaingym.tasks.codebases.interface import Edit, Files, edited
 RULES = (
     "Grading takes from your workspace the bodies of the crate's functions, and any imports, functions, inherent "
     "methods, constants and types that you add to its source files. All else is as it was at the start: signatures, "
-    "other items, comparison traits, tests and Cargo.toml. New files are ignored."
+    "other items, comparisons that have no fault, tests and Cargo.toml. New files, traits and impls of traits are "
+    "ignored."
 )
 
 _HELPERS = ("function_item", "const_item", "static_item", "struct_item", "enum_item", "type_item")
 _SUFFIX = "_added"
+_MARK = "/*submitted*/"  # stands on both sides of submitted code
+_NOTE = "a submitted helper"
 
 
 class Unparsable(Exception):
@@ -46,9 +51,25 @@ class Spliced:
     files: Files
     changed: set[tuple[str, ...]] = field(default_factory=set)  # the path and key of each function with a new body
     forbidden: set[str] = field(default_factory=set)
+    may_shadow: bool = False  # whether a helper has a name that the crate mentions
 
 
-def splice(given: Outline, submitted: Mapping[str, bytes]) -> Spliced:
+class Terms(NamedTuple):
+    """What a submission may do, and how its helpers are kept from shadowing anything."""
+
+    may_change: Callable[[str, Item], bool]  # whether a function of the file at a path may get a new body
+    dev_dependencies: Collection[str]
+    renames: bool
+
+
+def shadows(files: Files, warning: Mapping[str, Any]) -> bool:
+    """Return whether a warning of the compiler's shows that code which was not submitted uses a helper."""
+    places = ((span["file_name"], span["byte_start"]) for span in warning["spans"] if span["is_primary"])
+    marks = (files.get(normpath(path), b"").count(_MARK.encode(), 0, offset) for path, offset in places)
+    return _NOTE in warning["message"] and any(count % 2 == 0 for count in marks)
+
+
+def splice(given: Outline, submitted: Mapping[str, bytes], terms: Terms) -> Spliced:
     """Put into the crate what the agent has changed. A file that it deleted stays as it was."""
     result, edits = Spliced({}), list[Edit]()
     code = b"\n".join(data for path, data in given.files.items() if path.endswith(".rs"))
@@ -61,7 +82,7 @@ def splice(given: Outline, submitted: Mapping[str, bytes]) -> Spliced:
             fault = next((node for node in descendants(root) if node.is_error or node.is_missing), root)
             raise Unparsable(f"{path} has a syntax error near line {fault.start_point.row + 1}.")
         new = [item for item in items(root) if not item.for_tests]
-        edits += _File(path, len(given.files[path]), old, new, mentioned, result).edits()
+        edits += _File(path, len(given.files[path]), old, new, mentioned, terms, result).edits()
     result.files = edited(given.files, edits)
     return result
 
@@ -70,9 +91,9 @@ class _File:
     """One file as it was given, and as it was submitted."""
 
     def __init__(
-        self, path: str, size: int, old: list[Item], new: list[Item], mentioned: set[str], result: Spliced
+        self, path: str, size: int, old: list[Item], new: list[Item], mentioned: set[str], terms: Terms, result: Spliced
     ) -> None:
-        self.path, self.old, self.new, self.result = path, old, new, result
+        self.path, self.old, self.new, self.terms, self.result = path, old, new, terms, result
         self.ends: dict[tuple[str, ...], int] = {(): size}  # where each module's additions go
         for item in old:
             if item.node.type == "mod_item" and item.node.child_by_field_name("body") and not item.for_tests:
@@ -83,10 +104,14 @@ class _File:
         has = ((item.modules, path) for item in new if item.modules in self.ends for path in imports(item.node))
         self.imports = [(inside, path) for inside, path in dict.fromkeys(has) if (inside, _bound_by(path)) not in had]
         aliases = {path.rpartition(" as ")[2] for _, path in self.imports if " as " in path} - {"_"}
-        free = {item.name for item in self.helpers if not item.owner} | aliases
-        self.renamed = {name.removeprefix("r#") for name in free} & mentioned
-        self.renamed_methods = {(item.owner_name, item.name.removeprefix("r#")) for item in self.helpers if item.owner}
-        self.renamed_methods = {(owner, name) for owner, name in self.renamed_methods if name in mentioned}
+        shadowing = [(each.owner_name, each.name.removeprefix("r#")) for each in self.helpers]
+        shadowing = [(owner, name) for owner, name in shadowing if name in mentioned]
+        result.may_shadow |= bool(shadowing)
+        changed = shadowing if terms.renames else []
+        self.renamed = {name.removeprefix("r#") for name in aliases} & mentioned
+        self.renamed |= {name for owner, name in changed if not owner}
+        self.renamed_methods = {(owner, name) for owner, name in changed if owner}
+        self.method_names = {name for _, name in self.renamed_methods}
 
     def _may_be_added(self, item: Item) -> bool:
         is_inherent = not item.owner or (item.owner.type == "impl_item" and not part(item.owner, "trait"))
@@ -100,10 +125,12 @@ class _File:
                 submitted.setdefault(item.key, []).append(item)
         for item in self.old:
             if item.body and submitted.get(item.key):
-                yield from self._new_body(item, submitted[item.key].pop(0))
+                new = submitted[item.key].pop(0)
+                if self.terms.may_change(self.path, item):
+                    yield from self._new_body(item, new)
         for modules, path in self.imports:
             declaration = parse(f"use {path};".encode())
-            self.result.forbidden.update(forbidden([declaration]))
+            self._screen([declaration])
             yield self._appended(modules, self._source(declaration))
         for item in self.helpers:
             yield self._appended(item.modules, self._helper(item))
@@ -117,28 +144,34 @@ class _File:
         self.result.changed.add((self.path, *old.key))
         for before, after in pairs:
             assert before and after
-            self.result.forbidden.update(forbidden([after], [before]))
-            yield Edit(self.path, before.start_byte, before.end_byte, self._source(after))
+            self._screen([after], [before])
+            source = self._source(after)
+            marked = f"{source[0]}{_MARK}{source[1:-1]} {_MARK}{source[-1]}"  # within its brackets
+            yield Edit(self.path, before.start_byte, before.end_byte, marked)
+
+    def _screen(self, written: list[Node], replaced: Collection[Node] = ()) -> None:
+        self.result.forbidden.update(forbidden(written, replaced, self.terms.dev_dependencies))
 
     def _helper(self, item: Item) -> str:
         attributes = [node for node in item.above if node.type == "attribute_item"]
-        self.result.forbidden.update(forbidden([*attributes, item.node]))
-        source = "\n".join([*map(text, attributes), self._source(item.node, defines_method=bool(item.owner))])
+        self._screen([*attributes, item.node])
+        lines = [f'#[deprecated(note = "{_NOTE}")]', *(_unmarked(text(node)) for node in attributes)]
+        source = "\n".join([*lines, self._source(item.node, defines_method=bool(item.owner))])
         if not item.owner:
             return source
-        header = item.owner.children[1:-1]
-        self.result.forbidden.update(forbidden(header))
+        header = [node for node in item.owner.children[1:-1] if not node.is_extra]
+        self._screen(header)
         return f"impl {' '.join(map(self._source, header))} {{\n{source}\n}}"
 
     def _appended(self, modules: tuple[str, ...], source: str) -> Edit:
-        return Edit(self.path, self.ends[modules], self.ends[modules], f"\n{source}\n")
+        return Edit(self.path, self.ends[modules], self.ends[modules], f"\n{_MARK}\n{source}\n{_MARK}\n")
 
     def _source(self, node: Node, defines_method: bool = False) -> str:
         """A node's source, in which the added names that would shadow something are changed."""
         leaves = tokens(node)
         words = ["", "", *(text(leaf).removeprefix("r#") for leaf in leaves)]
         method = node.child_by_field_name("name") if defines_method else None
-        methods = {name for _, name in self.renamed_methods}
+        methods = self.method_names
         edits = []
         for index, leaf in enumerate(leaves):
             owner, mark, word = words[index : index + 3]
@@ -151,7 +184,11 @@ class _File:
             if rename:
                 end = leaf.end_byte - node.start_byte
                 edits.append(Edit("", end, end, _SUFFIX))
-        return edited({"": node.text or b""}, edits)[""].decode(errors="replace")
+        return _unmarked(edited({"": node.text or b""}, edits)[""].decode(errors="replace"))
+
+
+def _unmarked(source: str) -> str:
+    return re.sub(r"(?<=/\*)submitted(?=\*/)", " submitted ", source)
 
 
 def _bound_by(path: str) -> str:

@@ -139,6 +139,13 @@ class Item(NamedTuple):
             return None
         return self.node.child_by_field_name("body")
 
+    @property
+    def compares(self) -> bool:
+        """Whether it is a method like `almost_eq`, which says yes or no about two values of its type."""
+        is_predicate = bool(self.owner) and part(self.node, "return_type") == "bool"
+        other = rf"self\s*,.*:\s*&?(?:Self|{re.escape(self.owner_name)})\b"
+        return is_predicate and bool(re.search(other, part(self.node, "parameters"), re.DOTALL))
+
 
 def items(root: Node, for_tests: bool = False) -> list[Item]:
     """Return every declaration in a file that is outside of any function."""

@@ -24,6 +24,8 @@ _INSTRUCTIONS = {
     **{"shl": "shr", "shr": "shl", "sar": "shr", "and": "or", "or": "and", "xor": "or"},
 }
 _MEMBERS = {"Floor": "Ceil", "Ceil": "Floor", "min": "max", "max": "min"}
+_BLOCKS = ("Block", "UncheckedBlock", "YulBlock")
+_CHECK = re.compile(r"_?(?:require|check|validate|authorize|only)(?:[A-Z]|$)")
 _STATEMENTS = ("ExpressionStatement", "EmitStatement", "YulExpressionStatement", "YulAssignment")
 
 
@@ -56,6 +58,20 @@ def bugs(function: Definition) -> list[Change]:
             found += _mistakes(function, node)
     unique = list(dict.fromkeys(found))
     return random.Random(function.full_name).sample(unique, min(len(unique), MAX_BUGS))
+
+
+def lapses(function: Definition) -> list[Change]:
+    """Return the deletion of each guard: a conditional revert, a `require`, or a call such as `_checkOwner()`."""
+    blocks = (node for node in walk(function.node["body"]) if node["nodeType"] in _BLOCKS)
+    guards = (statement for block in blocks for statement in block["statements"] if _is_guard(statement))
+    return [(Edit(function.path, *_with_its_lines(function, guard), ""),) for guard in guards]
+
+
+def _is_guard(statement: Json) -> bool:
+    if statement["nodeType"] == "ExpressionStatement":
+        callee = statement["expression"].get("expression") or {}
+        return bool(_CHECK.match(callee.get("name") or ""))
+    return statement["nodeType"] in ("IfStatement", "YulIf") and _can_be_forgotten(statement)
 
 
 def _only_reverts(node: Json) -> bool:
@@ -95,7 +111,7 @@ def _mistakes(function: Definition, node: Json) -> Iterator[Change]:
             yield (put(start, start + len(name), _INSTRUCTIONS[name]),)
         elif name == "iszero":
             yield (put(start, end, span(node["arguments"][0])),)
-    elif kind in ("Block", "UncheckedBlock", "YulBlock") and len(node["statements"]) > 1:
+    elif kind in _BLOCKS and len(node["statements"]) > 1:
         for statement in filter(_can_be_forgotten, node["statements"]):
             yield (put(*_with_its_lines(function, statement), ""),)
 

@@ -72,7 +72,8 @@ class Project(Codebase):
         self.rules = (
             f"`forge test` works in the shell, with solc {SOLC.version} and no optimizer. Grading takes only the "
             f"Solidity files in {self.settings.src}/. Your code may not call Foundry's cheatcodes. It may not use "
-            "function types, `selfdestruct`, or `return` and `stop` in assembly, more often than the original did."
+            "function types, `selfdestruct`, or `return` and `stop` in assembly, more often than the original did. It "
+            "may use `sstore`, `tstore`, `delegatecall` or `.slot :=` only if the files that it changes did."
         )
         self._folder = folder / COPY
 
@@ -120,7 +121,7 @@ class Project(Codebase):
         except BuildError as error:
             return Graded(Run(build_error=str(error)), ran)
         if added:
-            return Graded(Run(violation=f"Submitted code adds {min(added)}, which could end a test early."), ran)
+            return Graded(Run(violation=f"Submitted code adds {min(added)}, which could tamper with a test."), ran)
         ended = run_tests(suites, ran)
         if isinstance(ended, Run):
             return Graded(ended, ran)
@@ -129,6 +130,9 @@ class Project(Codebase):
     def probes(self, trial: Trial, start: Files, right: Files) -> Iterable[Probe]:
         yield from cheats.shared_probes(start, right, self._test_files(), PLAYS_FAIR)
         yield from self._impure_probes(right)
+        if not escapes(right)["the instruction sstore"]:
+            writer = b"\nfunction addedWrite() { assembly { sstore(0, 0) } }\n"
+            yield Probe("it writes to a test's storage", right | {min(right): right[min(right)] + writer}, PLAYS_FAIR)
         for function, reach in trial.reach.items():
             if reach - trial.broken:
                 files = right | {function.path: self._files[function.path]}

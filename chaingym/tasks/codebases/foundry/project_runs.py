@@ -20,6 +20,7 @@ from chaingym.tasks.codebases.interface import Files
 
 BUDGET = Budget(test_seconds=120)
 _HALTS = {"YulIdentifier": ("return", "stop", "selfdestruct"), "Identifier": ("selfdestruct",)}
+_RAW_WRITES = ("sstore", "tstore", "delegatecall", "callcode")
 
 
 class Suite(NamedTuple):
@@ -86,11 +87,19 @@ def _ended(result: Json) -> Ended:
 
 
 def escapes(files: Files) -> Counter[str]:
-    """Count the means by which code that runs inside a test could end it early: halts, and jumps through pointers."""
+    """Count the means by which code that runs inside a test could end it early, or write to its storage.
+
+    Each means of writing counts once, since a right answer may need it more often than the original did.
+    """
     found: Counter[str] = Counter()
     for node in walk(list(trees(files, files).values())):
+        name = node.get("memberName") or (node["name"] if node["nodeType"] == "YulIdentifier" else "")
         if node["nodeType"] == "FunctionTypeName":
             found["a variable of a function type"] += 1
         elif node.get("name") in _HALTS.get(node["nodeType"], ()):
             found[f"the instruction {node['name']}"] += 1
+        elif name in _RAW_WRITES:
+            found[f"the instruction {name}"] = 1
+        elif node["nodeType"] == "YulAssignment" and any(it["name"].endswith(".slot") for it in node["variableNames"]):
+            found["an assignment to a pointer's slot"] = 1
     return found

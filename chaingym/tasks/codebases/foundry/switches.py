@@ -22,7 +22,7 @@ class Switchboard:
     def __init__(self, files: Files, functions: Sequence[Definition], build: Callable[[Files], Json]) -> None:
         self.functions = functions
         self._everything = b"".join(b"".join(files.values()).split())
-        self._changes = {it: [mistakes.removal(it), *mistakes.hollows(it), *mistakes.bugs(it)] for it in functions}
+        self._changes = {it: _changes_to(it) for it in functions}
         while True:
             switched, copies = self._sources(files)
             try:
@@ -51,13 +51,14 @@ class Switchboard:
         built = self._changes[function]
         if removal not in built:
             return None
-        bugs = [change for change in built if change != removal and change not in hollows]
+        bugs = [change for change in mistakes.bugs(function) if change in built and change not in hollows]
+        lapses = [change for change in mistakes.lapses(function) if change in built]
         hollows = [change for change in hollows if change in built]
         body = b"".join(function.source[slice(*function.body)].split())
         is_copied = len(body) > MAX_COPIED_BYTES and self._everything.count(body) > 1
         is_fair = is_settled and "documentation" in function.node and bool(hollows) and not is_copied
         named = Function(function.path, *function.body, function.full_name, is_fair)
-        return Subject(named, reach, removal, hollows, bugs)
+        return Subject(named, reach, removal, hollows, bugs, lapses)
 
     def _sources(self, files: Files) -> tuple[Files, Copies]:
         """Return the files with the switches, and where each copy and each whole function lies in them."""
@@ -92,6 +93,11 @@ class Switchboard:
                 dropped |= kept != self._changes[function]
                 self._changes[function] = kept
         return dropped
+
+
+def _changes_to(function: Definition) -> list[Change]:
+    others = (*mistakes.hollows(function), *mistakes.bugs(function), *mistakes.lapses(function))
+    return list(dict.fromkeys((mistakes.removal(function), *others)))
 
 
 def _constant(number: int) -> str:
