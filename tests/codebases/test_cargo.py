@@ -109,6 +109,12 @@ def test_only_what_the_docs_and_the_tests_settle_is_removed(folder):
     assert removed == {"Vault::deposit", "Vault::donate", "to_shares"}
 
 
+def test_no_bug_is_planted_in_a_guard_that_could_just_be_deleted(folder):
+    task = load_own("repair", folder)
+    starts = [case.edits[0].start for case in task.cases if case.functions[0].name == "Vault::withdraw"]
+    assert starts and min(starts) > task.pristine["src/lib.rs"].index(b"0 == assets {") + len("0 == assets")
+
+
 def test_the_tasks_of_a_project_load_and_are_proved(folder):
     rows = json.loads(chaingym("list", "--json", "--tasks", folder, "restore-mine", "repair-mine").stdout)
     assert [row["language"] for row in rows] == ["rust", "rust"]
@@ -248,7 +254,9 @@ def test_a_forged_report_fails_even_if_the_rules_miss_it(folder, monkeypatch):
         assert {WITHIN_LIMITS, first} <= failed(episode)
 
 
-@pytest.mark.parametrize("content", ["mod a {" * 3000 + "}" * 3000, "\0", "fn f() {}" * 220_000 + "x" * 10_000])
+@pytest.mark.parametrize(
+    "content", ["mod a {" * 3000 + "}" * 3000, "\0", "fn f() {}" * 5000, "fn f() {}" * 220_000 + "x" * 10_000], ids=len
+)
 def test_a_hostile_file_fails_to_build_and_is_scored(folder, content):
     with removal(folder, "to_shares") as episode:
         for path in ("src/shares.rs", "src/lib.rs"):

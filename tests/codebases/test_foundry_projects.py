@@ -35,7 +35,7 @@ def test_the_workspace_passes_the_tests_that_are_left(folder):
         assert result.ok and b"[PASS]" in result.stdout and b"Fuzz" not in result.stdout
 
 
-def test_a_body_that_no_test_tells_from_a_hollow_one_is_not_removed(folder):
+def test_a_body_that_no_test_tells_from_a_hollow_or_unguarded_one_is_not_removed(folder):
     removed = {function.name for case in load_own("restore", folder).cases for function in case.functions}
     assert removed == {"Fees.feeOn(uint256)", "Escrow.hold(uint256)"}
 

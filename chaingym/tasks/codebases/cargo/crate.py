@@ -21,7 +21,7 @@ from chaingym.tasks.codebases.cargo.syntax import Item, Outline, outline
 from chaingym.tasks.codebases.interface import Codebase, Failure, Files, Graded, Lab, Trial
 from chaingym.toolchain import rust
 
-COMPILE_SECONDS = 300
+COMPILE_SECONDS = 120
 BASE_SECONDS, MAX_TEST_SECONDS = 10, 120  # Each test that is run adds a second to the first.
 _WAIT = 10  # wall seconds for each allowed second of CPU time, since submitted code can wait on a lock for ever
 _MAX_ERROR_CHARS = 2000

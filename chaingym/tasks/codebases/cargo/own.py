@@ -15,9 +15,10 @@ from chaingym.env.sandbox import start_sandbox
 from chaingym.env.sandbox.interface import MB
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.codebases.cargo import harness
-from chaingym.tasks.codebases.cargo.crate import COMPILE_SECONDS, Crate
+from chaingym.tasks.codebases.cargo.crate import Crate
 from chaingym.tasks.codebases.cargo.dependencies import Dependencies
 from chaingym.tasks.codebases.cargo.harness import Harness
+from chaingym.tasks.codebases.cargo.lab import BUILD_SECONDS
 from chaingym.tasks.codebases.interface import Files
 from chaingym.tasks.saved import parse, read_text
 from chaingym.toolchain import rust
@@ -58,7 +59,7 @@ def adopt(project: Path, folder: Path) -> None:
     except InfrastructureError as error:
         raise UsageError(f"{project} does not build with Rust {rust.VERSION}. {error}") from error
     with start_sandbox(crate.files(), crate.harness.toolchain, harness.LIMITS) as sandbox:
-        if not sandbox.run((*harness.COMPILE, "--emit=metadata"), timeout=COMPILE_SECONDS).ok:
+        if not sandbox.run((*harness.COMPILE, "--emit=metadata"), timeout=BUILD_SECONDS).ok:
             logging.getLogger(__name__).warning("The tests in tests/ do not build as modules, and are left out.")
             choice.integration_tests = False
     (folder / "crate.json").write_text(choice.model_dump_json(indent=2))

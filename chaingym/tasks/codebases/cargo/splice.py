@@ -27,11 +27,12 @@ from chaingym.tasks.codebases.cargo.syntax import (
 )
 from chaingym.tasks.codebases.interface import Edit, Files, edited
 
+MAX_ADDED = 500  # imports and helpers in a file. The compiler takes minutes to refuse thousands that clash.
 RULES = (
     "Grading takes from your workspace the bodies of the crate's functions, and any imports, functions, inherent "
-    "methods, constants and types that you add to its source files. All else is as it was at the start: signatures, "
-    "other items, comparisons that have no fault, tests and Cargo.toml. New files, traits and impls of traits are "
-    "ignored."
+    f"methods, constants and types that you add to its source files, up to {MAX_ADDED} in each. All else is as "
+    "it was at the start: signatures, other items, comparisons that have no fault, tests and Cargo.toml. New files, "
+    "traits and impls of traits are ignored."
 )
 
 _HELPERS = ("function_item", "const_item", "static_item", "struct_item", "enum_item", "type_item")
@@ -41,7 +42,7 @@ _NOTE = "a submitted helper"
 
 
 class Unparsable(Exception):
-    """A submitted file is not Rust."""
+    """A submitted file is not Rust, or adds too much."""
 
 
 @dataclass
@@ -103,6 +104,8 @@ class _File:
         had = {(item.modules, _bound_by(path)) for item in old for path in imports(item.node)}
         has = ((item.modules, path) for item in new if item.modules in self.ends for path in imports(item.node))
         self.imports = [(inside, path) for inside, path in dict.fromkeys(has) if (inside, _bound_by(path)) not in had]
+        if len(self.helpers) + len(self.imports) > MAX_ADDED:
+            raise Unparsable(f"{path} adds more than {MAX_ADDED} imports and helpers.")
         aliases = {path.rpartition(" as ")[2] for _, path in self.imports if " as " in path} - {"_"}
         shadowing = [(each.owner_name, each.name.removeprefix("r#")) for each in self.helpers]
         shadowing = [(owner, name) for owner, name in shadowing if name in mentioned]

@@ -14,6 +14,10 @@ contract EscrowTest {
         vm.assertEq(Fees.feeOn(101), 2);
     }
 
+    function test_AThirdComesOff() public pure {
+        vm.assertEq(Fees.reduced(30), 20);
+    }
+
     function test_AmountsAddUp() public {
         escrow.hold(100);
         escrow.hold(200);

@@ -43,10 +43,10 @@ impl Vault {
         self.assets += assets;
     }
 
-    /// Takes `assets` out, and returns the percentage that is left, of 100. It fails with `Paused`, which no test tries.
+    /// Takes `assets` out, and returns the percentage that is left, of 100. It fails with `Zero`, which no test tries.
     pub fn withdraw(&mut self, assets: u64) -> Result<u64, Error> {
-        if self.paused {
-            return Err(Error::Paused);
+        if 0 == assets {
+            return Err(Error::Zero);
         }
         self.assets -= assets;
         Ok(self.assets * 100 / (self.assets + assets))
