@@ -66,8 +66,6 @@ class Crate(Codebase):
             spliced = splice.splice(given, submitted, terms)
         except splice.Unparsable as error:
             return Graded(Run(build_error=str(error)))
-        except RecursionError:
-            return Graded(Run(build_error="A file is nested too deeply."))
         if spliced.forbidden:
             return Graded(Run(violation=f"It has {', '.join(sorted(spliced.forbidden)[:10])}."[:_MAX_ERROR_CHARS]))
         tests = self._affected(trial, spliced.changed)

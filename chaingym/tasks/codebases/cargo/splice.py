@@ -16,6 +16,7 @@ from chaingym.tasks.codebases.cargo.forbidden import forbidden
 from chaingym.tasks.codebases.cargo.syntax import (
     Item,
     Outline,
+    depth,
     descendants,
     imports,
     items,
@@ -36,13 +37,14 @@ RULES = (
 )
 
 _HELPERS = ("function_item", "const_item", "static_item", "struct_item", "enum_item", "type_item")
+MAX_DEPTH = 200  # of a syntax tree, some of whose walks are recursive
 _SUFFIX = "_added"
 _MARK = "/*submitted*/"  # stands on both sides of submitted code
 _NOTE = "a submitted helper"
 
 
 class Unparsable(Exception):
-    """A submitted file is not Rust, or adds too much."""
+    """A submitted file is not Rust, is nested too deeply, or adds too much."""
 
 
 @dataclass
@@ -79,6 +81,8 @@ def splice(given: Outline, submitted: Mapping[str, bytes], terms: Terms) -> Spli
         if submitted.get(path) in (None, given.files[path]):
             continue
         root = parse(submitted[path])
+        if depth(root) > MAX_DEPTH:
+            raise Unparsable(f"{path} is nested more than {MAX_DEPTH} levels deep.")
         if root.has_error:
             fault = next((node for node in descendants(root) if node.is_error or node.is_missing), root)
             raise Unparsable(f"{path} has a syntax error near line {fault.start_point.row + 1}.")

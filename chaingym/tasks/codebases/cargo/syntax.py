@@ -26,6 +26,15 @@ def parse(source: bytes) -> Node:
     return Parser(_RUST).parse(source).root_node
 
 
+def depth(root: Node) -> int:
+    """Return how many levels a syntax tree has."""
+    levels, level = 0, [root]
+    while level:
+        levels += 1
+        level = [child for node in level for child in node.named_children]
+    return levels
+
+
 def text(node: Node | None) -> str:
     """Return a node's source, or "" if there is no node."""
     return (node.text or b"").decode(errors="replace") if node else ""
