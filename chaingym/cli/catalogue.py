@@ -66,4 +66,5 @@ def show(
 
     read_folders(folders)
     with Episode(task, seed, read_pins(pins), options=read_options(fork_block, bundle=bundle)) as episode:
-        print(f"{episode.prompt}\n\nWallet: {episode.wallet}\nParameters: {json.dumps(episode.params)}")
+        wallet = f"Wallet: {episode.wallet}\n" if episode.wallet else ""
+        print(f"{episode.prompt}\n\n{wallet}Parameters: {json.dumps(episode.params)}")

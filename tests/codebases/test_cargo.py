@@ -73,6 +73,8 @@ def test_an_index_holds_no_code_and_no_symptom_gives_a_place(task):
 def test_a_prompt_needs_no_install(tmp_path):
     result = chaingym("show", "repair-stellar-tokens", env=os.environ | {"CHAINGYM_CACHE": str(tmp_path)})
     assert "Users report" in result.stdout and not (tmp_path / "cargo").exists()
+    with Episode("repair-stellar-tokens") as episode:
+        assert "Wallet:" not in result.stdout + episode.call("get_task", {})
 
 
 def test_a_mix_draws_an_instance_that_its_parameters_give_again():

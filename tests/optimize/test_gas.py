@@ -9,8 +9,10 @@ from chaingym.networks.evm.executor.anvil import Anvil
 from chaingym.tasks import catalogue
 from chaingym.tasks.check import check_task
 from chaingym.tasks.optimize.gas.assembler import assemble
+from chaingym.tasks.optimize.gas.build import build
 from chaingym.tasks.optimize.gas.evm import BASE_GAS, MAX, Contract
 from chaingym.tasks.optimize.gas.opcodes import OPCODES
+from chaingym.tasks.optimize.gas.trial import Undeployable
 
 SENDER = "0x" + "aa" * 20
 GAS = 1_000_000
@@ -77,6 +79,14 @@ def test_a_failed_call_names_its_cause_and_stores_nothing(code, cause):
     assert result.output is None
     assert cause in result.cause
     assert not contract.storage
+
+
+def test_a_missing_file_is_told_from_one_in_an_unknown_language(tmp_path):
+    with pytest.raises(Undeployable, match="There is no file"):
+        build(tmp_path / "Missing.sol")
+    (tmp_path / "code.huff").touch()
+    with pytest.raises(Undeployable, match="does not end in"):
+        build(tmp_path / "code.huff")
 
 
 @pytest.mark.parametrize("name", ["bit-shuffle", "curve", "field-hash", "order-book"])

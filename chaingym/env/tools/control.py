@@ -15,7 +15,8 @@ MAX_ANSWER_CHARS = 100_000
 @tool(read_only=True)
 def get_task(episode: Host) -> str:
     """Get the task."""
-    return f"{episode.prompt}\n\nWallet: {episode.wallet}\nSteps left: {episode.steps_left - 1}"
+    wallet = f"Wallet: {episode.wallet}\n" if episode.wallet else ""
+    return f"{episode.prompt}\n\n{wallet}Steps left: {episode.steps_left - 1}"
 
 
 def _read_answer(value: object) -> str:

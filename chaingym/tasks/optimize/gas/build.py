@@ -14,8 +14,10 @@ _NO_CONSTRUCTOR = "No constructor runs, so use constants in place of immutables.
 
 def build(path: Path) -> str:
     """Return the runtime code of a .sol, .yul, .vy or .hex file, in hex. Raises `Undeployable`."""
-    if path.suffix not in (*_LANGUAGES, ".vy", ".hex") or not path.is_file():
-        raise Undeployable(f"{path} is not a file that ends in .sol, .yul, .vy or .hex.")
+    if not path.is_file():
+        raise Undeployable(f"There is no file {path}.")
+    if path.suffix not in (*_LANGUAGES, ".vy", ".hex"):
+        raise Undeployable(f"{path} does not end in .sol, .yul, .vy or .hex.")
     if path.suffix == ".hex":
         return path.read_text(errors="replace")
     if path.suffix in _LANGUAGES:
