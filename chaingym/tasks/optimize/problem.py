@@ -37,8 +37,8 @@ class Problem(Instance):
     networks: ClassVar[tuple[NetworkSpec, ...]] = (SCRATCH_CHAIN,)
 
     rules = (
-        "A wrong or unsafe result earns 0. A valid one earns more the better its score is, with no ceiling: 0.8 for "
-        "equalling the best known solution, 0.6 for 5% short of it, and little for far short. Call `submit` when done."
+        "A wrong or unsafe result earns 0. A valid one earns more the better its score is: 0.8 for equalling the "
+        "best known solution, more for beating it, 0.6 for 5% short, and little for far short. Call `submit` when done."
     )
 
     def __init__(self, draw: Draw) -> None:
