@@ -1,74 +1,53 @@
 """The best known hash, which sums five S-box inputs at once in one word, with no use of memory.
 
-A word holds its lanes as remainders by coprime moduli, so one MOD takes a lane out. The last modulus is the prime.
-Once a word's S-boxes are done, their values are added to each later word that needs them. The last of those sums uses
-Horner's rule modulo 2^256, which takes the values off the stack with no DUP. An S-box may be given any multiple of its
-input, so each word's lanes are scaled to make one of its multipliers 1.
+An S-box's input and output are added to its own word at once, and wait on the stack until its block ends. Then they
+are added to the other words. The last of those sums uses Horner's rule modulo 2^256, which takes the values off the
+stack with no DUP.
 """
 
-from itertools import count
-from math import gcd, prod
+from contextlib import suppress
+from itertools import product
 
 from ..assembler import RETURN_TOP, Program, assemble, deliver, gas_of
 from ..trial import read_problem
-from .reference_plan import ONE, Planner, Value, Word
+from .reference_plan import LANES, SHIFTS, Block, Plan, Planner, Value
 from .spec import FieldHash
 
-INPUTS_AT_ONCE = 10
-POWERS: dict[int, Program] = {  # from the prime and x to x^n modulo the prime
-    3: ["DUP1", "DUP1", "MUL", "MULMOD"],
-    5: ["DUP1", "DUP1", "MUL", "DUP1", "MUL", "MULMOD"],
+TOTAL: Value = ("total", 0)
+EVEN_POWERS: dict[int, Program] = {  # from x to x and x^(n - 1)
+    3: ["DUP1", "DUP1", "MUL"],
+    5: ["DUP1", "DUP1", "MUL", "DUP1", "MUL"],
 }
 
 
 class Writer:
-    """Writes the code for one plan, with a model of the stack. A word is named ("word", its first S-box)."""
+    """Writes the code for one plan, with a model of the stack."""
 
-    def __init__(self, planner: Planner, words: list[Word]) -> None:
-        self.prime, self.exponents = planner.prime, planner.exponents
+    def __init__(self, planner: Planner, plan: Plan) -> None:
+        self.prime, self.width, self.exponents = planner.prime, planner.width, planner.exponents
+        self.last_round = len(self.exponents) - planner.width  # its first S-box
+        self.multipliers = {word: dict(terms) for word, terms in plan.multipliers.items()}  # those not yet added
+        self.unpaid = list(plan.blocks)  # the blocks whose constants are not yet added
         self.program: Program = []
         self.stack: list[Value] = []
-        self.scales: dict[Value, int] = {ONE: 1}  # what the code holds, divided by the true value
-        self.waiting = list(words)
-        for start in range(0, planner.width, INPUTS_AT_ONCE):
-            inputs = [("input", position) for position in range(start, min(start + INPUTS_AT_ONCE, planner.width))]
-            for value in inputs:
-                self.program += [self.prime, 4 + 32 * value[1], "CALLDATALOAD", "MOD"]
-                self.scales[value] = 1
-            self.stack += inputs
-            self._spread(len(inputs))
-        while self.waiting:
-            values = self._run_sboxes(self.waiting.pop(0))
-            self._spread(values)
-        self.program += RETURN_TOP
+        self.powers: list[Value] = []  # the last round's inputs whose powers are not yet in the total
+        for position in range(planner.width):
+            self.program += [self.prime, 4 + 32 * position, "CALLDATALOAD", "MOD"]
+            self.stack.append(("input", position))
+        for block in plan.blocks:
+            if not 0 < min(block.lanes) < planner.width:
+                self._spread(block)
+            for box in block.lanes:
+                self._run_sbox(block, box)
+        self._add_powers()
+        self.program += [self.prime, "SWAP1", "MOD", *RETURN_TOP]
 
-    def _moduli(self, word: Word) -> list[int]:
-        moduli = [self.prime]
-        candidates = count(len(word.terms) * self.prime**2 | 1, 2)
-        while len(moduli) < len(word.forms):
-            moduli.insert(0, next(modulus for modulus in candidates if gcd(modulus, prod(moduli)) == 1))
-        return moduli
+    def _is_needed(self, value: Value) -> bool:
+        return value in self.powers or any(value in terms for terms in self.multipliers.values())
 
-    def _multiplier(self, word: Word, value: Value) -> int:
-        """Return the odd number whose remainder in each lane is the value's coefficient there."""
-        moduli = self._moduli(word)
-        whole, total = prod(moduli), 0
-        for box, (form, modulus) in enumerate(zip(word.forms, moduli, strict=True), word.first):
-            coefficient = form.get(value, 0) * self.scales["x", box] * pow(self.scales[value], -1, self.prime)
-            total += coefficient % self.prime * (whole // modulus) * pow(whole // modulus, -1, modulus)
-        total %= whole
-        return total if total % 2 else total + whole
-
-    def _scale(self, word: Word, value: Value) -> None:
-        """Choose the scales of a word's lanes, so that this value's multiplier is 1 if it can be."""
-        for box, form in enumerate(word.forms, word.first):
-            is_free = self.exponents[box] > 1 and value in form
-            scale = self.scales[value] * pow(form[value], -1, self.prime) % self.prime if is_free else 1
-            self.scales["x", box] = scale
-            self.scales["y", box] = pow(scale, self.exponents[box], self.prime)
-
-    def _times(self, multiplier: int) -> Program:
-        return [] if multiplier == 1 else [multiplier, "MUL"]
+    def _dup(self, value: Value, above: int = 0) -> str:
+        """Return the instruction that copies a value, when `above` more items lie on the stack."""
+        return f"DUP{len(self.stack) + above - self.stack.index(value)}"
 
     def _swap(self, index: int) -> None:
         """Exchange the top of the stack with the item at this index."""
@@ -77,93 +56,112 @@ class Writer:
             self.program.append(f"SWAP{depth}")
             self.stack[index], self.stack[-1] = self.stack[-1], self.stack[index]
 
-    def _spread(self, size: int) -> None:
-        """Add the top `size` values to every word that needs them, and take them off the stack."""
-        values = self.stack[len(self.stack) - size :]
-        users = [word for word in self.waiting if word.terms & set(values)]
-        if not users:
-            return
-        last = max(users, key=lambda word: len(word.terms & set(values)))
-        for word in users:
-            if word is not last:
-                self._add_copies(word, values)
-        self._add_by_horner(last, size)
+    def _constant(self, word: Value) -> int:
+        """Return the next constant to add to a word."""
+        block = next(block for block in self.unpaid if block.word == word)
+        self.unpaid.remove(block)
+        return block.constant
 
-    def _add_copies(self, word: Word, values: list[Value]) -> None:
-        name, needed = ("word", word.first), [value for value in values if value in word.terms]
-        if name in self.stack:
-            home = self.stack.index(name)
-            self._swap(home)
-        else:
-            home = len(self.stack) - len(values)
-            self._scale(word, needed[0])
-            self.program.append(self._multiplier(word, ONE))
-            self.stack.append(name)
-        for value in needed:
-            depth = len(self.stack) - self.stack.index(value)
-            self.program += [f"DUP{depth}", *self._times(self._multiplier(word, value)), "ADD"]
-        self._swap(home)
-
-    def _add_by_horner(self, word: Word, size: int) -> None:
-        name, bottom = ("word", word.first), len(self.stack) - size
-        is_new = name not in self.stack
-        if is_new:
-            self._scale(word, self.stack[bottom])
-        elif self.stack[bottom - 1] != name:
-            home = self.stack.index(name)
-            for index in (home, bottom - 1, home):
-                self._swap(index)
-        multipliers = [self._multiplier(word, self.stack.pop()) for _ in range(size)]
-        for upper, lower in zip(multipliers, [*multipliers[1:], 1], strict=True):
-            self.program += [*self._times(upper * pow(lower, -1, 2**256) % 2**256), "ADD"]
-        if is_new:
-            self.program.insert(-1, self._multiplier(word, ONE))
-            self.stack.append(name)
-
-    def _run_sboxes(self, word: Word) -> int:
-        """Replace a word with those of its S-boxes' inputs and outputs that later words need, and return how many."""
-        self._swap(self.stack.index(("word", word.first)))
-        name = self.stack.pop()
-        before = len(self.stack)
-        later = {value for other in self.waiting for value in other.terms}
-        for box, modulus in enumerate(self._moduli(word), word.first):
-            x, y, exponent = ("x", box), ("y", box), self.exponents[box]
-            if modulus == self.prime:
-                self.program += self._last_sbox(exponent, keeps_input=x in later)
-                self.stack += [x, y] if x in later else [y]
-                break
-            self.program += [self.prime, modulus, "DUP3", "MOD"]
-            if x in later:
-                self.program += ["MOD", self.prime, "DUP2"]
-            self.program += POWERS[exponent]
-            home = len(self.stack)
-            self.stack += [name, x, y] if x in later else [name, y]
-            times = self._times(self._multiplier(word, y))
-            if x in later or y in later or y not in word.terms:
-                self._swap(home)
-                if y in word.terms:
-                    self.program += [f"DUP{len(self.stack) - home}", *times, "ADD"]
-            else:
-                self.program += [*times, "ADD"]
-                self.stack.pop()
+    def _run_sbox(self, block: Block, box: int) -> None:
+        """Leave on the stack what is needed of an S-box's input and output, and add them to its own word."""
+        x, y, exponent, shift = ("x", box), ("y", box), self.exponents[box], SHIFTS[block.lanes[box]]
+        is_spent = box == max(block.lanes) and all(other.word != block.word for other in self.unpaid)
+        if is_spent and box >= self.width:
+            self._swap(self.stack.index(block.word))
             self.stack.pop()
-        return len(self.stack) - before
+            self.program += [self.prime, "SWAP1"]
+        else:
+            self.program += [self.prime, self._dup(block.word, 1)]
+        self.program += [shift, "SHR"] if shift else []
+        if box >= self.last_round:
+            self.program.append("MOD")
+            self.stack.append(x)
+            self.powers.append(x)
+        elif self._is_needed(x):
+            self.program += ["MOD", self.prime, "DUP2", *EVEN_POWERS[exponent], "MULMOD"]
+            self.stack += [x, y]
+        else:
+            if (256 - shift) * (exponent - 1) <= 256:
+                self.program += EVEN_POWERS[exponent]
+            else:
+                self.program += [self.prime, "DUP2", "DUP1", "MULMOD", *(["DUP1", "MUL"] if exponent == 5 else [])]
+            self.program.append("MULMOD")
+            self.stack.append(y)
+        values = [value for value in (x, y) if value in self.stack]
+        users = {word for word, terms in self.multipliers.items() for value in values if value in terms}
+        if users == {block.word} and not self.powers and self.stack[-len(values) - 1] == block.word:
+            self._add_by_horner(block.word, values)
+        else:
+            self._add_copies(block.word)
 
-    def _last_sbox(self, exponent: int, keeps_input: bool) -> Program:
-        """Return code that uses up a word, whose remainder by the prime is the S-box's input."""
-        reduce: Program = [self.prime, "SWAP1", "MOD"]
-        if exponent == 1:
-            return reduce
-        if exponent == 3 and not keeps_input:
-            return [self.prime, "SWAP1", self.prime, "DUP2", "DUP1", "MULMOD", "MULMOD"]
-        return [*reduce, self.prime, "DUP2" if keeps_input else "SWAP1", *POWERS[exponent]]
+    def _spread(self, block: Block) -> None:
+        """Add the waiting values to every word that needs them, and make this block's word ready."""
+        self._add_powers()
+        for word in self.multipliers:
+            if word != block.word:
+                self._add_copies(word)
+        self._add_by_horner(block.word, [value for value in self.stack if value in self.multipliers[block.word]])
+        if block in self.unpaid:
+            self._swap(self.stack.index(block.word))
+            self.program += [self._constant(block.word), "ADD"]
+
+    def _add_powers(self) -> None:
+        """Add the last round's outputs to the total. They are small enough with no reduction."""
+        while self.powers:
+            x = self.powers.pop()
+            if TOTAL in self.stack:
+                self._swap(self.stack.index(TOTAL))
+            self.program += [self._dup(x), *EVEN_POWERS[self.exponents[-1]], "MUL"]
+            if TOTAL in self.stack:
+                self.program.append("ADD")
+            else:
+                self.stack.append(TOTAL)
+
+    def _add_copies(self, word: Value) -> None:
+        """Bring a word to the top, if it needs any of the waiting values, and add them."""
+        terms = self.multipliers[word]
+        for value in [value for value in self.stack if value in terms]:
+            if word not in self.stack:
+                self.program.append(self._constant(word))
+                self.stack.append(word)
+            self._swap(self.stack.index(word))
+            multiplier = terms.pop(value)
+            if self.stack[-2] == value and not self._is_needed(value):
+                self.program += ["SWAP1", multiplier, "MUL", "ADD"]
+                self.stack.remove(value)
+            else:
+                self.program += [self._dup(value), multiplier, "MUL", "ADD"]
+
+    def _add_by_horner(self, word: Value, values: list[Value]) -> None:
+        """Gather values at the top of the stack, with the word under them, and add them to it for the last time."""
+        if not values:
+            return
+        is_new = word not in self.stack
+        members = values if is_new else [word, *values]
+        bottom = len(self.stack) - len(members)
+        for index in reversed(range(bottom, len(self.stack))):
+            if self.stack[index] not in members:
+                self._swap(index)
+                self._swap(min(map(self.stack.index, members)))
+        if not is_new and self.stack[bottom] != word:
+            self._swap(self.stack.index(word))
+            self._swap(bottom)
+        multipliers = [self.multipliers[word].pop(self.stack.pop()) for _ in values]
+        for upper, lower in zip(multipliers, [*multipliers[1:], 1], strict=True):
+            self.program += [upper * pow(lower, -1, 2**256), "MUL", "ADD"]
+        if is_new:
+            self.program.insert(-1, self._constant(word))
+            self.stack.append(word)
 
 
 def best_program(spec: FieldHash) -> Program:
     """Write the code of several plans, and return the cheapest that reaches no deeper than the stack allows."""
-    planner = Planner(spec)
-    programs = [Writer(planner, planner.plan(gas_to_keep)).program for gas_to_keep in (0, 2, 4, 6, 8, 10, 13, 20, 40)]
-    too_deep = {f"{name}{depth}" for name in ("DUP", "SWAP") for depth in range(17, 64)}
+    planner, fewest = Planner(spec), -(-spec.width // LANES)
+    too_deep = {f"{name}{depth}" for name in ("DUP", "SWAP") for depth in range(17, 1025)}
+    programs: list[Program] = []
+    for words, turn in product((0, fewest, fewest + 1), range(LANES)):
+        with suppress(ArithmeticError):  # The larger ring is for the rare matrices that defeat the smaller.
+            programs.append(Writer(planner, planner.plan(words, turn)).program)
     return min((program for program in programs if too_deep.isdisjoint(program)), key=gas_of)
 
 

@@ -1,35 +1,41 @@
-"""Planning the hash: which S-box inputs share a word, and from which earlier values each word is summed.
+"""Planning the hash: which lane of which word holds each S-box's input, and what is added to it.
 
 Every S-box input is an affine form of the hash's inputs and earlier S-box outputs, so the state is never computed.
-Such a form grows with each partial round. But the last few S-box inputs and outputs determine the state, so a form can
-be rewritten over those alone.
+After the first round the S-boxes take turns in a ring of lanes, which are never cleared. The inputs and outputs of one
+lap determine the state, so a multiple of each, added to a lane, turns what it held into what it must hold next.
+A state that fills its ring badly may do better with a new word for each five S-boxes.
 """
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from .spec import FieldHash
 
-LANES = 5
-MAX_TERMS = 60  # with more, a word could overflow
+SHIFTS = (205, 154, 103, 52, 0)  # Lane i of a word is (word >> SHIFTS[i]) modulo the prime.
+LANES = len(SHIFTS)
 
-Value = tuple[str, int]  # ("input", position), ("x", S-box), ("y", S-box) or ONE
+Value = tuple[str, int]  # ("input", position), ("x", S-box), ("y", S-box), ("word", number) or ONE
 Form = dict[Value, int]
 ONE: Value = ("one", 0)
 
 
-class Word(NamedTuple):
-    """The inputs of consecutive S-boxes, which are summed together."""
+class Block(NamedTuple):
+    """Consecutive S-boxes that share a word, with the lane of each, and the constant to add to the word first."""
 
-    first: int
-    forms: list[Form]
+    word: Value
+    lanes: dict[int, int]
+    constant: int
 
-    @property
-    def terms(self) -> set[Value]:
-        return {value for form in self.forms for value in form}
+
+class Plan(NamedTuple):
+    """The blocks in order, and for each word the multiplier of each value that is added to it."""
+
+    blocks: list[Block]
+    multipliers: dict[Value, dict[Value, int]]
 
 
 class Planner:
-    """The hash as a list of S-boxes. The result counts as one more, whose exponent is 1."""
+    """The hash as a list of S-boxes, of which the last `width` sum to the result."""
 
     def __init__(self, spec: FieldHash) -> None:
         self.prime, self.width = spec.prime, spec.width
@@ -43,13 +49,71 @@ class Planner:
                 self.forms.append(state[position])
                 state[position] = {("y", len(self.exponents)): 1}
                 self.exponents.append(step["exponent"])
-        self.forms.append(self._sum([(form, 1) for form in state]))
-        self.exponents.append(1)
-        lengths = (0, *range(max(1, self.width - 2), self.width + 2))
-        self._choices = [
-            [self._rewritten(first, length) for length in lengths if length <= first]
-            for first in range(len(self.forms))
-        ]
+
+    def plan(self, ring_words: int, turn: int) -> Plan:
+        """Plan a ring of this many words, or no ring if 0, that starts at lane `turn`. May raise `ArithmeticError`."""
+        lap = ring_words * LANES
+        slots = [box - LANES * self.width for box in range(self.width)]  # The first round has words of its own.
+        slots += [slot % lap if lap else slot for slot in range(turn, turn + len(self.forms) - self.width)]
+        runs: list[tuple[Value, dict[int, int], dict[int, int]]] = []
+        columns: dict[Value, dict[Value, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
+        for box, slot in enumerate(slots):
+            word, lane = ("word", slot // LANES), slot % LANES
+            if lane == 0 or box == self.width:
+                runs.append((word, {}, {}))
+            change = self._ring_change(box, lap, slots) if lap else self._new_lane(box, box - lane)
+            _, lanes, constants = runs[-1]
+            lanes[box], constants[lane] = lane, change.get(ONE, 0)
+            for value in change.keys() - {ONE}:
+                columns[word][value][lane] = change[value]
+        middle = sum((2 ** (50 if shift else 51) // self.prime * self.prime) << shift for shift in SHIFTS)
+        blocks: list[Block] = []
+        for word, lanes, constants in runs:
+            is_new = all(block.word != word for block in blocks)
+            blocks.append(Block(word, lanes, self._pack(constants) + middle * is_new))
+        multipliers = {word: {value: self._pack(it) for value, it in terms.items()} for word, terms in columns.items()}
+        return Plan(blocks, multipliers)
+
+    def _pack(self, coefficients: dict[int, int]) -> int:
+        """Return an odd number with these lanes. Its digits have either sign, so a word stays near its middle."""
+        packed, half = 0, self.prime // 2
+        for lane, shift in enumerate(SHIFTS):
+            digit = (coefficients.get(lane, 0) - (packed >> shift) + half) % self.prime - half
+            if shift == 0 and digit % 2 == 0:
+                digit += self.prime if digit < 0 else -self.prime
+            packed += digit << shift
+        return packed
+
+    def _ring_change(self, box: int, lap: int, slots: list[int]) -> Form:
+        """Return this S-box's input less the one a lap earlier. It prefers the inputs that its own word held."""
+        first = box - lap
+        if first < self.width:
+            return self.forms[box]
+        recent = sorted(range(first + 1, box), key=lambda it: (slots[it] // LANES != slots[box] // LANES, -it))
+        return self._rewritten({**self.forms[box], ("x", first): -1}, first, recent)
+
+    def _new_lane(self, box: int, block_start: int) -> Form:
+        """Return this S-box's input, as a form of the last few values before its block and the outputs since."""
+        first = block_start - self.width
+        if first <= self.width:
+            return self.forms[box]
+        return self._rewritten(self.forms[box], first, list(reversed(range(first + 1, block_start))))
+
+    def _rewritten(self, form: Form, first: int, recent: list[int]) -> Form:
+        """Replace the outputs before S-box `first` with the inputs of as few of `recent` as it takes, in order."""
+
+        def oldest(form: Form) -> Value | None:
+            return min((value for value in form if value[0] == "y" and value[1] < first), default=None)
+
+        zeros = [{**self.forms[box], ("x", box): -1} for box in recent]
+        while oldest(form):
+            if not zeros:
+                raise ArithmeticError("The recent values do not determine the state.")
+            zero = zeros.pop(0)
+            if pivot := oldest(zero):
+                inverse = pow(zero[pivot], -1, self.prime)
+                form, *zeros = (self._sum([(it, 1), (zero, -it.get(pivot, 0) * inverse)]) for it in (form, *zeros))
+        return form
 
     def _sum(self, parts: list[tuple[Form, int]]) -> Form:
         total: Form = {}
@@ -57,33 +121,3 @@ class Planner:
             for value, coefficient in form.items():
                 total[value] = (total.get(value, 0) + coefficient * factor) % self.prime
         return {value: coefficient for value, coefficient in total.items() if coefficient}
-
-    def _rewritten(self, first: int, length: int) -> list[Form]:
-        """Return a word's forms, after the last `length` S-box inputs have each replaced one of the oldest values."""
-        forms = self.forms[first : first + LANES]
-        zeros = [{**self.forms[box], ("x", box): -1} for box in range(first - length, first)]
-        while zeros:
-            zero = zeros.pop(0)
-            oldest = min((value for value in zero if value[0] in ("input", "y")), default=None)
-            if oldest:
-                inverse = pow(zero[oldest], -1, self.prime)
-                forms = [self._sum([(form, 1), (zero, -form.get(oldest, 0) * inverse)]) for form in forms]
-                zeros = [self._sum([(form, 1), (zero, -form.get(oldest, 0) * inverse)]) for form in zeros]
-        return forms
-
-    def plan(self, gas_to_keep: float) -> list[Word]:
-        """Return the cheapest words, if it costs this much to keep an S-box input for one of them."""
-        best: dict[int, tuple[float, list[Word]]] = {0: (0, [])}
-        for first, choices in enumerate(self._choices):
-            gas_before, words = best[first]
-            for forms in choices:
-                for lanes in range(1, len(forms) + 1):
-                    word = Word(first, forms[:lanes])
-                    terms = word.terms
-                    gas = gas_before + sum(
-                        13 + gas_to_keep * (kind == "x") + 4 * (kind == "y" and box >= first) for kind, box in terms
-                    )
-                    end = first + lanes
-                    if len(terms) <= MAX_TERMS and (end not in best or gas < best[end][0]):
-                        best[end] = (gas, [*words, word])
-        return best[len(self.forms)][1]
