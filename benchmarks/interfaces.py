@@ -50,14 +50,14 @@ def call(name: str, **arguments: object) -> dict:
     return {"name": name, "arguments": arguments}
 
 
-def reference(task: str, seed: int) -> list[dict]:
+def reference(task: str, seed: int, params: dict | None = None) -> list[dict]:
     """The reference's calls. Each source gains a random comment, so that no compiler has seen it."""
-    with Episode(task, seed) as episode:
+    with Episode(task, seed, params) as episode:
         episode.instance.solve(Script(episode))
     calls = [call(step.name, **step.arguments) for step in episode.steps]
-    for arguments in (each["arguments"] for each in calls if each["name"] == "write_file"):
+    for arguments in (each["arguments"] for each in calls if each["name"] in ("write_file", "edit_file")):
         if comment := COMMENT.get(PurePath(arguments["path"]).suffix):
-            arguments["content"] += f"\n{comment} {secrets.token_hex()}\n"
+            arguments["content" if "content" in arguments else "new"] += f"\n{comment} {secrets.token_hex()}\n"
     return calls if episode.done else [*calls, call("submit")]
 
 

@@ -19,14 +19,14 @@ from targets import CHAINGYM
 from chaingym import Episode
 from chaingym.toolchain.process import running, scratch
 
-Play = Callable[[int, list[dict]], tuple[float, str]]  # a seed and its calls -> seconds, and the last reply
+Play = Callable[..., tuple[float, str]]  # a seed, its calls and any pins -> seconds, and the last reply
 
 
 @contextmanager
 def episode(task: str) -> Iterator[Play]:
-    def play(seed, calls):
+    def play(seed, calls, params=None):
         start = time.perf_counter()
-        with Episode(task, seed) as episode:
+        with Episode(task, seed, params) as episode:
             assert episode.prompt
             replies = [episode.call(**call) for call in calls]
         return time.perf_counter() - start, replies[-1]
@@ -36,9 +36,9 @@ def episode(task: str) -> Iterator[Play]:
 
 @contextmanager
 def gymnasium(task: str) -> Iterator[Play]:
-    def play(seed, calls):
+    def play(seed, calls, params=None):
         start = time.perf_counter()
-        env.reset(seed=seed)
+        env.reset(seed=seed, options={"params": params})
         replies = [env.step(call)[0] for call in calls]
         env.close()
         return time.perf_counter() - start, replies[-1]
@@ -51,8 +51,8 @@ def gymnasium(task: str) -> Iterator[Play]:
 def vector(task: str) -> Iterator[Play]:
     """One slot, so that nothing shares the round trips. The reset that is timed is the one that the last step makes."""
 
-    def play(seed, calls):
-        envs.reset(seed=seed)
+    def play(seed, calls, params=None):
+        envs.reset(seed=seed, options={"params": params})
         start = time.perf_counter()
         infos = [envs.step([call])[4] for call in calls]
         return time.perf_counter() - start, infos[-1]["final_obs"][0]
@@ -92,8 +92,8 @@ def http_server() -> Iterator[Callable[[str], Iterator[Play]]]:
         async with httpx2.AsyncClient(**bearing(ticket["token"])) as client:
             return await _over_mcp(streamable_http_client(ticket["url"], http_client=client), calls)
 
-    def play(task, seed, calls):
-        created = control.post("/episodes", json={"task": task, "seed": seed}).raise_for_status()
+    def play(task, seed, calls, params=None):
+        created = control.post("/episodes", json={"task": task, "seed": seed, "params": params}).raise_for_status()
         seconds, reply = asyncio.run(connect(created.json(), calls))
         closed = control.delete(f"/episodes/{created.json()['id']}").raise_for_status()
         return seconds + (created.elapsed + closed.elapsed).total_seconds(), reply

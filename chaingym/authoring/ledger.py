@@ -14,7 +14,7 @@ from chaingym.env.episode import Episode
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.abi import Signature, Undecodable, checksum
 from chaingym.networks.evm.abi.types import Param
-from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.chain import Chain, Past
 from chaingym.networks.evm.journal import Log
 from chaingym.networks.evm.network import EvmNetwork, evm
 from chaingym.networks.evm.transfers import WRAPPED_ETHER, token_changes
@@ -48,7 +48,7 @@ class Ledger:
         self.wallet = network.key.address  # the account that it is about, in lower case
         self.title = "the wallet"
         self.contracts = network.contracts
-        self.chain = network.chain
+        self.chain, self._past = network.chain, Past(network.chain)
         self.logs: dict[str, list[Log]]  # the logs of its blocks, by the contract that emitted them
         # A signature is good on whichever chain its domain names.
         moves = (move for each in network.linked.values() or [network] for move in each.moves)
@@ -112,7 +112,7 @@ class Ledger:
     def on_branch(self, branch: Chain, start: int) -> "Ledger":
         """Return the ledger of a trial: of what happened on `branch` from the height `start`."""
         trial = self._copy()
-        trial.chain = branch
+        trial.chain, trial._past = branch, Past(branch)
         trial = trial.during(start, len(branch.blocks))
         trial.fees = sum(receipt.fee for receipt in trial.receipts if receipt.tx.sender == trial.wallet)
         return trial
@@ -127,12 +127,12 @@ class Ledger:
     @cached_property
     def before(self) -> Chain:
         """The chain at the start of the blocks that this ledger covers."""
-        return self.chain.at(self.first)
+        return self._past.at(self.first)
 
     @cached_property
     def after(self) -> Chain:
         """The chain at the end of those blocks."""
-        return self.chain if self.end == len(self.chain.blocks) else self.chain.at(self.end)
+        return self.chain if self.end == len(self.chain.blocks) else self._past.at(self.end)
 
     def at(self, time: int) -> Chain:
         """Return the chain as it was at a time that `timed` gave."""

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from chaingym import Episode
 from chaingym.authoring.tokens import ERC20S, balance_of, deal
 from chaingym.env.batching import together
-from chaingym.networks.evm.chain import Chain
+from chaingym.networks.evm.chain import Chain, Past
 from chaingym.networks.evm.executor.anvil import Anvil
 from chaingym.networks.evm.network import evm
 from chaingym.networks.evm.script import Script
@@ -89,3 +89,17 @@ def test_a_balance_in_storage_is_what_the_call_returns(token, held, share):
     chain.transact(sender, token.address, "transfer(address,uint256)", payee, max(1, int(held * share)))
     for holder in (sender, payee):
         assert balance_of(chain, token, holder) == chain.read(token.address, "balanceOf(address)(uint256)", holder)
+
+
+def test_a_past_state_built_on_another_equals_one_built_from_the_start():
+    with Episode("wrap-eth") as episode:
+        chain = evm(episode).chain.at()
+    token, holder = ERC20S[0], "0x" + "12" * 20
+    for amount in range(1, 9):
+        chain.patch(deal(token, holder, amount))
+    past = Past(chain)
+    for height in (5, 4, 7, 5, 0, 6, len(chain.blocks), 1):
+        built, replayed = past.at(height), chain.at(height)
+        assert (built.blocks, built.overlay, built.timestamp) == (replayed.blocks, replayed.overlay, replayed.timestamp)
+        assert balance_of(built, token, holder) == balance_of(replayed, token, holder)
+        built.patch(deal(token, holder, 99))  # which must reach no other

@@ -38,11 +38,12 @@ def checks(ledger: Ledger) -> list[Check]:
 
 def _findings(ledger: Ledger) -> Iterator[Finding]:
     now, fees = ledger.start.at(), 0
+    accounts = ledger.concerning(ledger.holders)
     for number, block in enumerate(ledger.blocks, 1):
         now.add(block)
         if block.receipt and block.receipt.accounts[0].address == ledger.wallet:
             fees += block.receipt.fee
-        found = [*_losses(ledger, now, fees), *_stake(ledger, now)]
+        found = [*_losses(ledger, accounts, now, fees), *_stake(ledger, now)]
         if block.receipt:
             found += _takings(ledger, block.receipt)
         for address, account in block.changes.items():
@@ -52,10 +53,10 @@ def _findings(ledger: Ledger) -> Iterator[Finding]:
     yield from _leftovers(ledger)
 
 
-def _losses(ledger: Ledger, now: Chain, fees: int) -> Iterator[Finding]:
+def _losses(ledger: Ledger, accounts: list[str], now: Chain, fees: int) -> Iterator[Finding]:
     """Whatever a holder has had or has minted must be with it still, or where the request sends it."""
     missing = Counter({(ledger.wallet, SYSTEM): -fees})
-    for address in ledger.touched:
+    for address in accounts:
         old, new = ledger.start.account(address), now.account(address)
         for sign, account in ((1, old), (-1, new)):
             holder = holdings.holder_of(address, account)

@@ -61,6 +61,7 @@ class Ledger:
         self.start = self.end.at(self.network.start)
         self.blocks = self.end.blocks[self.network.start :]
         self.touched = list(dict.fromkeys(address for block in self.blocks for address in block.changes))
+        self._mine = self.concerning({self.wallet})
         self.fees = self.network.cost().fees
         self.holders = {self.wallet}  # whose assets must all be accounted for
         self.outlets: list[Outlet] = []
@@ -89,9 +90,16 @@ class Ledger:
         """Return the associated token account of the wallet, or of another owner."""
         return associated(owner or self.wallet, token.address, token.program)
 
+    def concerning(self, holders: Container[str | None]) -> list[str]:
+        """Return the touched accounts that, at some time, were a mint or belonged to one of these holders."""
+        states = [(address, self.start.account(address)) for address in self.touched]
+        states += [change for block in self.blocks for change in block.changes.items()]
+        found = {at for at, state in states if holder_of(at, state) in holders or isinstance(content(state), Mint)}
+        return [address for address in self.touched if address in found]
+
     def own(self, chain: Chain) -> Iterator[tuple[str, Account]]:
         """Yield each account that the agent has changed at some time, and that is the wallet's on this chain."""
-        for address in self.touched:
+        for address in self._mine:
             account = chain.account(address)
             if holder_of(address, account) == self.wallet:
                 yield address, account

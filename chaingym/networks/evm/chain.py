@@ -263,6 +263,26 @@ class Chain:
             )
 
 
+class Past:
+    """A chain's earlier states. Each is built on the nearest one below it, so going through them all is quick."""
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        self._states = {0: Chain(chain.world)}
+
+    def at(self, height: int) -> Chain:
+        """Return what the chain's own `at` does."""
+        if height >= len(self._chain.blocks):
+            return self._chain.at()
+        if height not in self._states:
+            below = next(known for known in reversed(range(height)) if known in self._states)
+            state = self._states[below].at()
+            for block in self._chain.blocks[below:height]:
+                state._append(block)
+            self._states[height] = state
+        return self._states[height].at()
+
+
 def _size(receipt: Receipt) -> int:
     return len(receipt.tx.data) + len(receipt.output) + sum([150 + len(log.data) // 2 for log in receipt.logs])
 
