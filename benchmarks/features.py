@@ -133,12 +133,16 @@ def through_commands(case: Case) -> dict[str, Callable[[], str]]:
     def timed(*words: object, share: int = count) -> Callable[[], str]:
         return partial(cpu, partial(command, *words), share)
 
+    def show() -> None:
+        for seed in range(count):
+            command("show", case.task, f"--seed={seed}", *pins)
+
     def replay() -> str:
         served = (path for path in (scratch() / "http").rglob("*.json") if case.task in str(path))
         return timed("replay", max(served, key=lambda path: path.stat().st_mtime), share=1)()
 
     return {
-        "`show`": timed("show", case.task, *pins, share=1),
+        "`show`": partial(cpu, show, count),
         "`run`": timed("run", case.task, "--agent=reference", f"--seeds={count}", "-j1", "--out", folder / "run"),
         "`report`": timed("report", folder / "run", "--out", folder / "report"),
         "`replay`": replay,

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import ssl
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -85,8 +86,10 @@ def stdio(task: str) -> Iterator[Play]:
 def http_server() -> Iterator[Callable[[str], Iterator[Play]]]:
     """The view of one server for every task. An episode's creation and closing are timed, and its handshake is not."""
 
+    context = ssl.create_default_context()  # which each client would otherwise make, at the cost of several episodes
+
     def bearing(token: str) -> dict:
-        return {"headers": {"Authorization": f"Bearer {token}"}, "timeout": 600, "trust_env": False}
+        return {"headers": {"Authorization": f"Bearer {token}"}, "timeout": 600, "trust_env": False, "verify": context}
 
     async def connect(ticket, calls):
         async with httpx2.AsyncClient(**bearing(ticket["token"])) as client:
