@@ -101,7 +101,7 @@ class StrategyProblem(Problem):
         return Evaluation([Check(name, True) for name in CHECKS], round(float(regret.mean()), 4))
 
     def solve(self, agent: ToolScript) -> None:
-        for name in ("beliefs.py", "sketch.py", "planner.py", "polish.py", "solve.py"):
+        for name in ("beliefs.py", "student.py", "packing.py", "sketch.py", "solve.py"):
             agent.use("write_file", path=name, content=_standalone(_HERE / name))
         agent.use("shell", command="OPENBLAS_NUM_THREADS=1 python solve.py", timeout=600)
 

@@ -1,91 +1,61 @@
-"""The reference: finds a controller for the workspace's market, and packs its tables into a contract, bit by bit."""
+"""The reference: solves the workspace's market with no limits, and trains a policy that fits the contract to match."""
 
 from pathlib import Path
 
-from chaingym.tasks.optimize.strategy.contract import MAX_CODE_BYTES, SOURCE
-from chaingym.tasks.optimize.strategy.planner import search
-from chaingym.tasks.optimize.strategy.polish import Controller
-from chaingym.tasks.optimize.strategy.simulator import Array, Market, load_market
+import numpy as np
 
-PROGRAM_BYTES = 240  # what the contract needs beside its tables
+from chaingym.tasks.optimize.strategy.beliefs import Teacher
+from chaingym.tasks.optimize.strategy.contract import SOURCE
+from chaingym.tasks.optimize.strategy.packing import write_contract
+from chaingym.tasks.optimize.strategy.simulator import Market, load_market
+from chaingym.tasks.optimize.strategy.sketch import sketch
+from chaingym.tasks.optimize.strategy.student import Player, Student
 
-CONTRACT = """\
-// SPDX-License-Identifier: MIT
-pragma solidity ^0.8.30;
-
-contract Strategy {{
-    // This answers `act`. The memo is the last plan's number, plus one.
-    fallback() external payable {{
-        if (msg.data.length == 0) {{
-            bytes memory tables = hex"{tables}";  // The compiler puts these at the end of the code.
-            assembly {{ return(tables, 0) }}
-        }}
-        assembly {{
-            function read(bit, width) -> value {{
-                codecopy(0, add(sub(codesize(), {length}), shr(3, bit)), 32)
-                value := shr(sub(256, width), shl(and(bit, 7), mload(0)))
-            }}
-            let seen := 0
-            if calldataload(68) {{
-                let link := add(mul(sub(calldataload(68), 1), {signals}), calldataload(36))
-                seen := read(mul(link, {view_bits}), {view_bits})
-            }}
-            let plan := read(add({plans_at}, mul(add(mul(calldataload(4), {views}), seen), {plan_bits})), {plan_bits})
-            mstore(0, read(add({actions_at}, shl(2, plan)), 4))
-            mstore(32, add(plan, 1))
-            return(0, 64)
-        }}
-    }}
-}}
-"""
+RATES = (0.01, 0.001, 0.6)  # Adam's steps for the evidence, the drift and the weights
+LESSON_STEPS = 200  # between two batches of new runs
 
 
-def width(count: int) -> int:
-    """Return how many bits it takes to name one of `count` things."""
-    return (count - 1).bit_length()
+def teach(market: Market, effort: float) -> Teacher:
+    """Return a teacher. A sweep's cost is the market's size times the square of the points."""
+    teacher = Teacher(market)
+    points = 8 + 8000 * effort / market.move_table.size**0.5
+    for share, sweeps in ((0.1, 15), (0.2, 20), (0.5, 16), (1, 8)) if effort > 0.1 else ((1, 10),):
+        teacher.improve(int(share * points), sweeps)
+    return teacher
 
 
-def bits(table: Array, count: int) -> str:
-    """Return a table whose entries are under `count`, in binary digits."""
-    return "".join(f"{entry:0{width(count)}b}" for entry in table.ravel().tolist())
-
-
-def node_counts(market: Market) -> tuple[int, int]:
-    """Return the numbers of views and plans that fill the code best. A market with few regimes needs fewer."""
-    states, signals = len(market.states), len(market.signals)
-    room = 8 * (MAX_CODE_BYTES - PROGRAM_BYTES)
-    fitting = [
-        (views, plans)
-        for views in range(2, 8 * market.regimes)
-        for plans in range(views, 24 * market.regimes)
-        if states * views * width(plans) + plans * (signals * width(views) + 4) <= room
-    ]
-    return max(fitting, key=lambda counts: counts[0] * counts[1])
-
-
-def write_contract(policy: Controller) -> str:
-    """Return the contract's source."""
-    views, (plans, signals) = policy.plan.shape[1], policy.view.shape
-    to_view, to_plan = bits(policy.view, views), bits(policy.plan, plans)
-    digits = to_view + to_plan + bits(policy.action, 16)
-    digits += "0" * (-len(digits) % 8)
-    tables = int(digits, 2).to_bytes(len(digits) // 8).ljust(129, b"\0")  # The compiler splits up a shorter literal.
-    return CONTRACT.format(
-        tables=tables.hex(),
-        length=len(tables),
-        signals=signals,
-        views=views,
-        view_bits=width(views),
-        plan_bits=width(plans),
-        plans_at=len(to_view),
-        actions_at=len(to_view) + len(to_plan),
-    )
+def train(teacher: Teacher, effort: float) -> Student:
+    """Return a student, trained on its own runs with the teacher's costs."""
+    steps, count, batch = int(60 + 3000 * effort), int(60 + 1000 * effort), int(16 + 48 * effort)
+    lessons = [teacher.run(2 * count, 0.01)]
+    student = sketch(teacher, lessons[0])
+    arrays = (student.evidence, student.drift, student.weights)
+    means, squares = [np.zeros_like(each) for each in arrays], [np.zeros_like(each) for each in arrays]
+    for step in range(1, steps + 1):
+        left = 1 - step / steps
+        if step % LESSON_STEPS == 0 and left > 0.03:
+            lessons = [*lessons[-5:], teacher.run(count, 0.01 * left, Player(student))]
+        runs = lessons[step % len(lessons)]
+        some = teacher.random.integers(runs.state.shape[1], size=batch)
+        imitation = max(0, 2.5 * left - 1.5)
+        slopes = student.slopes(runs.state[:, some], runs.event[:, some], runs.excess[:, some], imitation)
+        for array, slope, mean, square, rate in zip(arrays, slopes, means, squares, RATES, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope * slope - square)
+            array -= rate * min(1, 1.5 * left) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-3)
+        student.evidence -= student.evidence.max(axis=1, keepdims=True)
+        student.evidence.clip(-np.log(255), 0, out=student.evidence)
+        kept, added = student.drift.T
+        kept.clip(0, 255 / 256, out=kept)
+        added.clip(0, np.minimum(1, 1.5 * (1 - kept)), out=added)  # so that the level stays under 1.5
+    return student
 
 
 def main() -> None:
-    """Solve the workspace's market."""
+    """Solve the workspace's market. One with few regimes needs far less effort."""
     market = load_market()
-    Path(SOURCE).write_text(write_contract(search(market, *node_counts(market), market.regimes - 2)))
+    effort = min(1, (market.regimes - 2) / 5) ** 2.5
+    Path(SOURCE).write_text(write_contract(market, train(teach(market, effort), effort)))
 
 
 if __name__ == "__main__":
