@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chaingym.tasks.optimize.strategy.contract import MAX_CODE_BYTES
 from chaingym.tasks.optimize.strategy.packing import write_contract
 from chaingym.tasks.optimize.strategy.simulator import Market
-from chaingym.tasks.optimize.strategy.solve import teach, train
+from chaingym.tasks.optimize.strategy.solve import search
 
 _FRAME = """\
 // SPDX-License-Identifier: MIT
@@ -35,8 +35,8 @@ _WRONG = (
 
 def near_misses(market: Market) -> Iterator[tuple[str, str, str | None]]:
     """Yield each strategy's name, its source, and the check that it fails, or None if it is valid."""
-    small = train(teach(market, 0), 0)
-    small.evidence[::3] = 0
-    yield "a hasty filter that ignores some events", write_contract(market, small), None
+    hasty = search(market, 0.12)
+    hasty.evidence *= 2
+    yield "a hasty filter that counts its evidence twice", write_contract(market, hasty), None
     for name, body, check in _WRONG:
         yield name, _FRAME.replace("BODY", body), check

@@ -1,4 +1,7 @@
-"""Writes a student as a contract, which works on eight 32-bit lanes of a word at once, and has no branch to take."""
+"""Writes a student as a contract, which works on eight 32-bit lanes of a word at once, and has no branch to take.
+
+With seven regimes, a call needs nearly all of its gas. The amount depends on no table and no argument.
+"""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -52,9 +55,10 @@ contract Strategy {{
 """
 _CHANCE = "                let chance{regime} := mul(shr(245, mload({chance_at})), byte({likelihood_at}, row))"
 _PLAY_OFF = """\
-                let rivals{left} := shr({bits}, best{lanes})
-                let lead{left} := sub(or(best{lanes}, {signs}), rivals{left})
-                let best{left} := add(and(mul(and(shr(31, lead{left}), {ones}), 0x7fffffff), lead{left}), rivals{left})"""
+                let rival{left} := shr({bits}, best{lanes})
+                let lead{left} := sub(or(best{lanes}, {signs}), rival{left})
+                let best{left} := add(and(mul(and(shr(31, lead{left}), {ones}), 0x7fffffff), lead{left}), rival{left})\
+"""
 
 
 def write_contract(market: Market, student: Student) -> str:
