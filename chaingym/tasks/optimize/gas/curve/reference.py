@@ -1,237 +1,174 @@
 """The best known curve: a jump into a table of cells, each of which is a continued fraction in straight code.
 
-A level of a continued fraction has two free constants for 20 gas, where Horner's rule has one for 14. A cell's address
-is (x / step) | (stride - 1), so an x past the end jumps to no JUMPDEST. Code that is too long for its cell lies after
-the table. In a second kind of table each cell only jumps on, so that cells can share code, and busy inputs can have
-short pieces with few levels. The search tries both kinds, and keeps the cheapest table that fits.
+A level of a continued fraction has two free constants for 20 gas, where Horner's rule has one for 14. The table fills
+nearly all the code, so that its cells are narrow. Code that is too long for its cell goes on in a gap, and quiet cells
+make gaps by sharing one piece of code. Which fractions just fit is luck, so the search tries many widths of cell.
 """
 
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import getcontext
-from functools import cache
-from itertools import accumulate, count
+from functools import cache, lru_cache
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from ..assembler import RETURN_TOP, Program, assemble, deliver, gas_of
+from ..assembler import Program, deliver, gas_of
 from ..trial import Wrong, read_problem
-from .reference_fit import Fraction, fit
+from .reference_code import JUMP_BYTES, JUMP_GAS, RETURN, Table, code_of, size_of
+from .reference_fit import Fraction, fit, slopes
 from .spec import Curve
 
-MAX_CONSTANTS = 11
+MAX_CONSTANTS = 15
+MAX_SHARING_CELLS = 8
+BUSY_SHARE = 0.006  # A cell with more of the calls shares no code.
 BRANCH_GAS = 22
-JUMP_GAS = 12
-SHORT_STRIDE = 16  # The first cell must start after the code that jumps to it.
+PRICES = [0.0, *(2**power / 100_000 for power in range(1, 11))]  # of a byte, in gas
 
 
 class Piece(NamedTuple):
-    """Code for a range of inputs, which finds x on the stack."""
+    """Code for a range of inputs, which finds x on the stack, and the labelled code that it may branch to."""
 
     program: Program
     gas: float
+    branches: tuple[Program, ...] = ()
 
 
 class Span(NamedTuple):
-    """A piece that is right up to just under the cell `end`."""
+    """A piece for some cells, which lies in the busiest. Its gas is weighted by their share of the calls."""
 
-    end: int
+    cells: range
+    home: int
     piece: Piece
+    gas: float
     size: int
 
 
-def code_of(fraction: Fraction) -> Program:
-    """Return code that replaces x with the fraction's value.
-
-    On the way down it leaves x + shift on the stack for each level, and on the way up it divides. Any of these values
-    may be negated, so that every constant is positive and short.
-    """
-    program: Program = []
-    signs: list[int] = []
-    sign, shift = 1, 0
-    for level in fraction.levels:
-        change = sign * (level.shift - shift)
-        program += ["DUP1"] if signs else []
-        program += [abs(change), "ADD" if change >= 0 else "SUB"]
-        sign, shift = sign if change >= 0 else -sign, level.shift
-        signs.append(sign)
-    signs.pop()
-    for level in reversed(fraction.levels):
-        program += [abs(level.numerator), "SDIV"]
-        sign = sign if level.numerator > 0 else -sign
-        if signs:
-            program.append("ADD" if signs.pop() == sign else "SUB")
-    if fraction.constant > 0:
-        return [*program, fraction.constant, "ADD" if sign > 0 else "SUB"]
-    if fraction.constant < 0:
-        program += [-fraction.constant, "SWAP1", "SUB"] if sign > 0 else [-fraction.constant, "ADD"]
-    return program if sign > 0 else [*program, "NOT"]
+def _piece(fraction: Fraction) -> Piece:
+    program = [*code_of(fraction), *RETURN]
+    return Piece(program, gas_of(program))
 
 
 class Search:
     """Builds tables for one curve."""
 
     def __init__(self, curve: Curve) -> None:
-        self.curve = curve
         self.end: int = curve.problem["end"]
+        self.limit = curve.code_limit
         random = Random(0)
-        self.samples = [curve.draw_input(random) for _ in range(20_000)]
-        self.exact = cache(curve.exact)
-        self.labels = count()
+        self.samples = sorted(curve.draw_input(random) for _ in range(30_000))
+        self.exact = lru_cache(2000)(curve.exact)
+        self.pieces = cache(self._pieces)
 
-    def _fractions(self, low: int, high: int) -> Iterator[Program]:
-        for constants in range(2, MAX_CONSTANTS + 1):
-            for fraction in fit(self.exact, low, high, constants):
-                yield code_of(fraction)
-
-    def piece(self, low: int, high: int) -> Piece:
+    def _pieces(self, low: int, high: int) -> list[Piece]:
         """Return code for the inputs from `low` to just under `high`, which it splits if no fraction fits."""
-        for program in self._fractions(low, high):
-            return Piece([*program, *RETURN_TOP], gas_of(program))
-        middle = (low + high) // 2
-        left, right = self.piece(low, middle), self.piece(middle, high)
-        label = next(self.labels)
-        branch: Program = ["DUP1", middle, "GT", f"@{label}", "JUMPI"]
-        return Piece([*branch, *right.program, f":{label}", *left.program], BRANCH_GAS + (left.gas + right.gas) / 2)
-
-    def cell(self, index: int, width: int) -> Piece:
-        """Return code for one cell. In the last, an x past the end jumps to 0, where there is no JUMPDEST."""
-        program, gas = self.piece(index * width, min((index + 1) * width, self.end))
-        if (index + 1) * width > self.end:
-            return Piece([self.end - 1, "DUP2", "GT", 0, "JUMPI", *program], gas + BRANCH_GAS)
-        return Piece(program, gas)
-
-    def table(self, stride: int, step: int) -> tuple[float, bytes]:
-        """Return the mean gas and the code of a table in which each byte stands for `step` inputs."""
-        width = step * stride
-        cells = -(-self.end // width)
-        head = _head(stride, step)
-        code = bytearray(assemble(head).ljust(stride * (cells + 1) - 1, b"\0"))
-        gaps = [(len(assemble(head)), stride - 1)]
-        costs: list[float] = []
-        long: list[tuple[int, Program]] = []
-        for cell in range(cells):
-            program, gas = self.cell(cell, width)
-            at = stride * (cell + 1) - 1
-            inline = assemble(["JUMPDEST", *program], at)
-            if len(inline) > stride:
-                long.append((at, program))
-                inline, gas = bytes(5), gas + JUMP_GAS
-            code[at : at + len(inline)] = inline
-            gaps.append((at + len(inline), at + stride))
-            costs.append(gas)
-        for at, program in long:
-            if len(code) < 2 * self.curve.code_limit:  # Past that it is of no use, and addresses may not fit.
-                _place(code, gaps, stride, [at], program)
-        return gas_of(head) + sum(costs[x // width] for x in self.samples) / len(self.samples), bytes(code)
-
-    def tables(self) -> Iterator[tuple[float, bytes]]:
-        """Yield tables that fit the limit on size, for each stride with about as many cells as there is room for."""
-        limit = self.curve.code_limit
-        for stride in (32, 64, 128):
-            cells, found = limit // stride - 1, 0
-            while cells > 8 and found < 3:
-                step = -(-self.end // (cells * stride))
-                gas, code = self.table(stride, step)
-                if len(code) > limit:
-                    cells = min(cells - 1, cells * limit // len(code))
-                    continue
-                yield gas, code
-                if not found:
-                    gas, code = self.table(stride, 1 << step.bit_length())
-                    if len(code) <= limit:
-                        yield gas, code
-                cells, found = cells - 1, found + 1
-
-    def _spans(self, width: int, cells: int) -> list[list[Span]]:
-        """For each cell, return pieces that start there: its own, and the longest for each number of constants."""
-        spans = [[_span(cell + 1, self.cell(cell, width))] for cell in range(cells)]
+        if high > self.end:  # An x past the end jumps to 0, where there is no JUMPDEST.
+            guard: Program = [self.end - 1, "DUP2", "GT", 0, "JUMPI"]
+            inside = self.pieces(min(low, self.end - 100), self.end)
+            return [Piece([*guard, *it.program], it.gas + BRANCH_GAS, it.branches) for it in inside]
         for constants in range(2, MAX_CONSTANTS + 1):
-            end, longest = 0, None
-            for cell in range(cells):
-                end = max(end, cell + 1)
-                while (end + 1) * width <= self.end:
-                    fraction = next(fit(self.exact, cell * width, (end + 1) * width, constants), None)
-                    if not fraction:
-                        break
-                    end, program = end + 1, code_of(fraction)
-                    longest = _span(end, Piece([*program, *RETURN_TOP], gas_of(program)))
-                if longest and longest.end > cell:
-                    spans[cell].append(longest)
+            if plain := fit(self.exact, low, high, constants):
+                odd = constants - 1 - constants % 2
+                sloped = (fit(self.exact, low, high, odd, slope) for slope in slopes(self.exact, low, high, odd))
+                return [_piece(fraction) for fraction in (plain, next(filter(None, sloped), None)) if fraction]
+        middle = (low + high) // 2
+        left, right = self.pieces(low, middle)[0], self.pieces(middle, high)[0]
+        program: Program = ["DUP1", middle, "GT", f"@under {middle}", "JUMPI", *right.program]
+        branches = ([f":under {middle}", *left.program], *left.branches, *right.branches)
+        return [Piece(program, BRANCH_GAS + (left.gas + right.gas) / 2, branches)]
+
+
+class Grid:
+    """One choice of cells, each of which has `stride` bytes and `stride * step` inputs."""
+
+    def __init__(self, search: Search, stride: int, step: int) -> None:
+        self.search, self.stride, self.step, self.width = search, stride, step, stride * step
+        self.cells = -(-search.end // self.width)
+        before = [bisect_left(search.samples, cell * self.width) for cell in range(self.cells + 1)]
+        self.shares = [(before[cell + 1] - before[cell]) / len(search.samples) for cell in range(self.cells)]
+        self.spans = [self._spans(range(cell, cell + 1)) for cell in range(self.cells)]  # by their first cell
+        self.least_gas = self._table().gas + sum(min(span.gas for span in spans) for spans in self.spans)
+
+    def _table(self) -> Table:
+        return Table(self.stride, self.step, self.cells, self.search.limit)
+
+    def _spans(self, cells: range) -> list[Span]:
+        home = max(cells, key=self.shares.__getitem__)
+        share = sum(self.shares[cell] for cell in cells)
+        spans = []
+        for piece in self.search.pieces(cells.start * self.width, cells.stop * self.width):
+            size = 1 + size_of(piece.program) + sum(map(size_of, piece.branches))
+            jumps = max(0, -((self.stride - size) // (self.stride - 1 - JUMP_BYTES)))
+            gas = share * (piece.gas + JUMP_GAS * jumps) + JUMP_GAS * (share - self.shares[home])
+            size = self.stride if 0.75 * self.stride < size <= self.stride else size + 2 * JUMP_BYTES * jumps
+            spans.append(Span(cells, home, piece, gas, size + (1 + JUMP_BYTES) * (len(cells) - 1)))
         return spans
 
-    def shared_tables(self, step: int) -> Iterator[tuple[float, bytes]]:
-        """Yield tables of jumps that fit. Each has the pieces that cost least at some price in gas for a byte."""
-        width, head = step * SHORT_STRIDE, _head(SHORT_STRIDE, step)
-        if len(assemble(head)) >= SHORT_STRIDE:
-            return
-        cells = -(-self.end // width)
-        spans = self._spans(width, cells)
-        counts = Counter(x // width for x in self.samples)
-        share_before = [0, *accumulate(counts[cell] / len(self.samples) for cell in range(cells))]
-        start = SHORT_STRIDE - 1
-        cheap, dear = 0.0, 0.2
-        for _ in range(14):
-            price = (cheap + dear) / 2
-            best: dict[int, tuple[float, Span]] = {}  # the least cost from a cell on, and its first piece
-            for cell in reversed(range(cells)):
-                for span in spans[cell]:
-                    for end in range(cell + 1, min(span.end, cell + 40) + 1):
-                        cost = (share_before[end] - share_before[cell]) * span.piece.gas + price * span.size
-                        cost += best[end][0] if end < cells else 0
-                        if cell not in best or cost < best[cell][0]:
-                            best[cell] = (cost, span._replace(end=end))
-            code = bytearray(assemble(head).ljust(start + cells * SHORT_STRIDE, b"\0"))
-            cell, gas = 0, float(gas_of(head) + JUMP_GAS)
-            while cell < cells and len(code) <= self.curve.code_limit:
-                end, piece, _ = best[cell][1]
-                _place(code, [], SHORT_STRIDE, [start + SHORT_STRIDE * it for it in range(cell, end)], piece.program)
-                gas += (share_before[end] - share_before[cell]) * piece.gas
-                cell = end
-            if len(code) > self.curve.code_limit:
-                cheap = price
-            else:
-                dear = price
-                yield gas, bytes(code)
+    def tables(self) -> list[tuple[float, bytes]]:
+        """Return the mean gas and the code of tables that fit. Cells share code only if they must."""
+        if unshared := list(self._build(0.0)):
+            return unshared
+        for first in range(self.cells):
+            for last in range(first + 1, min(first + MAX_SHARING_CELLS, self.cells)):
+                if max(self.shares[first], self.shares[last]) > BUSY_SHARE:
+                    break
+                spans = self._spans(range(first, last + 1))
+                self.spans[first] += spans
+                if spans[0].size > 2.5 * self.stride + 5 * (last - first):
+                    break
+        return [table for price in PRICES for table in self._build(price)]
+
+    def _build(self, price: float) -> Iterator[tuple[float, bytes]]:
+        """Yield the table whose pieces cost least at this price in gas for a byte, if it fits."""
+        best: dict[int, tuple[float, list[Span]]] = {self.cells: (0, [])}  # from a cell on
+        for cell in reversed(range(self.cells)):
+            costs = [(it.gas + price * it.size + best[it.cells.stop][0], it) for it in self.spans[cell]]
+            cost, span = min(costs, key=itemgetter(0))
+            best[cell] = (cost, [span, *best[span.cells.stop][1]])
+        table = self._table()
+        for cells, home, piece, _, _ in best[0][1]:
+            share = sum(self.shares[cell] for cell in cells)
+            table.gas += share * piece.gas + JUMP_GAS * (share - self.shares[home])
+            table.waiting += [(share / 2, branch) for branch in piece.branches]
+            for cell in cells:
+                program = piece.program if cell == home else [f"@cell {home}", "JUMP"]
+                table.fill_cell(cell, share, [f":cell {cell}", *program])
+        if code := table.finish():
+            yield table.gas, code
 
 
-def _span(end: int, piece: Piece) -> Span:
-    return Span(end, piece, 1 + len(assemble(piece.program)))
+def tables_of(search: Search, tries: int) -> list[tuple[float, bytes]]:
+    """Find the best stride, and about as many cells as there is room for. Then try this many more widths near it."""
+    width = search.end * 64 // search.limit
+    typical = sorted(size_of(search.pieces(x, x + width)[0].program) for x in search.samples[::2000])[7]
+    found: list[tuple[float, int, int, bytes]] = []
 
+    def attempt(grid: Grid) -> bool:
+        """Keep a grid's tables, and return whether a grid with fewer cells is of no use."""
+        if found and grid.least_gas >= min(found)[0]:
+            return True
+        tables = [(gas, grid.stride, grid.step, code) for gas, code in grid.tables()]
+        found.extend(tables)
+        return bool(tables)
 
-def _head(stride: int, step: int) -> Program:
-    """Return the code that jumps to the cell of x."""
-    index: Program = ["DUP1", step.bit_length() - 1, "SHR"] if step.bit_count() == 1 else [step, "DUP2", "DIV"]
-    return [4, "CALLDATALOAD", *index, stride - 1, "OR", "JUMP"]
-
-
-def _place(code: bytearray, gaps: list[tuple[int, int]], stride: int, cells: list[int], program: Program) -> None:
-    """Put a program in a gap or after the table, where none of its JUMPDESTs is a cell's, and jump there."""
-    labels = [index for index, item in enumerate(program) if isinstance(item, str) and item.startswith(":")]
-    outside = {str(item)[1:]: 0 for item in program if str(item).startswith("@")}
-    entries = [0, *(1 + len(assemble(program[:index], 0, outside)) for index in labels)]
-    size = 1 + len(assemble(program))
-    fitting = [gap for gap in gaps if gap[1] - gap[0] >= size]
-    if fitting:
-        at, end = min(fitting, key=lambda gap: gap[1] - gap[0])
-        gaps[gaps.index((at, end))] = (at + size, end)
-    else:
-        while any((len(code) + entry + 1) % stride == 0 for entry in entries):
-            code.append(0)
-        at = len(code)
-    code[at : at + size] = assemble(["JUMPDEST", *program], at)
-    jump = assemble(["JUMPDEST", at, "JUMP"])
-    for cell in cells:
-        code[cell : cell + len(jump)] = jump
+    for stride in (32, 64, 128, 256):
+        if typical / 1.5 <= stride <= max(32, typical * 2.7):
+            cells = search.limit // stride - 1
+            while cells > 8 and not attempt(Grid(search, stride, -(-search.end // (cells * stride)))):
+                cells = cells * 7 // 8
+    _, stride, step, _ = min(found)
+    steps = {step + step * index // 2000 for index in range(tries)} | {1 << step.bit_length()}
+    grids = sorted((Grid(search, stride, it) for it in sorted(steps - {step})), key=lambda grid: grid.least_gas)
+    for grid in grids[: 1 + tries // 6]:
+        attempt(grid)
+    return [(gas, code) for gas, _, _, code in sorted(found)]
 
 
 def best_code(curve: Curve) -> bytes:
     """Return the cheapest table that passes the tests, which try more points than the fitting did."""
-    search = Search(curve)
-    full = search.end // curve.code_limit  # the step at which jumps would take all the code
-    steps = (full * 7 // 4, full * 9 // 4, full * 3, 1 << (full * 3 // 2).bit_length())
-    for _, code in sorted([*search.tables(), *(table for step in steps for table in search.shared_tables(step))]):
+    decimals = len(str(curve.problem["end"])) - 4
+    for _, code in tables_of(Search(curve), tries=min(6 * (decimals - 3), 36)):
         with suppress(Wrong):
             curve.measure(code, Random(0))
             return code
