@@ -7,6 +7,7 @@
 const { random } = require("./search.js");
 
 const MAX_FIELD = 30;
+const PATIENCE = 80; // how many sweeps without a change end a run
 const clamp = (field) => Math.max(-MAX_FIELD, Math.min(MAX_FIELD, field));
 
 /** A gain that depends on at most 20 of the choices. */
@@ -96,20 +97,22 @@ const low = new Half(), high = new Half();
 
 const gainOf = (factors, made) => factors.reduce((sum, factor) => sum + factor.gain(made), 0);
 
-/** Cool from `hot` to `cold`, while the feedback rises from `weak` to `strong`. Return the best choices seen. */
-function reinforce(factors, priors, { sweeps, hot, cold, weak, strong, saturation, damping, noise }) {
-  const fields = Float64Array.from(priors, (prior) => prior + random() - 0.5);
-  const leanings = fields.slice();
+/** Raise the feedback from `weak` to `strong`, or until the choices freeze. Return the best that were seen. */
+function reinforce(factors, priors, { sweeps, temperature, weak, strong, saturation, damping, noise }) {
+  const fields = Float64Array.from(priors), leanings = fields.slice();
   const made = new Uint8Array(priors.length);
-  for (const factor of factors) factor.said.fill(0);
+  for (const factor of factors) {
+    factor.said.fill(0);
+    factor.weigh(temperature);
+  }
   let best = { gain: -Infinity };
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    const progress = sweep / sweeps;
-    if (sweep % 50 === 0) for (const factor of factors) factor.weigh(hot * (cold / hot) ** progress);
+  for (let sweep = 0, frozen = 0; sweep < sweeps && frozen < PATIENCE; sweep++, frozen++) {
     for (const factor of factors) factor.update(fields, damping);
-    const strength = weak + (strong - weak) * progress;
+    const strength = weak + ((strong - weak) * sweep) / sweeps;
     for (let choice = 0; choice < fields.length; choice++) {
-      made[choice] = fields[choice] > 0 ? 1 : 0;
+      const bit = fields[choice] > 0 ? 1 : 0;
+      if (bit !== made[choice]) frozen = 0;
+      made[choice] = bit;
       const feedback = strength * Math.tanh(fields[choice] / saturation) + noise * (random() - 0.5);
       const change = (priors[choice] + feedback - leanings[choice]) / 2;
       leanings[choice] += change;
@@ -121,11 +124,4 @@ function reinforce(factors, priors, { sweeps, hot, cold, weak, strong, saturatio
   return best;
 }
 
-/** Return the best choices of several runs, as an array of 0 and 1. `priors` has the log odds that each starts with. */
-function maximise(factors, priors, settings) {
-  for (const factor of factors) factor.prune(settings.window);
-  const runs = Array.from({ length: settings.runs }, () => reinforce(factors, priors, settings));
-  return runs.reduce((best, run) => (run.gain > best.gain ? run : best)).made;
-}
-
-module.exports = { Factor, maximise };
+module.exports = { Factor, gainOf, reinforce };

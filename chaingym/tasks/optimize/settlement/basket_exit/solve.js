@@ -6,7 +6,8 @@
 
 const { problem, random } = require("../search.js");
 
-const LENGTH = 32_000 * Math.min(problem.dealers.length, 24); // of a list
+const DEALERS = problem.dealers.length;
+const LENGTH = Math.floor(Math.min(32_000 * DEALERS, 18_432_000 / DEALERS)); // of a list, within a bound on the work
 const TRIES = 5; // how many pairs a join tries, for each that it keeps
 const TILT = 0.45; // how much larger a dealer's lots are than the open ones, in standard deviations
 const TOKENS = 7;

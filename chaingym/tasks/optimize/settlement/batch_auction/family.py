@@ -35,7 +35,7 @@ class BatchAuction(Settlement):
     default_size = 140
     contract = "BatchAuction"
     book_types = f"{POOL}[],(address,uint256,uint256,uint256,uint256)[]"
-    solver_needs = ("search.js", "beliefs.js")
+    solver_needs = ("search.js", "beliefs.js", "evolve.js")
     request = """\
 You are the solver of a batch auction. Choose the orders to fill, so that the batch leaves the most surplus.
 

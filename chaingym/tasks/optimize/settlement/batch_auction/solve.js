@@ -1,9 +1,12 @@
 // Each token is a factor over the orders that sell or buy it, so belief propagation can choose the orders.
 
-const { Factor, maximise } = require("../beliefs.js");
+const { Factor } = require("../beliefs.js");
+const { evolve } = require("../evolve.js");
 const { pools, orders } = require("../search.js").problem;
 
 const IMPOSSIBLE = -1e7;
+const TEMPERATURE = 650; // in dollars, and typical of the runs
+const FILLED = 0.73; // about what share of all the margins a good plan earns
 
 /** Return the dollars that a pool gives for an excess of its token, or takes for a lack of it. */
 function proceeds({ token_reserve: tokens, usdc_reserve: dollars }, excess) {
@@ -11,10 +14,27 @@ function proceeds({ token_reserve: tokens, usdc_reserve: dollars }, excess) {
   return -excess < tokens ? Math.max(IMPOSSIBLE, (excess * dollars) / (0.997 * (tokens + excess)) / 1e6) : IMPOSSIBLE;
 }
 
-const worth = (token, amount) => (amount * pools[token].usdc_reserve) / pools[token].token_reserve / 1e6;
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const atMarket = (token, amount) => (amount * pools[token].usdc_reserve) / pools[token].token_reserve / 1e6;
+
+/** Return a pool's mean excess in dollars at TEMPERATURE, if its token is worth `discount` of its price. */
+function meanExcess(pool, discount) {
+  const excesses = Array.from({ length: 200 }, (_, step) => (step / 100 - 0.5) * pool.token_reserve);
+  const dollars = excesses.map((excess) => (excess * pool.usdc_reserve) / pool.token_reserve / 1e6);
+  const weights = excesses.map((excess, i) => Math.exp((proceeds(pool, excess) - discount * dollars[i]) / TEMPERATURE));
+  return sum(weights.map((weight, i) => weight * dollars[i])) / sum(weights);
+}
+
+// The margins of the filled orders are left over as tokens, and selling those lowers every pool's price. Any prices
+// give the same total, but only at those that clear the margins do the factors' best patterns fit together.
+const spare = FILLED * sum(orders.map((o) => atMarket(o.sell, o.sell_amount) - atMarket(o.buy, o.buy_amount)));
+let discount = 1;
+while (sum(pools.map((pool) => meanExcess(pool, discount))) < spare) discount -= 0.005;
+
+const worth = (token, amount) => discount * atMarket(token, amount);
 const marginOf = (order) => worth(order.sell, order.sell_amount) - worth(order.buy, order.buy_amount);
 
-/** A token's gain is half of its orders' margins, less what its pool loses against the market price. */
+/** A token's gain is half of its orders' margins, less what its pool loses against the token's worth. */
 function factorOf(pool, token) {
   const choices = [...orders.keys()].filter((id) => orders[id].sell === token || orders[id].buy === token);
   const excess = new Float64Array(1 << choices.length);
@@ -31,19 +51,16 @@ function factorOf(pool, token) {
   return new Factor(choices, gains);
 }
 
+const effort = Math.min(1, pools.length / 140);
+const run = { temperature: [450, 700], saturation: 4, damping: 0, noise: 0.3 };
 const settings = {
-  runs: 6,
-  sweeps: Math.min(3000, 25 * pools.length),
-  window: 5500,
-  hot: 2600,
-  cold: 1300,
-  weak: 0.32,
-  strong: 0.7,
-  saturation: 1.8,
-  damping: 0.2,
-  noise: 0.3,
+  window: 5000,
+  jitter: 0.2,
+  founders: { ...run, count: Math.ceil(40 * effort), sweeps: 700, weak: 0.2, strong: 1 },
+  children: { ...run, count: Math.ceil(260 * effort), sweeps: 450, weak: 0, strong: 1.1, pull: [0.05, 0.35] },
 };
-// Filling nothing balances every token. Without a push the other way, the beliefs slide towards that.
-const priors = orders.map((order) => 0.05 + marginOf(order) / 2000);
-const filled = maximise(pools.map(factorOf), priors, settings);
-console.log(JSON.stringify([...orders.keys()].filter((id) => filled[id])));
+// A push towards the orders with the best margins leaves fewer plans to choose from, and the beliefs agree sooner.
+const priors = orders.map((order) => (0.4 * marginOf(order)) / TEMPERATURE);
+const { made, gain } = evolve(pools.map(factorOf), priors, settings);
+// The first order always pays for itself.
+console.log(JSON.stringify(gain > 1 ? [...orders.keys()].filter((id) => made[id]) : [0]));

@@ -45,7 +45,7 @@ class DebtNetting(Settlement):
     default_size = 120
     contract = "ClearingHouse"
     book_types = "address[3],uint256,(address,uint256[3])[],(uint256,uint256,uint256,uint256[2])[]"
-    solver_needs = ("search.js", "beliefs.js")
+    solver_needs = ("search.js", "beliefs.js", "evolve.js")
     request = """\
 You run a clearing house, whose members owe one another. Settle all of their debts at the least cost.
 

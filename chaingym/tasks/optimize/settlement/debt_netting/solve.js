@@ -1,6 +1,7 @@
 // Each member is a factor over its debts and claims, so belief propagation can choose each one's token.
 
-const { Factor, maximise } = require("../beliefs.js");
+const { Factor } = require("../beliefs.js");
+const { evolve } = require("../evolve.js");
 const { transfer_fee, members, debts } = require("../search.js").problem;
 
 /** A debt's choice is made if it is paid in its second token. A member's gain is its cost in dollars, negated. */
@@ -24,17 +25,13 @@ function factorOf({ funding_bps }, member) {
   return new Factor(choices, gains);
 }
 
+const effort = Math.min(1, members.length / 120);
+const run = { temperature: [4.5, 7], saturation: 1.3, damping: 0.15, noise: 0.3 };
 const settings = {
-  runs: 6,
-  sweeps: Math.min(3000, 25 * members.length),
-  window: 90,
-  hot: 7,
-  cold: 6,
-  weak: 0.05,
-  strong: 0.5,
-  saturation: 1.3,
-  damping: 0.15,
-  noise: 0.3,
+  window: 70,
+  jitter: 0.2,
+  founders: { ...run, count: Math.ceil(60 * effort), sweeps: 1500, weak: 0.05, strong: 0.5 },
+  children: { ...run, count: Math.ceil(300 * effort), sweeps: 600, weak: 0, strong: 0.5, pull: [0.02, 0.2] },
 };
-const second = maximise(members.map(factorOf), new Float64Array(debts.length), settings);
-console.log(JSON.stringify(debts.map(({ tokens }, id) => tokens[second[id]])));
+const { made } = evolve(members.map(factorOf), debts.map(() => 0), settings);
+console.log(JSON.stringify(debts.map(({ tokens }, id) => tokens[made[id]])));

@@ -1,18 +1,21 @@
 // A wide beam search. A state is ranked by its wealth, by how much of that is in one token, and by what each of its
-// balances promises to earn in the next steps. States live in flat arrays, since width matters more than all else.
+// balances promises to earn in the next steps. The beam is kept varied: states with like balances are merged, and few
+// may end with the same loan. States live in flat arrays, since width matters much.
 
 const { problem, random } = require("../search.js");
 const { max_liquidations: STEPS, tokens } = problem;
 
 const SETTINGS = {
-  width: 600 * STEPS,
+  width: Math.min(200_000, 9 * STEPS ** 2 + 3000),
   horizon: 30, // the longest chain of loans that a promise counts
   interest: 0.08, // by which each step of such a chain is discounted
   slack: 0.1, // what a chain may expect to find in a token, as a share of what it brings there
   promise: 0.4,
-  focus: 0.12,
-  smallestBalance: 0.06, // that is worth spending, as a share of the wealth
-  smallestLoan: 0.4, // that is worth trying, as a share of the balance
+  focus: 0.25,
+  grain: 0.015, // within which two balances count as the same, as a share of the wealth
+  crowd: 0.03, // the largest share of the beam whose last loan is the same
+  smallestBalance: 0.025, // that is worth spending, as a share of the wealth
+  smallestLoan: 0.3, // that is worth trying, as a share of the balance
 };
 
 const TOKENS = tokens.length;
@@ -31,7 +34,8 @@ const to = Int32Array.from(loans, (loan) => loan.collateral_token);
 const debts = Float64Array.from(loans, (loan) => loan.debt);
 const seized = Float64Array.from(loans, (loan) => loan.seized);
 const profits = debts.map((debt, loan) => seized[loan] * prices[to[loan]] - debt * prices[from[loan]]);
-const keys = Int32Array.from(loans, () => random() * 2 ** 31);
+const keys = Int32Array.from(tokens, () => random() * 2 ** 31);
+const KIND_BITS = Math.ceil(Math.log2(16 * SETTINGS.width));
 const WORDS = (loans.length >> 5) + 1;
 
 // An amount's bucket is the leading bits of its floating-point form, which serve as its logarithm.
@@ -72,44 +76,60 @@ class Beam {
   balances = new Float64Array(SETTINGS.width * TOKENS);
   used = new Int32Array(SETTINGS.width * WORDS); // a bit for each loan
   wealth = new Float64Array(SETTINGS.width);
-  keys = new Int32Array(SETTINGS.width); // the hash of the set of loans, which is all that tells states apart
 }
 
 /** The best extensions of a beam's states, each by one loan. */
 class Children {
   size = 0;
-  cutoff = 0;
+  cutoffs = new Float64Array(loans.length); // the rank that an extension by each loan must beat
   ranks = new Float64Array(2 * SETTINGS.width);
   parents = new Int32Array(2 * SETTINGS.width);
   loans = new Int16Array(2 * SETTINGS.width);
-  seen = new Int32Array(1 << 19);
+  kinds = new Int32Array(2 * SETTINGS.width);
+  bestOfKind = new Float32Array(2 ** KIND_BITS);
 
+  /** Of extensions that leave about the same balances, only the best is kept. */
   add(rank, parent, loan, key) {
-    const place = key & (this.seen.length - 1);
-    if (this.seen[place] === key) return;
-    this.seen[place] = key;
-    this.put(this.size++, rank, parent, loan);
+    const kind = key >>> (32 - KIND_BITS);
+    if (Math.fround(rank) <= this.bestOfKind[kind]) return;
+    this.bestOfKind[kind] = rank;
+    this.put(this.size++, rank, parent, loan, kind);
     if (this.size === this.ranks.length) this.trim();
   }
 
-  put(index, rank, parent, loan) {
+  put(index, rank, parent, loan, kind) {
     this.ranks[index] = rank;
     this.parents[index] = parent;
     this.loans[index] = loan;
+    this.kinds[index] = kind;
   }
 
-  /** Keep about a beam's width of them. A sample gives the cutoff, which saves sorting them all. */
-  trim() {
-    while (this.size > SETTINGS.width) {
-      const sample = Float64Array.from({ length: 500 }, () => this.ranks[Math.floor(random() * this.size)]).sort();
-      this.cutoff = sample[Math.floor(sample.length * (1 - (0.95 * SETTINGS.width) / this.size))];
-      let kept = 0;
-      for (let index = 0; index < this.size; index++) {
-        const rank = this.ranks[index];
-        if (rank > this.cutoff) this.put(kept++, rank, this.parents[index], this.loans[index]);
-      }
-      this.size = kept;
+  /** Raise the cutoffs by a sample, so that about a beam's width pass and no loan crowds out the rest. */
+  raiseCutoffs() {
+    const { ranks, cutoffs } = this, counts = new Int32Array(loans.length);
+    const sample = Array.from({ length: Math.min(2000, SETTINGS.width >> 2) }, () => Math.floor(random() * this.size));
+    const places = (0.95 * SETTINGS.width * sample.length) / this.size;
+    let taken = 0;
+    for (const index of sample.sort((a, b) => ranks[b] - ranks[a])) {
+      const loan = this.loans[index];
+      if (ranks[index] <= cutoffs[loan]) continue;
+      if (++counts[loan] > SETTINGS.crowd * places) cutoffs[loan] = ranks[index];
+      if (++taken >= places) return cutoffs.forEach((cutoff, any) => (cutoffs[any] = Math.max(cutoff, ranks[index])));
     }
+  }
+
+  dropBeaten() {
+    let kept = 0;
+    for (let index = 0; index < this.size; index++) {
+      const rank = this.ranks[index], loan = this.loans[index], kind = this.kinds[index];
+      if (rank <= this.cutoffs[loan] || Math.fround(rank) < this.bestOfKind[kind]) continue;
+      this.put(kept++, rank, this.parents[index], loan, kind);
+    }
+    this.size = kept;
+  }
+
+  trim() {
+    for (this.dropBeaten(); this.size > SETTINGS.width; this.dropBeaten()) this.raiseCutoffs();
   }
 }
 
@@ -120,17 +140,22 @@ function prospect(token, balance, table, scale, focus) {
 }
 
 /** Fill `children` from a beam that has `left` more steps after this one. */
-function expand({ size, balances, used, wealth, keys: stateKeys }, left, children) {
+function expand({ size, balances, used, wealth }, left, children) {
   const table = promises[Math.min(left, SETTINGS.horizon)], focus = SETTINGS.focus * Math.min(1, left / 8);
   const scale = wealth.subarray(0, size).reduce((a, b) => a + b) / size;
+  const perGrain = prices.map((price) => price / (SETTINGS.grain * scale));
+  const keyOf = (token, balance) => Math.imul(keys[token], (balance * perGrain[token]) | 0);
   const own = new Float64Array(TOKENS);
-  children.size = children.cutoff = 0;
+  children.size = 0;
+  children.cutoffs.fill(0);
+  children.bestOfKind.fill(0);
   for (let state = 0; state < size; state++) {
     const row = state * TOKENS;
-    let rank = wealth[state];
+    let rank = wealth[state], key = 0;
     for (let token = 0; token < TOKENS; token++) {
       own[token] = prospect(token, balances[row + token], table, scale, focus);
       rank += own[token];
+      key = (key + keyOf(token, balances[row + token])) | 0;
     }
     for (let token = 0; token < TOKENS; token++) {
       const balance = balances[row + token];
@@ -140,9 +165,12 @@ function expand({ size, balances, used, wealth, keys: stateKeys }, left, childre
         if ((used[state * WORDS + (loan >> 5)] >>> (loan & 31)) & 1) continue;
         tried++;
         const paid = prospect(token, balance - debts[loan], table, scale, focus) - own[token];
-        const gained = prospect(to[loan], balances[row + to[loan]] + seized[loan], table, scale, focus) - own[to[loan]];
+        const target = to[loan], held = balances[row + target];
+        const gained = prospect(target, held + seized[loan], table, scale, focus) - own[target];
         const childRank = rank + profits[loan] + paid + gained;
-        if (childRank > children.cutoff) children.add(childRank, state, loan, stateKeys[state] ^ keys[loan]);
+        if (childRank <= children.cutoffs[loan]) continue;
+        const childKey = key + keyOf(token, balance - debts[loan]) - keyOf(token, balance);
+        children.add(childRank, state, loan, childKey + keyOf(target, held + seized[loan]) - keyOf(target, held));
       }
     }
   }
@@ -160,7 +188,6 @@ function advance(beam, children, next) {
     next.balances[state * TOKENS + to[loan]] += seized[loan];
     next.used[state * WORDS + (loan >> 5)] |= 1 << (loan & 31);
     next.wealth[state] = beam.wealth[parent] + profits[loan];
-    next.keys[state] = beam.keys[parent] ^ keys[loan];
   }
 }
 
