@@ -54,7 +54,7 @@ def train(teacher: Teacher, effort: float) -> Student:
 
 def search(market: Market, share: float = 1) -> Student:
     """Return a student, for a share of the usual effort. A market with few regimes needs far less."""
-    effort = share * min(1, (market.regimes - 2) / 5) ** 1.9
+    effort = share * min(1, (market.regimes - 2) / 5) ** 2.3
     return train(teach(market, effort), effort)
 
 
