@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from ..assembler import Program, deliver, gas_of
 from ..trial import Wrong, read_problem
-from .reference_code import JUMP_BYTES, JUMP_GAS, RETURN, Table, code_of, size_of
-from .reference_fit import Fraction, fit, slopes
+from .reference_code import JUMP_BYTES, JUMP_GAS, RETURN, Table, codes_of, size_of
+from .reference_fit import fit, slopes
 from .spec import Curve
 
 MAX_CONSTANTS = 15
@@ -45,11 +45,6 @@ class Span(NamedTuple):
     size: int
 
 
-def _piece(fraction: Fraction) -> Piece:
-    program = [*code_of(fraction), *RETURN]
-    return Piece(program, gas_of(program))
-
-
 class Search:
     """Builds tables for one curve."""
 
@@ -71,7 +66,9 @@ class Search:
             if plain := fit(self.exact, low, high, constants):
                 odd = constants - 1 - constants % 2
                 sloped = (fit(self.exact, low, high, odd, slope) for slope in slopes(self.exact, low, high, odd))
-                return [_piece(fraction) for fraction in (plain, next(filter(None, sloped), None)) if fraction]
+                fractions = filter(None, (plain, next(filter(None, sloped), None)))
+                programs = [[*code, *RETURN] for fraction in fractions for code in codes_of(fraction)]
+                return [Piece(program, gas_of(program)) for program in programs]
         middle = (low + high) // 2
         left, right = self.pieces(low, middle)[0], self.pieces(middle, high)[0]
         program: Program = ["DUP1", middle, "GT", f"@under {middle}", "JUMPI", *right.program]

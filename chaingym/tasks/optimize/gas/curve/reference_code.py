@@ -1,6 +1,6 @@
 """Straight code for a continued fraction, and a table's code laid out around its cells."""
 
-from itertools import count
+from itertools import count, product
 
 from ..assembler import Program, assemble, gas_of
 from .reference_fit import Fraction, Level
@@ -17,24 +17,32 @@ def size_of(program: Program) -> int:
     return sum(1 + (it.bit_length() + 7) // 8 if isinstance(it, int) else 3 if it[0] == "@" else 1 for it in program)
 
 
-def code_of(fraction: Fraction) -> Program:
-    """Return code that replaces x with the fraction's value.
+def codes_of(fraction: Fraction) -> list[Program]:
+    """Return short code that replaces x with the fraction's value, and then any longer code that is cheaper.
 
-    Any value on the way may be negated, so that every constant is positive and short. Of two orders of adding, one
-    often ends with the right sign for free.
+    Any value on the way may be negated, so that every constant is positive and short. Some order of adding
+    often ends with the right sign for free. If none does, the last constant can be a whole negative word.
     """
-    programs = [_code_of(fraction, shift_last) for shift_last in (False, True)]
-    return min(programs, key=lambda program: (gas_of(program), size_of(program)))
+    programs = [_code_of(fraction, late) for late in product((False, True), repeat=3)]
+    short = min(programs, key=lambda program: (gas_of(program), size_of(program)))
+    match short:
+        case [*start, int(last), "SWAP1", "SUB"]:
+            return [short, [*start, 2**256 - last, "ADD"]]
+        case [*start, int(last), "ADD", "NOT"]:
+            return [short, [*start, 2**256 - last, "SUB"]]
+        case [*start, int(last), "SDIV" | "MUL" as operation, "NOT"]:
+            return [short, [*start, 2**256 - last, operation]]
+    return [short]
 
 
-def _code_of(fraction: Fraction, shift_last: bool) -> Program:
+def _code_of(fraction: Fraction, late: tuple[bool, ...]) -> Program:
     constant, levels, slope = fraction
     if slope:
-        program, sign = _sum(constant, levels, shift_last)
+        program, sign = _sum(constant, levels, late)
         program += [abs(slope.multiplier), "MUL"] if abs(slope.multiplier) > 1 else []
         program += [abs(slope.halvings), "SAR" if slope.halvings > 0 else "SHL"] if slope.halvings else []
         return program if sign * slope.multiplier > 0 else [*program, "NOT"]
-    program, sign = _sum(levels[0].shift, levels[1:], shift_last)
+    program, sign = _sum(levels[0].shift, levels[1:], late)
     program += [abs(levels[0].numerator), "SDIV"]
     sign *= _sign(levels[0].numerator)
     if constant > 0:
@@ -44,15 +52,19 @@ def _code_of(fraction: Fraction, shift_last: bool) -> Program:
     return program if sign > 0 else [*program, "NOT"]
 
 
-def _sum(shift: int, levels: list[Level], shift_last: bool = False, given_sign: int = 1) -> tuple[Program, int]:
-    """Return code from `given_sign` * x to x + shift + the first level, and the sign that it gives that sum."""
+def _sum(shift: int, levels: list[Level], late: tuple[bool, ...], given_sign: int = 1) -> tuple[Program, int]:
+    """Return code from `given_sign` * x to x + shift + the first level, and the sign that it gives that sum.
+
+    `late` says for each depth whether its shift is added after its level.
+    """
+    shift_last = any(late[:1])
     program: Program = []
     sign, added = given_sign, 0
     if not shift_last:
         program += [abs(shift), "ADD" if _sign(shift) == sign else "SUB"]
         sign, added = _sign(shift), shift
     if levels:
-        inner, inner_sign = _sum(levels[0].shift - added, _moved(levels[1:], added), given_sign=sign)
+        inner, inner_sign = _sum(levels[0].shift - added, _moved(levels[1:], added), late[1:], sign)
         inner_sign *= _sign(levels[0].numerator)
         program += ["DUP1", *inner, abs(levels[0].numerator), "SDIV", "ADD" if inner_sign == sign else "SUB"]
         sign = inner_sign

@@ -73,12 +73,13 @@ def slopes(curve: Function, low: int, high: int, constants: int) -> list[Slope]:
         best = top[-1] / bottom[-1]
     except ArithmeticError:
         return []
-    if not 2**-8 < abs(best) < 2**7:
+    if not 2**-8 < abs(best) < 2**9:
         return []
     sign = 1 if best > 0 else -1
     power = min(range(-8, 8), key=lambda it: abs(abs(best) - Decimal(2) ** it))
     cheap = [Slope(sign, 0), Slope(sign, -power), Slope(round(best) or sign, 0)]
-    return list(dict.fromkeys([*cheap, Slope(round(best * 2 ** (7 - power)), 7 - power)]))
+    exact = [Slope(round(best * 2 ** (bits - power)), bits - power) for bits in (7, 15, 23)]
+    return list(dict.fromkeys([*cheap, *exact]))
 
 
 def _points(low: int, high: int, count: int, offset: float) -> list[int]:
