@@ -20,7 +20,7 @@ def new(
         typer.Option("--from", metavar="PATH", help="Cut restore and repair tasks from this Cargo or Foundry project."),
     ] = None,
 ) -> None:
-    """Start your own task or protocol, from an example or from your code."""
+    """Start your own task or protocol, from an example or your code."""
     from chaingym.tasks.scaffold import scaffold
 
     if project is not None:
