@@ -49,7 +49,7 @@ EXCESSES = {
     "trace": running(LOOP.format("5f5f620186a05f61dead5ffa50")),
     "argument": lambda _: ("send_transaction", {"data": HUGE}),
     "surrogate": lambda _: ("write_file", {"path": "a", "content": "a" * 10**6 + "\ud800"}),
-    "processes": shell("python -c \"import subprocess as s; [s.Popen(['sleep', '9']) for _ in range(300)]\""),
+    "processes": shell("python -c \"import subprocess as s; [s.Popen(['sleep', '9']) for _ in range(600)]\""),
     "memory": shell("python -c \"import time; x = [b'x' * 10**8 for _ in range(25)]; time.sleep(9)\""),
     "disk": shell("head -c 200M /dev/zero >big"),
     "output": shell("cat /dev/urandom"),

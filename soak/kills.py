@@ -88,7 +88,8 @@ def under_fire(word, tasks, rounds, rng, shell=False):
             finally:
                 over.set()
                 thread.join()
-    assert totals["kills"] and not survivors(family("bwrap")) and len(family("--ipc")) <= 1
+    assert totals["kills"] and not survivors(family("bwrap"))
+    assert len(family("--ipc")) <= 3  # one for Ethereum, one for Base, and one that grades Solidity packages
     return dict(totals)
 
 

@@ -127,7 +127,9 @@ def search(task, seed, tries, foreign, totals, at_random):
     with Episode(task, seed, max_steps=500) as fresh:
         assert fresh.prompt
         with fresh.branch() as reference:
-            original, expected = reference_actions(reference), holdings(reference, evm(reference).key.address)
+            original = reference_actions(reference)
+            reference.grade()  # which lets a bridge deliver what is on its way
+            expected = holdings(reference, evm(reference).key.address)
         addresses = [fresh.wallet, *ADDRESS.findall(str(original) + fresh.prompt), *list(evm(fresh).contracts)[:60]]
         foreign = json.loads(json.dumps(foreign).replace("WALLET", evm(fresh).key.address))
         for _ in range(tries // (10 if any(name == "shell" for name, _ in original) else 1)):

@@ -1,6 +1,7 @@
 """A machine that has no sandbox: its back end is Docker, and no engine listens at its socket."""
 
 import json
+import tempfile
 
 import gymnasium as gym
 import httpx2
@@ -9,6 +10,7 @@ from views.support import chaingym, records, rpc, web
 
 from chaingym import Episode, InfrastructureError
 from chaingym.env.no_sandbox import NO_SHELL
+from chaingym.env.sandbox import start_sandbox
 from chaingym.networks.evm.script import Script
 from chaingym.results.attempt import Attempt
 from chaingym.results.config import MCP_AGENT
@@ -77,3 +79,9 @@ def test_a_run_says_so_first_and_its_results_show_that_there_was_no_shell(bare_m
     assert terminal.returncode == 2 and "needs a sandbox" in terminal.stderr
     monkeypatch.undo()
     replay(payment)
+
+
+def test_a_temporary_folder_that_cannot_be_written_is_named_as_the_cause(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    with pytest.raises(InfrastructureError, match=r"did not start.*gone"):
+        start_sandbox(backend="bubblewrap")

@@ -98,7 +98,10 @@ class Sandbox(ABC):
         self._limits = limits
         self._env = {**ENVIRONMENT, "PATH": "/usr/bin"}
         self._closing = threading.Lock()
-        self._channel, stop = self._launch(toolchain, limits)
+        try:
+            self._channel, stop = self._launch(toolchain, limits)
+        except OSError as error:  # such as a full disk
+            raise InfrastructureError(f"The sandbox did not start: {error}") from error
         self._stop = weakref.finalize(self, stop)
         self._env["CHAINGYM_PYTHON"] = self._supervisor()[0]  # for our own tools: a task's image may have another
         self._env |= {"PATH": ":".join((*toolchain.path, self._env["PATH"])), **toolchain.env}
