@@ -57,7 +57,7 @@ const settings = {
   window: 5000,
   jitter: 0.2,
   founders: { ...run, count: Math.ceil(40 * effort), sweeps: 700, weak: 0.2, strong: 1 },
-  children: { ...run, count: Math.ceil(260 * effort), sweeps: 450, weak: 0, strong: 1.1, pull: [0.05, 0.35] },
+  children: { ...run, count: Math.ceil(200 * effort), sweeps: 450, weak: 0, strong: 1.1, pull: [0.05, 0.35] },
 };
 // A push towards the orders with the best margins leaves fewer plans to choose from, and the beliefs agree sooner.
 const priors = orders.map((order) => (0.4 * marginOf(order)) / TEMPERATURE);
