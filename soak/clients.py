@@ -71,7 +71,7 @@ async def play(server, number, episodes, everyone, totals):
                 await call("send_transaction", **payment)
         assert await call("read_file", path="mine") == str(number)
         nonces = re.findall(r"\(nonce (\d+)\)", await call("lookup", query="history"))
-        assert list(map(int, nonces)) == list(range(BURST + pays)), nonces
+        assert list(map(int, reversed(nonces))) == list(range(BURST + pays)), nonces  # History is newest first.
         assert f"Result: {'pass' if pays else 'fail'}" in await call("submit")
 
 
