@@ -26,12 +26,12 @@ function factorOf({ funding_bps }, member) {
 }
 
 const effort = Math.min(1, members.length / 120);
-const run = { temperature: [4.5, 7], saturation: 1.3, damping: 0.15, noise: 0.3 };
+const run = { temperature: [5.5, 7], saturation: 1.3, damping: 0.15, noise: 0.3 };
 const settings = {
-  window: 70,
-  jitter: 0.2,
-  founders: { ...run, count: Math.ceil(60 * effort), sweeps: 1500, weak: 0.05, strong: 0.5 },
-  children: { ...run, count: Math.ceil(300 * effort), sweeps: 600, weak: 0, strong: 0.5, pull: [0.02, 0.2] },
+  window: 90,
+  jitter: 0.04,
+  founders: { ...run, count: Math.ceil(24 * effort), sweeps: 3000, weak: 0.05, strong: 0.5 },
+  children: { ...run, count: Math.ceil(100 * effort), sweeps: 600, weak: 0, strong: 0.5, pull: [0.02, 0.2] },
 };
 const { made } = evolve(members.map(factorOf), debts.map(() => 0), settings);
 console.log(JSON.stringify(debts.map(({ tokens }, id) => tokens[made[id]])));
