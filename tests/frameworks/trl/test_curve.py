@@ -26,9 +26,9 @@ def test_the_warm_start_learns_only_the_calls_that_fit(template, tiny_model):
         return tokenizer.decode([label for label in labels if label >= 0])
 
     whole = learnt(10_000)
-    assert whole.count("<tool_call>") == 3
-    assert whole.count("<|im_end|>") == 4  # the last turn has no call, which ends a rollout
-    assert "deposit()" in whole and "Success" not in whole and "wallet" not in whole
+    assert whole.count("<tool_call>") == 4  # two lookups, the deposit and `submit`
+    assert whole.count("<|im_end|>") == 5  # the last turn has no call, which ends a rollout
+    assert '"function": "deposit"' in whole and "Success" not in whole and "wallet" not in whole
     assert learnt(200).count("<tool_call>") == 1
 
 
