@@ -78,3 +78,14 @@ def test_all_of_openzeppelin_builds_and_its_examples_count_blocks_as_grading_doe
     with closing(workspace):
         result, _ = workspace.run("forge test", timeout=600)
     assert result.ok and b"[PASS] test_sequence" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("id", "function"),
+    [("restore-solady", "Ownable.onlyOwner()"), ("repair-solady", "LibSort.isSorted(int256[])")],
+    ids=["a modifier", "a function that the harness calls"],
+)
+def test_an_instance_builds_and_breaks_just_the_tests_that_its_index_names(id, function):
+    task = load_task(id)
+    number = next(number for number, case in enumerate(task.cases) if function in [it.name for it in case.functions])
+    assert check_task(task, 1, params={"instance": number}).problems == []

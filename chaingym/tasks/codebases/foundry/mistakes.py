@@ -30,8 +30,9 @@ _STATEMENTS = ("ExpressionStatement", "EmitStatement", "YulExpressionStatement",
 
 
 def removal(function: Definition) -> Change:
-    """Return the change that leaves only a revert in the body."""
-    return _with_body(function, STUB)
+    """Return the change that leaves only a revert in the body. A modifier also needs its placeholder to compile."""
+    is_modifier = function.node["nodeType"] == "ModifierDefinition"
+    return _with_body(function, f"{STUB} _;" if is_modifier else STUB)
 
 
 def hollows(function: Definition) -> list[Change]:

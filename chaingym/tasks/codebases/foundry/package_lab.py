@@ -1,5 +1,6 @@
 """Proving changes to a published package: one build for each module, and only the tests that reach a change."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -39,7 +40,8 @@ class PackageLab(Lab):
 
     def _subjects(self, bench: _Bench) -> list[Subject]:
         module, mentions = bench.oracle.module, [(it.name, it.mentions()) for it in bench.functions]
-        reached = {name: _closure(test.names, mentions) for name, test in bench.oracle.tests.items()}
+        in_conditions = set(re.findall(r"\w+", " ".join(module.where.values())))  # The harness may call these too.
+        reached = {name: _closure(test.names | in_conditions, mentions) for name, test in bench.oracle.tests.items()}
         subjects = []
         for function in bench.board.functions:
             reach = frozenset(test for test, names in reached.items() if module.inherits or function.name in names)
