@@ -103,7 +103,7 @@ class StrategyProblem(Problem):
     def solve(self, agent: ToolScript) -> None:
         for name in ("beliefs.py", "student.py", "packing.py", "sketch.py", "solve.py"):
             agent.use("write_file", path=name, content=_standalone(_HERE / name))
-        agent.use("shell", command="OPENBLAS_NUM_THREADS=1 python solve.py", timeout=600)
+        agent.use("shell", command="python solve.py", timeout=600)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         for name, source, fails_on in near_misses(self.market):
