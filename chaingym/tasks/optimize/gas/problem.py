@@ -30,7 +30,11 @@ _HERE = Path(__file__).parent
 _JUDGE = ("opcodes.py", "evm.py", "trial.py", "build.py", "measure.py")
 _REFERENCE_TOOLS = ("assembler.py",)
 # Vyper's packages include the Keccak that the judge needs.
-_TOOLCHAIN = replace(FOUNDRY_WITH_VYPER, env={**FOUNDRY_WITH_VYPER.env, "PYTHONPATH": WHEELS.mounted_at})
+_TOOLCHAIN = replace(
+    FOUNDRY_WITH_VYPER,
+    env={**FOUNDRY_WITH_VYPER.env, "PYTHONPATH": WHEELS.mounted_at},
+    path=(*FOUNDRY_WITH_VYPER.path, "/opt/node/bin"),
+)
 
 
 class GasProblem(Problem):
@@ -80,7 +84,7 @@ class GasProblem(Problem):
             f"Deliver the contract's runtime code, in hex, as {DELIVERABLE}. Only that file is graded. "
             "`python measure.py FILE` compiles a Solidity (.sol), Yul (.yul), Vyper (.vy) or bytecode (.hex) file to "
             f"{DELIVERABLE}, tests it and prints its score. The grader does the same tests with a secret seed, and "
-            "one wrong answer earns 0.\n\n"
+            "one wrong answer earns 0. The shell has Node, and Python with numpy and SciPy.\n\n"
             f"The code may have {self.trial.code_limit:,} bytes, which are free and may hold tables. No constructor "
             "runs, and storage starts empty. Calls are ABI-encoded and have no value, and you need not check a "
             f"selector or the calldata's length. A call may use {self.trial.gas_limit:,} gas, and all calls together "
