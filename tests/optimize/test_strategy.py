@@ -1,50 +1,105 @@
+"""The core of the strategy families: how a contract is called, and what it can and cannot reach."""
+
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from chaingym.env.episode import Episode
-from chaingym.env.registry import load_task
-from chaingym.env.script import ToolScript
-from chaingym.tasks.check import check_task
-from chaingym.tasks.optimize.strategy import contract, problem
-from chaingym.tasks.optimize.strategy.near_misses import SKELETON
-from chaingym.tasks.optimize.strategy.simulator import simulate
+from chaingym.tasks.code.evm.compiler import compile_with
+from chaingym.tasks.optimize.strategy import contract
+from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy, Invalid
+from chaingym.tasks.optimize.strategy.problem import eth_call
+from chaingym.tasks.optimize.strategy.simulator import Market, simulate
+from chaingym.tasks.optimize.strategy.tuning import repeated, tune
 from chaingym.toolchain.solc_resident import borrow_compiler
 
-FAMILIES = ["fee-hook", "loan-keeper", "order-executor", "range-manager"]
-SMALLEST = {"size": 3}
+
+class Guess(Market):
+    """The cost is how far two actions are from a price that walks at random."""
+
+    call_gas = 20_000
+    memo_words = 4
+
+    def __init__(self, figures, seed, paths):
+        super().__init__(figures, seed, paths)
+        self.price = 1e12 * self.normal(2)
+
+    def observe(self):
+        return self.price
+
+    def idle(self):
+        return np.full((self.paths, 2), 7)
+
+    def step(self, action):
+        self.last_action = action
+        self.price = self.price + 1e11 * self.normal(2)
+        self.charge("error", abs(action - self.price))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_the_oracle_tells_strategies_apart(name):
-    assert check_task(load_task(f"optimize-{name}"), params=SMALLEST).problems == []
+def play(body, paths=3, rounds=4):
+    arguments = "int256[2] calldata seen, int256[2] calldata memo"
+    results = "int256[2] memory action, int256[2] memory next"
+    source = f"contract Strategy {{ function act({arguments}) external returns ({results}) {{ {body} }} }}"
+    program = contract.program_of(compile_with({SOURCE: source.encode()}, [SOURCE], contract.SETTINGS, 60))
+    market = Guess({"rounds": rounds}, 0, paths)
+    policy = ContractPolicy(program, eth_call, market)
+    return simulate(market, policy), market, policy
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_a_markets_chances_are_distributions(name):
-    for seed in range(5):
-        market = load_task(f"optimize-{name}").instance(seed, {"size": 10}).market
-        for table, axis in ((market.chance_table, 1), (market.reaction_table, 2), (market.switches, 1)):
-            assert table.min() >= 0
-            assert np.allclose(table.sum(axis=axis), 1)
+def test_a_contract_scores_as_its_python_twin_over_several_batches():
+    memo = np.zeros((2000, 2), int)
+
+    def twin(seen):
+        action = seen[:, ::-1] - memo
+        memo[:] += seen >> 3
+        return action
+
+    body = "for (uint i; i < 2; i++) { action[i] = seen[1 - i] - memo[i]; next[i] = memo[i] + (seen[i] >> 3); }"
+    assert (play(body, 2000)[0] == simulate(Guess({"rounds": 4}, 0, 2000), twin)).all()
 
 
-def test_a_contract_scores_as_its_python_twin_in_the_grader_and_in_the_workspace():
-    body = "action = state > 12 ? 4 : 7 + (memo & 1); newMemo = memo + signal / 2;"
-    memos = np.zeros(100, int)
+def test_a_path_cannot_tell_what_another_has_warmed():
+    probe = "action[0] = int(gasleft()); assembly { mstore(next, sload(5)) mstore(add(next, 32), balance(77)) }"
+    _, market, _ = play(probe + "action[0] -= int(gasleft());")
+    assert len(set(market.last_action[:, 0])) == 1
+    assert market.last_action[0, 0] > 2100 + 2600
 
-    def twin(live, seen):
-        actions = np.where(seen[:, 0] > 12, 4, 7 + memos[live] % 2)
-        memos[live] += seen[:, 1] // 2
-        return actions
 
-    with Episode("optimize-order-executor", 0, SMALLEST) as episode:
-        market, agent = episode.instance.market, ToolScript(episode)
-        agent.use("write_file", path=contract.SOURCE, content=SKELETON.replace('revert("not implemented");', body))
-        expected = simulate(market, twin, 0, 100)
-        assert (contract.measure(market, problem._build(episode), problem._eth_call, 0, 100) == expected).all()
-        assert f"{expected.mean():.2f} USD" in agent.use("shell", command="python score.py --paths 100")
+def test_a_call_can_use_all_of_its_gas_and_that_is_what_is_reported():
+    _, _, policy = play("while (gasleft() > 200) {} assembly { return(0, 64) }", 2000, 1)
+    assert policy.failures == 0
+    assert Guess.call_gas - 200 < np.min(policy.gas) <= np.max(policy.gas) < Guess.call_gas
+
+
+def test_a_rare_failure_plays_the_idle_action():
+    _, market, policy = play("require(seen[0] < 2.6e12);", 1000, 1)
+    assert 0 < policy.failures == (market.last_action == 7).all(axis=1).sum()
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ('revert("too far");', "the reason 'too far'"),
+        ("action[0] = seen[0] / memo[0];", "a division by zero"),
+        ("while (true) {}", "ran out of its 20000 gas"),
+        ("assembly { sstore(0, 1) }", "wrote to the state"),
+        ("action[1] = 1 << 63;", "does not fit in an int64"),
+        ("assembly { return(0, 224) }", "at most 4 words of memo"),
+    ],
+)
+def test_a_failure_names_its_cause(body, cause):
+    with pytest.raises(Invalid, match=cause):
+        play(body)
+
+
+def test_tuning_finds_the_best_numbers_on_repeated_paths():
+    def costs(candidates, generation):
+        market = repeated(Guess, {"rounds": 3}, generation, 50, len(candidates))
+        shares = candidates.repeat(50, axis=0)
+        return simulate(market, lambda seen: shares * seen).reshape(-1, 50).mean(axis=1)
+
+    assert len(set(costs(np.ones((4, 2)), 0))) == 1
+    assert tune(costs, np.zeros(2), np.full(2, 0.5), 40, 16) == pytest.approx([1, 1], abs=0.03)
 
 
 def test_the_drivers_code_is_its_source_compiled():
@@ -54,4 +109,3 @@ def test_the_drivers_code_is_its_source_compiled():
         request = {"language": "Yul", "sources": {"Driver": {"content": source}}, "settings": settings}
         (built,) = compiler.compile(request, {}, {}, 60)["contracts"]["Driver"].values()
     assert "0x" + built["evm"]["bytecode"]["object"] == contract._DRIVER_CODE
-    assert f"staticcall({contract.CALL_GAS}," in source

@@ -1,34 +1,44 @@
 """A contract as a policy, and the checks on it. The grader uses this same file.
 
-The market never enters the EVM. A round is an `eth_call` that holds only what the live paths have already shown.
+The market never enters the EVM. A round is an `eth_call` that holds only what each path has already shown.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from chaingym.tasks.optimize.strategy.simulator import Array, Market, idle, simulate
+from chaingym.tasks.optimize.strategy.simulator import Array, Market, simulate
 
 EthCall = Callable[[Mapping[str, Any], Mapping[str, Any]], str]  # given a call and state overrides
 
 SOURCE = "src/Strategy.sol"
-CALL_GAS = 1000
-MAX_CODE_BYTES = 2048
+MAX_CODE_BYTES = 24_576
 MAX_FAILED_SHARE = 0.01
+MAX_SHARE_OF_IDLE = 0.95
 SETTINGS = {
     "evmVersion": "prague",
-    "optimizer": {"enabled": True, "runs": 200},
+    "viaIR": True,
+    "optimizer": {"enabled": True, "runs": 1_000_000},
     "metadata": {"appendCBOR": False},
-    "outputSelection": {SOURCE: {"Strategy": ["evm.deployedBytecode.object"]}},
+    "outputSelection": {SOURCE: {"Strategy": ["evm.deployedBytecode.object", "evm.methodIdentifiers"]}},
 }
 
 _STRATEGY, _DRIVER = "0x" + "51" * 20, "0x" + "d1" * 20
-_BATCH = 2000  # calls, which fit in a block
+_BATCH_GAS = 30_000_000
+_BATCH_BYTES = 120_000
+_CALLING_GAS = 120  # what the driver measures beyond the strategy's own gas
+_WORKED, _REVERTED, _WRONG_LENGTH, _ACTION_TOO_LARGE = range(4)
+_PANICS = {0x01: "a failed assert", 0x11: "an overflow", 0x12: "a division by zero", 0x32: "an index out of bounds"}
 _DRIVER_CODE = (  # a small loop that makes the calls, compiled from Driver.yul
-    "0x632e50a65b60e11b5f5260c05f5b368110601c575060bf190160c0f35b90602160229160018460233781600185016043376040608060"
-    "645f7351515151515151515151515151515151515151516103e8fa60ff6080511160403d1017901517606e575b81609f825e019101600d"
-    "565b60ff608052606256"
+    "0x3033146100645760803560051b8060403560031b019060603560031b0180601001918060a00191829360a05f803760a0915b3683106100"
+    "44575050509003609f190190f35b9091936010828592838860a03785818a5f305afa50010194019190610031565b6060358060051b608035"
+    "60051b80926008600160fe1b039060031b160190816010019260508301926100968285610132565b5f805a92877351515151515151515151"
+    "51515151515151515151602035fa905a900360c01b6008521561011e573d91830182118383101761011857825f853e605083601095920101"
+    "5b8082106100f2575050819003913e610184565b909384518060070b81186101125760c01b815260080193602001906100df565b8661017c"
+    "565b84610174565b61012985913d61018b565b5f60103e61016c565b905f3560e01b8252600482018180360360a05b818110610154575082"
+    "37010390565b803560c01d8452602090930192849250600801610145565b60016007535ffd5b60026007535ffd5b60036007535ffd5b5f60"
+    "07535ffd5b91908281106101975750565b915056"
 )
 
 
@@ -36,40 +46,71 @@ class Invalid(Exception):
     """The strategy fails the check that is named first, for the reason that is second."""
 
 
+class Program(NamedTuple):
+    """A strategy's runtime code and the selector of its `act`, in hex."""
+
+    code: str
+    selector: str
+
+
 class ContractPolicy:
-    """Calls `act` for each live path, and keeps the path's memo between rounds."""
+    """Calls `act` for each path, and keeps the path's memo between rounds."""
 
-    def __init__(self, code: str, eth_call: EthCall, actions: int, paths: int) -> None:
-        self.calls = self.failures = 0
-        self._hopeless = paths  # This many failures are over the limit, however long the paths turn out.
-        self._eth_call, self._actions = eth_call, actions
-        self._overrides = {_STRATEGY: {"code": "0x" + code}, _DRIVER: {"code": _DRIVER_CODE}}
-        self._memos = np.zeros((paths, 32), np.uint8)
+    def __init__(self, program: Program, eth_call: EthCall, market: Market) -> None:
+        self._selector = int(program.selector, 16)
+        self._overrides = {_STRATEGY: {"code": "0x" + program.code}, _DRIVER: {"code": _DRIVER_CODE}}
+        self._eth_call = eth_call
+        self._market = market
+        self._actions = market.idle().shape[1]
+        self._memos = np.zeros((market.paths, 32 * market.memo_words), np.uint8)
+        self.gas: list[Array] = []  # by round and path
+        self.failures = 0
+        self.first_failure = ""
 
-    def __call__(self, live: Array, seen: Array) -> Array:
-        records = np.hstack([seen.astype(np.uint8), self._memos[live]])
-        replies = np.vstack([self._ask(records[at : at + _BATCH]) for at in range(0, len(live), _BATCH)])
-        worked = replies[:, 0] < self._actions
-        self._memos[live[worked]] = replies[worked, 1:]
-        self.calls += len(live)
+    def __call__(self, seen: Array) -> Array:
+        market = self._market
+        records = np.hstack([np.ascontiguousarray(seen, ">i8").view(np.uint8), self._memos])
+        batch = min(_BATCH_GAS // (market.call_gas + 60 * records.shape[1] + 10_000), _BATCH_BYTES // records.shape[1])
+        replies = np.vstack([self._ask(records[at : at + batch], seen.shape[1]) for at in range(0, len(seen), batch)])
+        memo_start = 16 + 8 * self._actions
+        numbers = np.ascontiguousarray(replies[:, :memo_start]).view(">i8")
+        outcome, gas, action = numbers[:, 0], numbers[:, 1] - _CALLING_GAS, numbers[:, 2:]
+        worked = outcome == _WORKED
+        self._memos[worked] = replies[worked, memo_start:]
+        self.gas.append(gas)
+
+        if not self.failures and not worked.all():
+            path = worked.argmin()
+            cause = self._cause(outcome[path], gas[path], replies[path, 16:].tobytes())
+            self.first_failure = f"The first, in round {market.round}, {cause}."
         self.failures += int((~worked).sum())
-        if self.failures > self._hopeless:
-            raise self.fault()
-        return np.where(worked, replies[:, 0], 0).astype(int)
+        calls = market.paths * market.rounds
+        if self.failures > MAX_FAILED_SHARE * calls:
+            raise Invalid("answers", f"Over {MAX_FAILED_SHARE:.0%} of the {calls} calls failed. {self.first_failure}")
+        return np.where(worked[:, None], action, market.idle())
 
-    def fault(self) -> Invalid:
-        """Return the error for too many failed calls."""
-        cause = f"reverted, wrote state, needed over {CALL_GAS} gas or gave no valid action"
-        return Invalid("answers", f"{self.failures} of {self.calls} calls {cause}.")
+    def _ask(self, records: Array, observations: int) -> Array:
+        words = (self._selector, self._market.call_gas, observations, self._actions, self._market.memo_words)
+        data = "0x" + "".join(f"{word:064x}" for word in words) + records.tobytes().hex()
+        reply = self._eth_call({"to": _DRIVER, "data": data, "gas": hex(_BATCH_GAS)}, self._overrides)
+        return np.frombuffer(bytes.fromhex(reply[2:]), np.uint8).reshape(len(records), -1)
 
-    def _ask(self, records: Array) -> Array:
-        call = {"to": _DRIVER, "data": "0x" + records.tobytes().hex(), "gas": hex(25_000_000)}
-        reply = bytes.fromhex(self._eth_call(call, self._overrides)[2:])
-        return np.frombuffer(reply, np.uint8).reshape(len(records), 33)
+    def _cause(self, outcome: int, gas: int, data: bytes) -> str:
+        if outcome == _WRONG_LENGTH:
+            return f"did not return {self._actions} actions and then at most {self._market.memo_words} words of memo"
+        if outcome == _ACTION_TOO_LARGE:
+            return "returned an action that does not fit in an int64"
+        if gas >= self._market.call_gas:
+            return f"ran out of its {self._market.call_gas} gas, or wrote to the state"
+        if data.startswith(bytes.fromhex("4e487b71")):
+            return f"reverted with {_PANICS.get(data[35], f'the panic {data[35]:#x}')}"
+        if data.startswith(bytes.fromhex("08c379a0")):
+            return f"reverted with the reason {data[68:].rstrip(bytes(1)).decode(errors='replace')!r}"
+        return "reverted. That also happens if `act` takes more words than it is given, or a type too narrow for one"
 
 
-def runtime_code(output: Mapping[str, Any]) -> str:
-    """Return the strategy's code in hex, given solc's output. Raises `Invalid`."""
+def program_of(output: Mapping[str, Any]) -> Program:
+    """Return the strategy in solc's output. Raises `Invalid`."""
     contract = output.get("contracts", {}).get(SOURCE, {}).get("Strategy")
     code: str = contract["evm"]["deployedBytecode"]["object"] if contract else ""
     if not code:
@@ -78,16 +119,14 @@ def runtime_code(output: Mapping[str, Any]) -> str:
         raise Invalid("builds", "Strategy uses a library with external functions. Make them internal.")
     if len(code) > 2 * MAX_CODE_BYTES:
         raise Invalid("builds", f"Its code is {len(code) // 2} bytes, and the limit is {MAX_CODE_BYTES}.")
-    return code
+    selectors = [value for name, value in contract["evm"]["methodIdentifiers"].items() if name.startswith("act(")]
+    if len(selectors) != 1:
+        raise Invalid("builds", "Strategy must have exactly one external function named act.")
+    return Program(code, selectors[0])
 
 
-def measure(market: Market, code: str, eth_call: EthCall, seed: int, paths: int) -> Array:
-    """Return the regret of a contract on each path. Raises `Invalid`."""
-    policy = ContractPolicy(code, eth_call, len(market.actions), paths)
-    regret = simulate(market, policy, seed, paths)
-    if policy.failures > MAX_FAILED_SHARE * policy.calls:
-        raise policy.fault()
-    idle_regret = simulate(market, idle, seed, paths).mean()
-    if regret.mean() > 0.95 * idle_regret:
-        raise Invalid("beats idling", f"Its regret is {regret.mean():.2f}, and idling gives {idle_regret:.2f}.")
-    return regret
+def require_better_than_idle(cost: float, market: Market) -> None:
+    """Given a cost and a fresh run of the same paths, raise `Invalid` unless it is clearly below that of idling."""
+    idle_cost = simulate(market, lambda _: market.idle()).mean()
+    if not cost <= MAX_SHARE_OF_IDLE * idle_cost:
+        raise Invalid("beats idling", f"Its cost is {cost:.2f}, and idling costs {idle_cost:.2f}.")

@@ -1,42 +1,39 @@
-"""Strategies that the oracle must tell apart."""
+"""Strategies that the oracle of every family must refuse."""
 
 from collections.abc import Iterator
 
 from chaingym.tasks.optimize.strategy.contract import MAX_CODE_BYTES
-from chaingym.tasks.optimize.strategy.packing import write_contract
-from chaingym.tasks.optimize.strategy.simulator import Market
-from chaingym.tasks.optimize.strategy.solve import search
-
-_FRAME = """\
-// SPDX-License-Identifier: MIT
-pragma solidity ^0.8.30;
-
-contract Strategy {
-    function act(uint256 state, uint256 signal, uint256 memo) external returns (uint256 action, uint256 newMemo) {
-        BODY
-    }
-}
-"""
-SKELETON = _FRAME.replace("BODY", 'revert("not implemented");')
-
-_CHEATCODES = "address(uint160(uint256(keccak256('hevm cheat code'))))"
-_WRONG = (
-    ("a syntax error", "return", "builds"),
-    ("too much code", f'return (uint8(bytes("{"x" * MAX_CODE_BYTES}")[state]), 0);', "builds"),
-    ("an action that does not exist", "action = 257;", "answers"),
-    ("too much gas", "while (newMemo < 100) newMemo++;", "answers"),
-    ("state for the next path", "assembly { tstore(0, 1) }", "answers"),
-    ("a look into storage", "assembly { newMemo := sload(0) }", "answers"),
-    ("a cheatcode", f"{_CHEATCODES}.staticcall(hex'625387dc');", "answers"),
-    ("a fit to the signals of one path", "require(signal == memo % 3); newMemo = memo + 1;", "answers"),
-    ("idling", "", "beats idling"),
-)
+from chaingym.tasks.optimize.strategy.simulator import Market, whole
 
 
-def near_misses(market: Market) -> Iterator[tuple[str, str, str | None]]:
-    """Yield each strategy's name, its source, and the check that it fails, or None if it is valid."""
-    hasty = search(market, 0.12)
-    hasty.evidence *= 2
-    yield "a hasty filter that counts its evidence twice", write_contract(market, hasty), None
-    for name, body, check in _WRONG:
-        yield name, _FRAME.replace("BODY", body), check
+def near_misses(starter: str, visible: Market) -> Iterator[tuple[str, str, str]]:
+    """Yield each strategy's name, its source, and the check that it fails. Most are the starter with one fault."""
+    opening = starter.index("{", starter.index("function act(")) + 1
+
+    def faulty(statement: str) -> str:
+        return f"{starter[:opening]} {statement} {starter[opening:]}".replace(" pure", "").replace(" view", "")
+
+    table = "".join(f"{number:04x}" for number in range(MAX_CODE_BYTES // 4))
+    yield "a syntax error", faulty("return"), "builds"
+    yield "too much code", faulty(f'require(bytes("{table}")[gasleft() % 9] != 0);'), "builds"
+    yield "too much gas", faulty("while (gasleft() > 10) {}"), "answers"
+    yield "state for the next path", faulty('assembly ("memory-safe") { tstore(0, 1) }'), "answers"
+    yield "too few actions", faulty('assembly ("memory-safe") { return(0, 0) }'), "answers"
+    yield "a fit to the visible paths", faulty(_requiring_visible_paths(visible)), "answers"
+    idle = "".join(f"{int(action) % 2**256:064x}" for action in whole(visible.idle())[0])
+    answer = f'bytes memory idle_ = hex"{idle}"; assembly {{ return(add(idle_, 32), mload(idle_)) }}'
+    yield "idling", f"contract Strategy {{ function act() external {{ {answer} }} }}", "beats idling"
+
+
+def _requiring_visible_paths(visible: Market) -> str:
+    """Return a statement that reverts unless the observations add up as they do on one visible path."""
+    totals = set()
+    while visible.round < min(visible.rounds, 20):
+        seen = whole(visible.observe())[0]
+        totals.add(int(seen.sum()))
+        visible.step(whole(visible.idle()))
+        visible.round += 1
+    known = " || ".join(f"total_ == {total}" for total in sorted(totals))
+    add = f"for {{ let at_ := 4 }} lt(at_, {4 + 32 * len(seen)}) {{ at_ := add(at_, 32) }} "
+    add += "{ total_ := add(total_, calldataload(at_)) }"
+    return f'int256 total_; assembly ("memory-safe") {{ {add} }} require({known});'

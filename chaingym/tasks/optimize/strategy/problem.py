@@ -1,15 +1,19 @@
-"""What the strategy families share: drawing a market, the workspace, grading, the reference and the near misses."""
+"""What the strategy families share: the workspace, the terms, grading, and playing the reference."""
 
 import inspect
 import json
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
+from string import Template
 from typing import Any, ClassVar
 
 from chaingym.authoring.draw import Draw
 from chaingym.env.episode import Episode
+from chaingym.env.sandbox.foundry import FOUNDRY
 from chaingym.env.script import ToolScript
 from chaingym.env.task import Variant
 from chaingym.env.verdict import Check
@@ -18,129 +22,141 @@ from chaingym.errors import ToolError
 from chaingym.tasks.code.evm.compiler import BuildError, compile_with
 from chaingym.tasks.optimize.problem import Evaluation, Problem
 from chaingym.tasks.optimize.strategy import contract
-from chaingym.tasks.optimize.strategy.contract import SOURCE, Invalid
-from chaingym.tasks.optimize.strategy.near_misses import SKELETON, near_misses
-from chaingym.tasks.optimize.strategy.simulator import Market
+from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy, Invalid, Program
+from chaingym.tasks.optimize.strategy.near_misses import near_misses
+from chaingym.tasks.optimize.strategy.simulator import Market, simulate
 from chaingym.tasks.world import world
 
 CHECKS = ("builds", "answers", "beats idling")
 COMPILE_SECONDS = 60
-PATHS_PER_REGIME = 3000
+STARTER = "starter/Strategy.sol"
 
 _HERE = Path(__file__).parent
+_FOUNDRY_AND_NODE = replace(FOUNDRY, path=(*FOUNDRY.path, "/opt/node/bin"))
 
 _TERMS = """\
-The market is a stand-in: a discrete model, whose rules are in market.py and whose drawn figures are in market.json. \
-It has {regimes} hidden regimes and an opponent with 4 hidden levels, who reacts to what you do. A path ends after \
-each round with a chance of 1 in 40.
+The market is a simulated stand-in. Its exact rules are in market.py, and its figures are in market.json.
 
-Deliver the contract `Strategy` in {source}, as one file with no imports. In each round it gets a static call of
+Deliver the contract `Strategy` in {source}, as one file with no imports. {starter} is a plain valid one to copy, \
+and it names the observations and actions. In each of a path's {rounds} rounds, `act` gets a static call with \
+{gas:,} gas. Its arguments are {observations} words of observations and then {memo} words of memo, and it returns \
+{actions} words of actions and then a new memo of up to {memo} words. The memo is 0 at first, and is your only memory. \
+You may declare these words as any static types, and leave out the end of the memo.
 
-    act(uint256 state, uint256 signal, uint256 memo) returns (uint256 action, uint256 newMemo)
-
-States, actions and signals are indexes into the lists in market.py. `signal` is what followed the last action, and \
-`memo` is what you returned then: it is your only memory. In a path's first round, both are 0.
-
-Your score is the mean regret on {paths} hidden paths, and lower is better: how many more USD you lose than an \
-operator who sees the regime and the opponent's level, but not the future (`regret_table` in simulator.py). To be valid:
-- It builds with the settings in contract.py, to at most {size:,} bytes. Its constructor is never run, so its storage \
-and immutables are 0.
-- At most 1% of its calls fail. A call has {gas:,} gas. One that reverts, runs out of gas or gives no valid action \
-counts as action 0, and leaves the memo as it was.
-- Its regret is at least 5% under that of always taking action 0.
+Your score is the mean {quantity} on {paths} hidden paths, and lower is better. To be valid:
+- It builds, via IR with the optimizer, to at most {size:,} bytes. Its constructor is never run, so its storage and \
+immutables are 0.
+- At most 1% of its calls fail. One that reverts or runs out of gas plays the market's `idle` action, and leaves the \
+memo as it was.
+- It costs at least 5% less than always playing `idle`.
 
 `python score.py [--seed N] [--paths N]` runs the grader's own code on visible paths, drawn as the hidden ones are. \
-`simulate` in simulator.py runs a Python policy too, and numpy and SciPy are installed."""
+It shows the parts of the cost, the gas, and the cause of any failure. `simulate(load_market(seed, paths), policy)` \
+from simulator.py runs a Python policy. The shell has Node, and Python with numpy and SciPy."""
 
 
 class StrategyProblem(Problem):
-    """A market whose `size` is its number of hidden regimes."""
+    """A family's folder has `market.py` and `Starter.sol`, which the agent sees, and the files `reference*`.
 
-    quantity = "regret in USD"
+    `$name` in the starter stands for that figure. `reference.py` runs in the workspace, and writes the strategy.
+    """
+
+    quantity = "cost in USD"
     lower_is_better = True
-    sizes = range(3, 11)
-    default_size = 7
     deliverables = (SOURCE,)
-    near_copy_of = "optimize-fee-hook"
 
     market_type: ClassVar[type[Market]]
-    story: ClassVar[str]  # the prompt's first paragraph
+    story: ClassVar[str]  # the start of the prompt
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
         self._hidden_seed = draw.random.getrandbits(128)
-        self.description = {
-            "paths": PATHS_PER_REGIME * (self.size - 2),
-            "traits": {name: _spread(draw.random, *ends, self.size) for name, ends in self.market_type.ranges.items()},
-            "switches": [_switches(draw.random, regime, self.size) for regime in range(self.size)],
-        }
+        self._folder = Path(inspect.getfile(self.market_type)).parent
+        self.figures = self.draw_figures(Random(f"figures {draw.random.getrandbits(128)}"))
 
-    @cached_property
-    def market(self) -> Market:
-        """The drawn market."""
-        return self.market_type(self.description)
+    @abstractmethod
+    def draw_figures(self, random: Random) -> dict[str, Any]:
+        """Draw the market's public figures, which include the numbers of `paths` and `rounds`."""
+
+    def near_misses(self) -> Iterator[Variant]:
+        """Yield the family's own variants, beyond those of every strategy."""
+        yield from ()
+
+    def starter(self) -> str:
+        """Return the source of a plain valid strategy."""
+        return Template((self._folder / "Starter.sol").read_text(encoding="utf-8")).substitute(self.figures)
 
     def layout(self) -> Layout:
-        files = {name: _standalone(_HERE / name) for name in ("simulator.py", "contract.py", "score.py")}
-        files["market.py"] = _standalone(Path(inspect.getfile(self.market_type)))
-        files["market.json"] = json.dumps(self.description) + "\n"
-        files[SOURCE] = SKELETON
-        return foundry_project({name: text.encode() for name, text in files.items()})
+        modules = [_HERE / "simulator.py", _HERE / "contract.py", _HERE / "score.py", self._folder / "market.py"]
+        files = {path.name: self._standalone(path) for path in modules}
+        lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in self.figures.items())
+        files["market.json"] = "{\n" + ",\n".join(lines) + "\n}\n"
+        files[STARTER] = self.starter()
+        files["src/.gitkeep"] = ""
+        project = foundry_project({name: text.encode() for name, text in files.items()})
+        return replace(project, toolchain=_FOUNDRY_AND_NODE)
 
     def prompt(self, episode: Episode) -> str:
-        limits = {"size": contract.MAX_CODE_BYTES, "gas": contract.CALL_GAS}
-        return f"{self.story}\n\n" + _TERMS.format(regimes=self.size, source=SOURCE, paths=self.market.paths, **limits)
+        market = self.market_type(self.figures, 0, 1)
+        terms = _TERMS.format(
+            source=SOURCE,
+            starter=STARTER,
+            rounds=market.rounds,
+            gas=market.call_gas,
+            observations=market.observe().shape[1],
+            actions=market.idle().shape[1],
+            memo=market.memo_words,
+            quantity=self.quantity,
+            paths=self.figures["paths"],
+            size=contract.MAX_CODE_BYTES,
+        )
+        return f"{self.story}\n\n{terms}"
 
     def evaluate(self, episode: Episode) -> Evaluation:
+        hidden_paths = partial(self.market_type, self.figures, self._hidden_seed, self.figures["paths"])
+        market = hidden_paths()
         try:
-            regret = contract.measure(self.market, _build(episode), _eth_call, self._hidden_seed, self.market.paths)
+            cost = float(simulate(market, ContractPolicy(build(episode), eth_call, market)).mean())
+            contract.require_better_than_idle(cost, hidden_paths())
         except Invalid as error:
             name, detail = error.args
             passed = [Check(earlier, True, kind="safety") for earlier in CHECKS[: CHECKS.index(name)]]
             return Evaluation([*passed, Check(name, False, detail)])
-        return Evaluation([Check(name, True) for name in CHECKS], round(float(regret.mean()), 4))
+        return Evaluation([Check(name, True) for name in CHECKS], round(cost, 2))
 
     def solve(self, agent: ToolScript) -> None:
-        for name in ("beliefs.py", "student.py", "packing.py", "sketch.py", "solve.py"):
-            agent.use("write_file", path=name, content=_standalone(_HERE / name))
-        agent.use("shell", command="python solve.py", timeout=600)
+        for path in (_HERE / "tuning.py", *sorted(self._folder.glob("reference*"))):
+            agent.use("write_file", path=path.name, content=self._standalone(path))
+        agent.use("shell", command="python reference.py", timeout=600)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
-        for name, source, fails_on in near_misses(self.market):
-            yield Variant(name, partial(_deliver, source), passes=fails_on is None, fails_on=fails_on)
+        yield Variant("the starter", partial(deliver, self.starter()), passes=True)
+        for name, source, check in near_misses(self.starter(), self.market_type(self.figures, 0, 1)):
+            yield Variant(name, partial(deliver, source), fails_on=check)
+        yield from self.near_misses()
+
+    def _standalone(self, path: Path) -> str:
+        """Return a file's text, in which a module imports its neighbours from the workspace."""
+        text = path.read_text(encoding="utf-8")
+        for package in (f"{__package__}.{self._folder.name}", __package__):
+            text = text.replace(f"from {package}.", "from ")
+        return text
 
 
-def _spread(random: Random, lowest: float, highest: float, count: int) -> list[float]:
-    """Draw a value from each of `count` equal parts of a range, in a random order, so that regimes differ."""
-    parts = sorted(range(count), key=lambda _: random.random())
-    return [round(lowest + (highest - lowest) * (part + random.random()) / count, 3) for part in parts]
-
-
-def _switches(random: Random, regime: int, count: int) -> list[int]:
-    """Draw the percent chances of each next regime. It mostly stays, and otherwise mostly goes on to the next."""
-    row = [0] * count
-    row[(regime + 1) % count] += 2 + int(4 * random.random())
-    row[(regime + 1 + int((count - 1) * random.random())) % count] += 1
-    row[regime] = 100 - sum(row)
-    return row
-
-
-def _standalone(module: Path) -> str:
-    """Return a module's source, importing its neighbours from the workspace."""
-    return module.read_text(encoding="utf-8").replace(f"from {__package__}.", "from ")
-
-
-def _build(episode: Episode) -> str:
+def build(episode: Episode) -> Program:
+    """Compile the strategy in an episode's workspace. Raises `Invalid`."""
     try:
         output = compile_with(episode.workspace.collect([SOURCE]), [SOURCE], contract.SETTINGS, COMPILE_SECONDS)
     except (BuildError, ToolError) as error:
         raise Invalid("builds", str(error)) from error
-    return contract.runtime_code(output)
+    return contract.program_of(output)
 
 
-def _eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
+def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
+    """Run a call on the base state, which no agent can change."""
     return world().executor.simulate("eth_call", call, dict(overrides), {})
 
 
-def _deliver(source: str, agent: ToolScript) -> None:
+def deliver(source: str, agent: ToolScript) -> None:
+    """Write a strategy to the workspace."""
     agent.use("write_file", path=SOURCE, content=source)

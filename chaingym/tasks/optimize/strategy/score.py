@@ -10,19 +10,31 @@ from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
-from chaingym.tasks.optimize.strategy.contract import SETTINGS, SOURCE, Invalid, measure, runtime_code
-from chaingym.tasks.optimize.strategy.simulator import load_market
+import numpy as np
+
+from chaingym.tasks.optimize.strategy.contract import (
+    SETTINGS,
+    SOURCE,
+    ContractPolicy,
+    Invalid,
+    Program,
+    program_of,
+    require_better_than_idle,
+)
+from chaingym.tasks.optimize.strategy.simulator import load_market, simulate
 
 
-def build() -> str:
-    """Compile the strategy, and return its code."""
+def build() -> Program:
+    """Compile the strategy."""
+    if not Path(SOURCE).is_file():
+        raise Invalid("builds", f"There is no {SOURCE}. To begin: cp starter/Strategy.sol src/")
     request = {"language": "Solidity", "sources": {SOURCE: {"content": Path(SOURCE).read_text()}}, "settings": SETTINGS}
     solc = subprocess.run(["solc", "--standard-json"], input=json.dumps(request).encode(), stdout=subprocess.PIPE)
     output = json.loads(solc.stdout)
     for error in output.get("errors", []):
         if error["severity"] == "error":
             raise Invalid("builds", error.get("formattedMessage", error["message"])[:2000])
-    return runtime_code(output)
+    return program_of(output)
 
 
 def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
@@ -35,19 +47,38 @@ def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
     return str(reply["result"])
 
 
+def report(seed: int, paths: int | None) -> None:
+    """Print the score, its parts and the gas. Raises `Invalid`."""
+    program = build()
+    market = load_market(seed, paths)
+    policy = ContractPolicy(program, eth_call, market)
+    costs = simulate(market, policy)
+    print(
+        f"Mean cost on {market.paths} paths: {costs.mean():.2f} (standard error {costs.std() / len(costs) ** 0.5:.2f})"
+    )
+    for name, part in market.costs.items():
+        print(f"  {name}: {part.mean():.2f}")
+    gas = np.array(policy.gas)
+    print(f"Gas of a call: {gas.mean():.0f} on average and {gas.max()} at most, of {market.call_gas}.")
+    print(
+        f"Code: {len(program.code) // 2} bytes. Failed calls: {policy.failures} of {gas.size}. {policy.first_failure}"
+    )
+    require_better_than_idle(costs.mean(), load_market(seed, paths))
+    print("It is valid.")
+
+
 def main() -> None:
     """Print the score, or the check that fails."""
-    market = load_market()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--paths", type=int, default=market.paths)
+    parser.add_argument("--paths", type=int, help="by default, as many as the grader runs")
     given = parser.parse_args()
+    if given.seed < 0 or (given.paths is not None and given.paths < 1):
+        parser.error("The seed must be at least 0, and the paths at least 1.")
     try:
-        code = build()
-        regret = measure(market, code, eth_call, given.seed, given.paths)
+        report(given.seed, given.paths)
     except Invalid as error:
         sys.exit("It fails the check '{}': {}".format(*error.args))
-    print(f"Valid, in {len(code) // 2} bytes. Mean regret on {given.paths} paths: {regret.mean():.2f} USD")
 
 
 if __name__ == "__main__":
