@@ -1,177 +1,167 @@
-"""Liquidate bad loans on Morpho with little capital, each with what earlier ones seized, for the most profit."""
+"""Compound a little capital through bad loans on Morpho, with swaps and a pull oracle's reports."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
-from typing import Any, NamedTuple
+from random import Random
+from typing import Any
 
-from chaingym.authoring.evm import BASE_TIMESTAMP, ZERO_ADDRESS, encode, keccak
 from chaingym.authoring.stage import Stage
 from chaingym.authoring.tokens import Erc20, deal
 from chaingym.networks.evm.abi import random_address
-from chaingym.protocols.morpho.deployment import MORPHO, PARAMS, PRICE_SCALE
 from chaingym.tasks.optimize.settlement.desk import DESK, Settlement
-from chaingym.tasks.optimize.settlement.market import draw_coins, log_uniform, place_coins, stored
+from chaingym.tasks.optimize.settlement.liquidation_run.loans import Loan, place_loans
+from chaingym.tasks.optimize.settlement.market import Pool, draw_coins, log_uniform, place_coins
 
-CAPITAL_USD = 1_000
+CAPITAL_USD = 100
 LOANS_PER_STEP = 10
-SMALLEST_LOAN_USD = 300
-GROWTH = Fraction(105, 100)  # of the largest loan, with each liquidation that a plan may have
-LLTVS = (965, 945, 915, 860, 770, 625)  # in thousandths
+GROWTH = Fraction(110, 100)  # of the largest loan, with each step that a plan may have
+LLTVS = {965: 36, 945: 28, 915: 22, 860: 9, 770: 4, 625: 1}  # in thousandths, and the percentage of loans with each
+REPORTS = 16  # of each token
+REPORT_ERROR = 0.025  # the most by which a report is off the market price
+MARGIN = (0.0, 0.04)  # by which a loan is healthy at market prices
+POOL_ERROR = 0.035  # the most by which a pool is off the market price
+POOL_DEPTH = 30  # against the debt of a loan
 
-_WAD = 10**18
-_SHARES_PER_ASSET = 10**6
-_POSITIONS_SLOT, _MARKETS_SLOT, _PARAMS_SLOT = 2, 3, 8
-
-
-class Market(NamedTuple):
-    """A market of Morpho Blue that charges no interest, and whose oracle is a stand-in with a fixed price."""
-
-    loan: Erc20
-    collateral: Erc20
-    oracle: str
-    lltv: int
-
-    @property
-    def price(self) -> int:
-        """What its oracle answers."""
-        return int(PRICE_SCALE * Fraction(self.collateral.usd) / Fraction(self.loan.usd))
-
-    def seized(self, debt: int) -> int:
-        """Return the collateral that Morpho gives for repaying a debt."""
-        incentive = _WAD * _WAD // (_WAD - 3 * (_WAD - self.lltv) // 10)
-        return debt * incentive // _WAD * PRICE_SCALE // self.price
-
-    def place(self, stage: Stage, loans: Sequence["Loan"]) -> None:
-        """Write it into Morpho's storage with its loans, which have borrowed all that was supplied."""
-        addresses = (self.loan.address, self.collateral.address, self.oracle, ZERO_ADDRESS)
-        id = keccak(encode(PARAMS, (*addresses, self.lltv)))
-        borrowed = sum(loan.debt for loan in loans)
-        totals = borrowed | borrowed * _SHARES_PER_ASSET << 128
-        slots = dict(enumerate([totals, totals, BASE_TIMESTAMP], _entry(_MARKETS_SLOT, id)))
-        slots |= enumerate([*(int(address, 16) for address in addresses), self.lltv], _entry(_PARAMS_SLOT, id))
-        for loan in loans:
-            position = _entry(_entry(_POSITIONS_SLOT, id), bytes.fromhex(loan.borrower[2:]))
-            slots[position + 1] = loan.debt * _SHARES_PER_ASSET | loan.collateral << 128
-        stage.patch(stored(MORPHO, slots))
-        stage.patch({self.oracle: {"code": f"0x7f{self.price:064x}5f5260205ff3"}})  # It returns the price.
-
-
-class Loan(NamedTuple):
-    """A loan that can be liquidated. A token is named by its index."""
-
-    debt_token: int
-    debt: int
-    collateral_token: int
-    seized: int
-    borrower: str
-
-    @property
-    def collateral(self) -> int:
-        """It covers the liquidation, but is too little for the loan to be healthy."""
-        return self.seized * 101 // 100
+LIQUIDATE, SWAP = 0, 1
+ALL = 10**18
 
 
 class LiquidationRun(Settlement):
-    """`size` is the most liquidations that a plan may have. There are ten times as many loans."""
+    """`size` is the most steps that a plan may have. There are as many pools, and ten times as many loans."""
 
     quantity = "profit in USD"
     lower_is_better = False
     sizes = range(5, 181)
-    default_size = 150
+    default_size = 160
     contract = "Liquidator"
-    book_types = "uint256,(address,uint256,uint256)[],(uint256,uint256,uint256,uint256,address,address,uint256)[]"
+    book_types = (
+        f"uint256,(address,uint256,uint256,uint256[{REPORTS}],uint256)[],"
+        "(uint256,uint256,uint256,uint256,uint256,address)[],(address,uint256[2],uint256[2])[]"
+    )
+    solver_needs = ("search.js", "liquidation_run/moves.js", "liquidation_run/prices.js")
     request = """\
-You run a liquidator's vault that has little capital. Liquidate bad loans on Morpho Blue for the most profit.
+You run a liquidator's vault that has little capital and cannot borrow. Liquidate bad loans on Morpho Blue, each with \
+what earlier steps brought, for the most profit.
 
-The vault starts with the `balance` of each of `tokens`, which are stand-ins with fixed prices. To liquidate one of \
-`loans`, it repays the whole `debt` in `debt_token`, and then gets `seized` of `collateral_token`, which is worth \
-more. It must already hold what it repays: it cannot swap or borrow. Amounts are raw, with 6 decimals. Each loan \
-can be liquidated once, and a plan may have from 1 to `max_liquidations` of them. The score is how many dollars the \
-vault's holdings have gained at the end, at each token's `price_cents`. Higher is better.
+The vault starts with the `balance` of each of `tokens`, which are stand-ins. Amounts are raw, with 6 decimals, and \
+prices are in millionths of a dollar. The score is how many dollars the vault's holdings have gained at the end, at \
+each token's market `price`. It must be above 0, and higher is better.
 
-A plan lists the indices of the loans to liquidate, in order."""
+A plan is a flat list of up to `max_steps` steps, of five numbers each. Each of `loans` and each of `pools` can be \
+used once. A step pays the least of its `amount`, the vault's balance and what the loan allows, which must not be 0. \
+So an `amount` of 10^18 means as much as possible.
+- `0, loan, amount, i, j` liquidates. The markets have a pull oracle, and you hold a series of signed price `reports` \
+for each token. The step posts report `i` of the loan's `debt_token`, with price D, and report `j` of its \
+`collateral_token`, with price C. A token's oracle never goes back: its index must be at least the last one posted \
+for that token. The loan must then be unhealthy: `debt * D > collateral * C * lltv`, where `lltv` is scaled by 10^18. \
+For each unit of the debt token paid, the vault seizes `D / C / (0.7 + 0.3 * lltv)` of the collateral. It can pay no \
+more than `debt`, and seize no more than `collateral`.
+- `1, pool, amount, side, 0` swaps the pool's `tokens[side]` for its other token. It is a Uniswap V2 pair with those \
+`reserves` and a fee of 0.3%, and may be off the market price."""
 
     @cached_property
     def coins(self) -> list[Erc20]:
         """The tokens. The vault's capital is in the first."""
-        return draw_coins(self.random("coins"), 3 + self.size // 8)
+        return draw_coins(self.random("coins"), 4 + self.size // 4)
 
     @cached_property
-    def markets(self) -> dict[tuple[int, int], Market]:
-        """The markets, by the indices of the loan token and the collateral."""
-        random, coins = self.random("markets"), self.coins
-        return {
-            (loan, collateral): Market(
-                coins[loan], coins[collateral], random_address(random), random.choice(LLTVS) * 10**15
-            )
-            for loan, collateral in permutations(range(len(coins)), 2)
-        }
+    def reports(self) -> list[list[int]]:
+        """Each token's reported prices, oldest first."""
+        random = self.random("reports")
+        return [
+            [round(_price(coin) * (1 + random.uniform(-REPORT_ERROR, REPORT_ERROR))) for _ in range(REPORTS)]
+            for coin in self.coins
+        ]
 
     @cached_property
     def loans(self) -> list[Loan]:
-        """The book. The vault can afford the first loan."""
-        random, pairs = self.random("loans"), list(self.markets)
-        largest = float(CAPITAL_USD * GROWTH**self.size)
-        drawn = [(pairs[0], random.uniform(0.8, 1) * CAPITAL_USD)]
-        for _ in range(LOANS_PER_STEP * self.size - 1):
-            drawn.append((random.choice(pairs), log_uniform(random, SMALLEST_LOAN_USD, largest)))
-        loans = []
-        for pair, usd in drawn:
-            market = self.markets[pair]
-            debt = market.loan.for_usd(round(usd))
-            loans.append(Loan(pair[0], debt, pair[1], market.seized(debt), random_address(random)))
+        """The book. The first loan is in the vault's token, and is unhealthy and profitable at any reports."""
+        random = self.random("loans")
+        loans = [self._loan(random, (0, 1), CAPITAL_USD, 770, -3 * REPORT_ERROR)]
+        for lltv in random.choices(list(LLTVS), list(LLTVS.values()), k=LOANS_PER_STEP * self.size - 1):
+            loans.append(self._loan(random, self._pair(random), self._usd(random), lltv, random.uniform(*MARGIN)))
         return loans
 
-    def _holdings(self) -> list[tuple[str, int, int]]:
-        """Each token's address, its price in cents, and the vault's balance of it."""
-        balances = [self.coins[0].for_usd(CAPITAL_USD)] + [0] * (len(self.coins) - 1)
-        return [
-            (coin.address, int(100 * Fraction(coin.usd)), held) for coin, held in zip(self.coins, balances, strict=True)
-        ]
+    @cached_property
+    def pools(self) -> list[tuple[tuple[int, int], Pool]]:
+        """Each pool, after the indices of its tokens. The first trades the first loan's tokens."""
+        random, pools = self.random("pools"), []
+        for pair in [(0, 1), *(self._pair(random) for _ in range(self.size - 1))]:
+            base, quote = (self.coins[token] for token in pair)
+            error = Decimal(f"{random.uniform(-POOL_ERROR, POOL_ERROR):.4f}")
+            mispriced = replace(base, usd=str(Decimal(base.usd) * (1 + error)))
+            pools.append((pair, Pool(random_address(random), mispriced, quote, POOL_DEPTH * self._usd(random))))
+        return pools
+
+    def _pair(self, random: Random) -> tuple[int, int]:
+        first, second = random.sample(range(len(self.coins)), 2)
+        return first, second
+
+    def _usd(self, random: Random) -> int:
+        return round(log_uniform(random, CAPITAL_USD, float(2 * CAPITAL_USD * GROWTH**self.size)))
+
+    def _loan(self, random: Random, pair: tuple[int, int], usd: int, lltv: int, margin: float) -> Loan:
+        debt, collateral = (self.coins[token].for_usd(usd) for token in pair)
+        collateral = round(collateral * 1000 / lltv * (1 + margin))
+        return Loan(pair[0], debt, pair[1], collateral, lltv * 10**15, random_address(random))
+
+    def _balance(self, token: int) -> int:
+        return self.coins[0].for_usd(CAPITAL_USD) if token == 0 else 0
 
     def data(self) -> dict[str, Any]:
-        tokens = [{"price_cents": price, "balance": balance} for _, price, balance in self._holdings()]
-        return {"max_liquidations": self.size, "tokens": tokens, "loans": [loan._asdict() for loan in self.loans]}
+        tokens = [
+            {"price": _price(coin), "balance": self._balance(token), "reports": self.reports[token]}
+            for token, coin in enumerate(self.coins)
+        ]
+        loans = [loan._asdict() for loan in self.loans]
+        pools = [{"tokens": pair, "reserves": pool.reserves} for pair, pool in self.pools]
+        return {"max_steps": self.size, "tokens": tokens, "loans": loans, "pools": pools}
 
     def book(self) -> Sequence[object]:
-        loans = []
-        for loan in self.loans:
-            market = self.markets[loan.debt_token, loan.collateral_token]
-            loans.append((*loan, market.oracle, market.lltv))
-        return self.size, self._holdings(), loans
+        holdings = [
+            (coin.address, _price(coin), self._balance(token), self.reports[token], 0)
+            for token, coin in enumerate(self.coins)
+        ]
+        return self.size, holdings, self.loans, [(pool.address, pair, pool.reserves) for pair, pool in self.pools]
 
     def furnish(self, stage: Stage) -> None:
         place_coins(stage, self.coins)
-        stage.patch(deal(self.coins[0], DESK, self.coins[0].for_usd(CAPITAL_USD)))
-        for token, coin in enumerate(self.coins):
-            stage.patch(
-                deal(coin, MORPHO, sum(loan.collateral for loan in self.loans if loan.collateral_token == token))
-            )
-        books: dict[tuple[int, int], list[Loan]] = {}
-        for loan in self.loans:
-            books.setdefault((loan.debt_token, loan.collateral_token), []).append(loan)
-        for pair, loans in books.items():
-            self.markets[pair].place(stage, loans)
+        stage.patch(deal(self.coins[0], DESK, self._balance(0)))
+        place_loans(stage, self.loans, self.coins, oracle=DESK)
+        for _, pool in self.pools:
+            pool.place(stage)
 
     def plain_plan(self) -> list[int]:
-        return [0]
+        return [LIQUIDATE, 0, ALL, 0, 0]
 
     def invalid_plans(self) -> Mapping[str, list[int]]:
-        unaffordable = next(index for index, loan in enumerate(self.loans) if loan.debt_token != 0)
+        plain, dust, swap = self.plain_plan(), [LIQUIDATE, 0, 1000, 1, 1], [SWAP, 0, 1000, 1, 0]
+        healthy = next(
+            [LIQUIDATE, index, ALL, 0, 0]
+            for index, loan in enumerate(self.loans)
+            if loan.debt * self.reports[loan.debt_token][0] * 10**18
+            < loan.collateral * self.reports[loan.collateral_token][0] * loan.lltv
+        )
+        other = next(index for index, loan in enumerate(self.loans) if index and loan.debt_token == 0)
         return {
-            "no loan": [],
-            "a loan liquidated twice": [0, 0],
-            "a loan that does not exist": [len(self.loans)],
-            "a loan that the vault cannot afford": [unaffordable],
-            "too many liquidations": list(range(self.size + 1)),
+            "no step": [],
+            "a loan liquidated twice": dust + dust,
+            "a loan that does not exist": [LIQUIDATE, len(self.loans), ALL, 0, 0],
+            "a healthy loan": plain + healthy,
+            "an oracle taken back": [*dust, LIQUIDATE, other, ALL, 0, 0],
+            "a report that does not exist": [LIQUIDATE, 0, ALL, REPORTS, 0],
+            "a pool used twice": plain + swap + swap,
+            "a swap of a token that the vault lacks": swap + plain,
+            "too many steps": plain + swap * self.size,
         }
 
 
-def _entry(mapping: int, key: bytes) -> int:
-    """Return the first slot of an entry of a Solidity mapping."""
-    return int.from_bytes(keccak(key.rjust(32, b"\0") + mapping.to_bytes(32)))
+def _price(coin: Erc20) -> int:
+    """Return a token's market price, in millionths of a dollar."""
+    return int(Fraction(coin.usd) * 10**6)
 
 
 PROBLEM = LiquidationRun
