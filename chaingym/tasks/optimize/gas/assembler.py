@@ -39,6 +39,11 @@ def assemble(program: Sequence[int | str], origin: int = 0, known: Mapping[str, 
     return bytes(code)
 
 
+def parse(text: str) -> Program:
+    """Return the program whose items are the words of a text."""
+    return [int(word) if word.lstrip("-").isdecimal() else word for word in text.split()]
+
+
 def gas_of(program: Sequence[int | str]) -> int:
     """Return the fixed gas of running each instruction once."""
     return sum(2 if item == 0 else _GAS.get(item, 3) if isinstance(item, str) else 3 for item in program)

@@ -20,6 +20,7 @@ def main(kind: type[Trial]) -> None:
         code = trial.read_code(build(arguments.file).encode())
         Path(DELIVERABLE).write_text(code.hex())
         print(f"{DELIVERABLE} now holds {arguments.file}, in {len(code):,} of {trial.code_limit:,} bytes.")
-        print(f"All cases passed. Score: {trial.measure(code, Random(arguments.seed)):.2f} gas")
+        score = trial.measure(code, Random(arguments.seed))
+        print(*trial.details(), f"All cases passed. Score: {score:.2f} gas", sep="\n")
     except (Undeployable, Wrong) as error:
         sys.exit(f"Invalid: {error}")

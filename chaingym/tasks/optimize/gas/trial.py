@@ -44,6 +44,10 @@ class Trial(ABC):
     def workload(self, contract: Contract, random: Random) -> list[int]:
         """Try one round of the workload, and return the gas of each call. Raises `Wrong`."""
 
+    def details(self) -> list[str]:
+        """Return lines that break down the score that was just measured."""
+        return []
+
     def measure(self, code: bytes, random: Random) -> float:
         """Return the mean gas of a call in the workload. Raises `Wrong`."""
         contract = Contract(code, self.gas_limit)

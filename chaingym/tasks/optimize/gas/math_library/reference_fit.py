@@ -7,9 +7,6 @@ from itertools import accumulate, pairwise
 from math import cos, pi, prod, sqrt
 from typing import NamedTuple
 
-from .spec import TOLERANCE
-
-ALLOWED_ERROR = 0.98 * TOLERANCE  # since the worst error may lie between two checked points
 NODE_MOVES = 6
 _GRID = 2**20  # Nodes are rounded to this, so that the last bits of a cosine change nothing.
 
@@ -39,22 +36,24 @@ class Fraction(NamedTuple):
     slope: Slope | None
 
 
-def fit(curve: Function, low: int, high: int, constants: int, slope: Slope | None = None) -> Fraction | None:
-    """Return a fraction with this many constants, if one is close enough from `low` to just under `high`."""
+def fit(
+    curve: Function, low: int, high: int, allowed: float, constants: int, slope: Slope | None = None
+) -> Fraction | None:
+    """Return a fraction with this many constants, if its error is `allowed` from `low` to just under `high`."""
     nodes = _points(low, high, constants, 0.5)
     try:
         for move in range(NODE_MOVES):
             fraction = _interpolate(curve, nodes, slope)
             if not move:
                 glance = [_error(fraction, x, curve(x)) for x in _points(low, high, constants, 0)]
-                if prod(error / TOLERANCE / 1.3 for error in glance) > 1:
+                if prod(error / allowed / 1.3 for error in glance) > 1:
                     return None
             errors = {x: _error(fraction, x, curve(x)) for x in _points(low, high, 96 if constants < 9 else 192, 0)}
-            if max(errors.values()) <= ALLOWED_ERROR:
+            if max(errors.values()) <= allowed:
                 return fraction
             gaps = list(pairwise([low, *nodes, high]))
             peaks = [max((errors[x] for x in errors if left <= x <= right), default=1) for left, right in gaps]
-            if prod(peak / ALLOWED_ERROR for peak in peaks) > 1:
+            if prod(peak / allowed for peak in peaks) > 1:
                 return None
             ends = list(
                 accumulate((right - left) / sqrt(sqrt(peak)) for (left, right), peak in zip(gaps, peaks, strict=True))

@@ -1,1 +1,0 @@
-"""A drawn permutation of bits."""

@@ -1,1 +1,0 @@
-"""A fixed-point function within a stated error."""

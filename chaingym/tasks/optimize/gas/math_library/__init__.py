@@ -1,0 +1,1 @@
+"""A library of sixteen small functions in one contract."""

@@ -1,0 +1,106 @@
+"""The functions of exact arithmetic. Each returns code that leaves its result on the stack."""
+
+from datetime import date as Date
+from datetime import timedelta
+from functools import cache
+from math import inf
+
+from ..assembler import Program, parse
+from .reference_lanes import X
+from .reference_layout import Space
+from .spec import DAY, EPOCH, Constants
+
+UNREDUCED = 8  # A word holds a product of this many elements of the 31-bit field.
+MULTIPLES = 24  # of the group's order, which are tried as additions to the exponent
+LANES, LANE_BITS = 7, 35
+
+
+def convert(c: Constants, space: Space) -> Program:
+    """Subtract the remainder, so that the division is exact, and is a multiplication modulo 2^256."""
+    numerator, denominator = c["numerator"], c["denominator"]
+    inverse = pow(denominator, -1, 2**256)
+    return parse(f"{X} {denominator} {numerator} DUP3 MULMOD SWAP1 {numerator} MUL SUB {inverse} MUL")
+
+
+def date(c: Constants, space: Space) -> Program:
+    """Count quarter days from a 1 March, put back the leap days that centuries lack, and look up month and day."""
+    origin = Date(2000, 3, 1)
+    days = [Date(2003, 3, 1) + timedelta(days=day) for day in range(366)]
+    numbers = [(day.year - 2003 + origin.year) * 10_000 + day.month * 100 + day.day for day in days]
+    table = space.add_table(b"".join(number.to_bytes(4) for number in numbers))
+    shift = c["launch"] - (origin - EPOCH).days * DAY
+    quarters = f"{DAY // 4} {X} {shift} ADD DIV 3 OR"
+    julian = "146097 DUP2 DIV 2 SHL ADD"
+    look_up = f"4 1461 DUP3 MOD 3 OR {table - 3} ADD 28 CODECOPY"
+    return parse(f"1461 {quarters} {julian} {look_up} DIV 10000 MUL 0 MLOAD ADD")
+
+
+def power(c: Constants, space: Space) -> Program:
+    """Search for the cheapest chain of squares, cubes and products, which reduces only when a word is full."""
+    prime = c["prime"]
+    exponents = [c["exponent"] + multiple * (prime - 1) for multiple in range(MULTIPLES)]
+    helpers = {  # code from x to x and a small power of it
+        1: (0, ""),
+        3: (28, f"{prime} DUP2 DUP1 DUP1 MUL MULMOD"),
+        5: (36, f"{prime} DUP2 DUP1 DUP1 MUL DUP1 MUL MULMOD"),
+    }
+    plans = []
+    for helper, (setup_gas, setup) in helpers.items():
+        gas, chain = min(_chain(exponent, 1, helper) for exponent in exponents)
+        plans.append((gas + setup_gas, chain, setup))
+    _, chain, setup = min(plans)
+    words = chain.split()
+    depth = words.count("MULMOD")  # The moduli are pushed first.
+    program = parse(f"{X} {setup}") + [prime] * depth
+    for word in words:
+        if word in ("x", "helper"):
+            program.append(f"DUP{depth + 1 + (word == 'x' and setup != '')}")
+        else:
+            program.append(word)
+        depth += -2 if word == "MULMOD" else -1 if word == "MUL" else 1
+    return program
+
+
+@cache
+def _chain(exponent: int, factors: int, helper: int) -> tuple[float, str]:
+    """Return the gas and the code of a power that is a product of at most this many reduced elements."""
+    if factors < 1 or exponent < 1:
+        return inf, ""
+    if exponent in (1, helper):
+        return 3, "x" if exponent == 1 else "helper"
+    options = [(inf, "")]
+    for extra, name in {0: "", helper: "helper", 1: "x"}.items():
+        for degree, copies in ((2, "DUP1"), (3, "DUP1 DUP1 MUL")):
+            if (exponent - extra) % degree:
+                continue
+            root, steps = (exponent - extra) // degree, f"{copies} MUL {name}" if extra else copies
+            gas = 8 * (degree - 1 + bool(extra))
+            before, code = _chain(root, (factors - bool(extra)) // degree, helper)
+            options.append((before + gas, f"{code} {steps} MUL"))
+            before, code = _chain(root, UNREDUCED // (degree if extra else degree - 1), helper)
+            options.append((before + gas + 6, f"{code} {steps} MULMOD"))
+    return min(options)
+
+
+def share(c: Constants, space: Space) -> Program:
+    """Sum seven polynomials in the lanes of a word, and join them by Horner's rule in x^7.
+
+    A lane is read with those above it, and the coefficients make up for that. So no mask is needed.
+    """
+    prime, coefficients = c["prime"], c["coefficients"]
+    words = []
+    for row in range(LANES):
+        word = 0
+        for coefficient in reversed(coefficients[row::LANES]):
+            word <<= LANE_BITS
+            word += (coefficient - word) % prime
+        words.append(word)
+    # The stack gets the prime, x^7, and then x to x^6.
+    powers = f"{X} " + " ".join(f"{prime} DUP2 DUP{count + 2} MULMOD" for count in range(1, LANES - 1))
+    text = f"{powers} {prime} DUP2 DUP8 MULMOD SWAP6 {words[1]} MUL {words[0]} ADD"
+    for word in reversed(words[2:]):
+        text += f" SWAP1 {word} MUL ADD"
+    text += f" {prime} DUP2 {LANE_BITS * (LANES - 1)} SHR"
+    for lane in reversed(range(1, LANES - 1)):
+        text += f" DUP4 MUL DUP3 {LANE_BITS * lane} SHR ADD"
+    return parse(f"{text} DUP4 MUL DUP3 ADDMOD")
