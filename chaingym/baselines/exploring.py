@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from chaingym.env.tools.tool import Step
 from chaingym.networks.evm.abi import Signature
-from chaingym.networks.evm.tools.functions import ERC20
+from chaingym.networks.evm.tools.functions import ERC20, is_shown
 from chaingym.networks.evm.world import Contract
 
 
@@ -40,11 +40,11 @@ class Exploring:
         queries = []
         for contract in self._met:
             needed = _used(contract, [text])
-            if all(str(function).lower() in shown for function in needed):
+            if all(is_shown(function, shown) for function in needed):
                 continue
             if text.startswith("{") and not _is_call_of(contract, text):
                 continue
-            wanted = [f for f in (*needed, *self._planned(contract)) if str(f).lower() not in shown]
+            wanted = [f for f in (*needed, *self._planned(contract)) if not is_shown(f, shown)]
             names = list(dict.fromkeys(function.name for function in wanted))
             if all(re.search(rf"\b{re.escape(name.lower())}\b", shown) for name in names):
                 queries.append(f"{contract.name}.{','.join(names)}")

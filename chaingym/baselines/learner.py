@@ -20,7 +20,7 @@ from chaingym.networks.evm.abi.recipes import Recipe, recording
 from chaingym.networks.evm.abi.scalars import MAX_UINT256, whole_tokens
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.script import call_arguments
-from chaingym.networks.evm.tools.functions import ERC20
+from chaingym.networks.evm.tools.functions import ERC20, is_shown
 from chaingym.networks.evm.tools.lookup import MAX_QUERIES, MAX_QUERY_CHARS
 from chaingym.networks.evm.tools.transactions import MAX_MORE_CALLS
 
@@ -160,7 +160,7 @@ class Learner:
         listed = contract.functions.get(written.selector) if contract else None
         if not contract or not listed or sum(each.name == listed.name for each in contract.functions.values()) > 1:
             return brief
-        is_known = (contract.token and listed.name in ERC20) or str(listed).lower() in self._shown
+        is_known = (contract.token and listed.name in ERC20) or is_shown(listed, self._shown)
         outputs = [[param.type for param in each.outputs or ()] for each in (written, listed)]
         if is_known and (written.outputs is None or outputs[0] == outputs[1]):
             brief["function"] = listed.name

@@ -349,7 +349,7 @@ def test_a_safe_shows_what_it_holds_and_its_functions():
         chain.transact(FRIEND, aave.POOL, aave.SUPPLY, WETH.address, 10**18, safe, 0)
         for query in (safe, "Safe", "the Safe's balances"):
             shown = look(episode, query)
-            assert f"  {balance_of(chain, USDC, safe)} (" in shown and "execTransaction, " in shown
+            assert f"  {balance_of(chain, USDC, safe)} (" in shown and "execTransaction " in shown
             assert "deposit 1000000000000000000 (1 WETH), collateral" in shown
 
 

@@ -57,7 +57,8 @@ def test_the_declared_tools_have_flat_schemas():
 def test_each_spelling_sends_the_same_transfer(episode, arguments, as_text):
     arguments = arguments | {"to": f" {USDC.address} "}
     reply = episode.call("send_transaction", json.dumps(arguments) if as_text else arguments)
-    assert f"USDC.Transfer(from=wallet, to={checksum(FRIEND)}, value=1000000 (1 USDC))" in reply
+    receipt = episode.call("lookup", {"query": "last"})
+    assert f"USDC.Transfer(from=wallet, to={checksum(FRIEND)}, value=1000000 (1 USDC))" in receipt
     assert "Wallet: -1 USDC" in reply and evm(episode).receipts[0].tx.data == calldata(TRANSFER, FRIEND, 10**6)
 
 
@@ -135,7 +136,7 @@ def test_reads_are_decoded_and_change_nothing(episode):
 
     assert read(USDC.address, "decimals()") == "uint8: 6"
     assert read(USDC.address, "symbol()(string)") == 'string: "USDC"'
-    assert read(USDC.address, calldata("balanceOf(address)", FRIEND)) == "uint256: 0  # 0 USDC"
+    assert read(USDC.address, calldata("balanceOf(address)", FRIEND)) == "uint256: 0"
     assert read(USDC.address, TRANSFER, [FRIEND, 5]) == "bool: true"
     assert read(QUOTER_V2, "quoteExactInputSingle", [[*ORDER[:2], 10**18, 500, 0]]).startswith("amountOut: 2618")
     assert "is not (string)" in read(USDC.address, "decimals()(string)")
@@ -151,7 +152,7 @@ def test_reads_are_decoded_and_change_nothing(episode):
         ("USDT", "stand-in"),
         ("Uniswap V3 router", checksum(SWAP_ROUTER_02)),
         ("uniswap v3 quoter", checksum(QUOTER_V2)),
-        (SWAP_ROUTER_02, "exactInput, exactInputSingle,"),
+        (SWAP_ROUTER_02, "exactInput exactInputSingle "),
         (f"{SWAP_ROUTER_02} abi", "exactInputSingle((address tokenIn, address tokenOut, uint24 fee"),
         (f"{SWAP_ROUTER_02}.refundETH", "refundETH() payable"),
         ("USDC", 'and more in "USDC abi"'),
@@ -186,7 +187,7 @@ def test_one_call_makes_several_reads(episode):
         return episode.call("call_contract", {"to": USDC.address, "function": "decimals", "more": more})
 
     more = ["symbol", f"{WETH.address} balanceOf(address)(uint256) {FRIEND}", {"to": WETH.address, "function": "name"}]
-    expected = '[1] uint8: 6\n[2] string: "USDC"\n[3] uint256: 0  # 0 WETH\n[4] string: "Wrapped Ether"'
+    expected = '[1] uint8: 6\n[2] string: "USDC"\n[3] uint256: 0\n[4] string: "Wrapped Ether"'
     assert read(more) == read(json.dumps(more)) == expected and len(episode.steps) == 2
     assert read([""]) == "uint8: 6" and "20 calls" in read(["symbol"] * 21)
     for bad in ("transfer(address, uint256)", "'", FRIEND, f"transfer {FRIEND} 1e30", {"more": ["name"]}, 5, [[]]):

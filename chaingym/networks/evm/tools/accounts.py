@@ -9,7 +9,7 @@ from chaingym.networks.evm.tools.explorer import BALANCE_OF, MAX_SYMBOL_CHARS, E
 from chaingym.networks.evm.tools.functions import function_names
 from chaingym.networks.evm.tools.render import amount
 from chaingym.networks.evm.transfers import APPROVAL
-from chaingym.networks.evm.world import ETH, Contract
+from chaingym.networks.evm.world import ETH, Contract, Token
 
 _APPROVE = parse_signature("approve(address,uint256)")
 
@@ -50,15 +50,23 @@ def listed_contract(
     explorer: Explorer, contract: Contract, *, with_holdings: bool = True, with_creation: bool = True
 ) -> Iterator[str]:
     """Yield the lines on a contract whose ABI is known, with the names of its functions last."""
-    yield headline(contract)
+    # A token's list of functions starts with its standard.
+    yield headline(contract).replace(", an ERC-20 token;", ";") if contract.token else headline(contract)
     if with_creation:
         yield from _creation(explorer, contract.address)
     if contract.token:
         balance = explorer.ask(contract.address, BALANCE_OF, explorer.wallet) or 0
-        yield f"Your balance: {amount(contract.token, balance) if balance else 0}"
+        yield f"Your balance: {_exact(contract.token, balance)}"
     if with_holdings:
         yield from _holdings(explorer, contract.address)
     yield from function_names(contract)
+
+
+def _exact(token: Token, raw: int) -> str:
+    """Write a balance. With 18 decimals, "1.5e18" gives both its whole tokens and what `args` takes."""
+    if not raw:
+        return "0"
+    return f"{token.whole(raw)}e18" if token.decimals == 18 else amount(token, raw)
 
 
 def _creation(explorer: Explorer, address: str) -> Iterator[str]:

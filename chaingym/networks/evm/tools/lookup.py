@@ -13,7 +13,7 @@ from chaingym.networks.evm.abi.scalars import read_address
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.tools.accounts import account, headline, listed_contract
 from chaingym.networks.evm.tools.explorer import Explorer, section
-from chaingym.networks.evm.tools.functions import called, function_names, starting_with
+from chaingym.networks.evm.tools.functions import brief_signatures, called, function_names, starting_with
 from chaingym.networks.evm.tools.history import history, last_transaction, transaction
 from chaingym.networks.evm.tools.pages import MORE, page
 from chaingym.networks.evm.tools.render import describe_block
@@ -168,7 +168,7 @@ def _signatures(explorer: Explorer, query: str) -> list[str]:
     functions = called(contract, re.findall(r"\w+", match[2]))
     if not functions:
         raise ToolError(f"{contract.name} has no function {quote(match[2])}. {' '.join(function_names(contract))}")
-    return list(map(str, functions))
+    return brief_signatures(functions)
 
 
 def _with_functions(explorer: Explorer, query: str, words: set[str]) -> list[str]:
@@ -177,7 +177,7 @@ def _with_functions(explorer: Explorer, query: str, words: set[str]) -> list[str
     contract, starts = _contract(explorer, name), words.intersection(_words(rest))
     if not contract or not starts or not all(starting_with(contract, [start]) for start in starts):
         return []
-    return [headline(contract), *map(str, starting_with(contract, starts))]
+    return [headline(contract), *brief_signatures(starting_with(contract, starts))]
 
 
 def _search(explorer: Explorer, query: str, words: set[str]) -> Iterable[str]:

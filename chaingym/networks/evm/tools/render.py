@@ -176,7 +176,7 @@ class Renderer:
         lines = []
         for param, value in zip(function.outputs, values, strict=True):
             line = f"{param.name or param.type}: {spell(param, value)}"
-            if token and param.kind == "uint":
+            if token and param.kind == "uint" and value:
                 line += f"  # {'unlimited' if value == MAX_UINT256 else token.show(value)}"
             elif param.kind == "address" and (value == self.wallet or value in self.contracts):
                 line += f"  # {self.name(value)}"

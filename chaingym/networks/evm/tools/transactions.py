@@ -17,7 +17,7 @@ from chaingym.networks.evm.abi.scalars import read_address, read_bytes, read_int
 from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.network import EvmNetwork
 from chaingym.networks.evm.tools.receipts import brief_receipt
-from chaingym.networks.evm.tools.render import Renderer, describe_block
+from chaingym.networks.evm.tools.render import Renderer
 from chaingym.networks.evm.world import ETH, Contract
 
 MAX_SIGNATURE_CHARS = 4000
@@ -242,4 +242,4 @@ def read_seconds(value: object) -> int:
 def wait(network: EvmNetwork, seconds: int) -> str:
     """Move the clock on. Otherwise it moves {block_seconds} seconds per transaction."""
     network.wait(seconds)
-    return f"Waited {seconds} seconds. {describe_block(network.chain)}"
+    return f"Waited until block {network.chain.number}, timestamp {network.chain.timestamp}."
