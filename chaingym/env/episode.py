@@ -4,6 +4,7 @@ import copy
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -71,6 +72,7 @@ class Episode:
         self.refused: tuple[str, ...] = ()  # the evidence that the agent gave for what it did not do
         self.memory: Any = None  # what the task's own tools keep. Branches share it, so replace it and never edit it
         self.verdict: Verdict | None = None
+        self.ended: datetime | None = None  # when grading began, since that is none of the agent's time
         self._setup_began = self._setup_ended = False
         self._workspace: Workspace | None = None
         self._request: str | None = None
@@ -263,6 +265,7 @@ class Episode:
             if self.verdict is None:
                 if self._closed:
                     raise UsageError("The episode was closed before it was graded.")
+                self.ended = datetime.now(UTC)
                 reference = Reference.of(self).cost if self.task.track == "execute" else None
                 try:
                     self.set_up()

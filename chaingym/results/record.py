@@ -213,7 +213,7 @@ class Record(Document):
             attempt=attempt,
             agent=agent,
             started=started,
-            ended=datetime.now(UTC),
+            ended=episode.ended or datetime.now(UTC),
             verdict=verdict,
             params=episode.params,
             options=episode.options.but(max_steps=episode.max_steps),
