@@ -28,7 +28,7 @@
         let input := add(size, 64)
         let inputSize := encode(input, memoSize)
 
-        pop(extcodesize(strategy)) // so that the call's own cost is 100 gas
+        if iszero(extcodesize(strategy)) { invalid() } // This warms it, so that the call itself costs 100 gas.
         let before := gas()
         let worked := staticcall(calldataload(32), strategy, input, inputSize, 0, 0)
         mstore(8, shl(192, sub(before, gas())))

@@ -67,6 +67,7 @@ class StrategyProblem(Problem):
 
     market_type: ClassVar[type[Market]]
     story: ClassVar[str]  # the start of the prompt
+    reference_tools: ClassVar[tuple[str, ...]] = ("tuning.py",)  # the shared files or folders that the reference needs
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
@@ -125,7 +126,10 @@ class StrategyProblem(Problem):
         return Evaluation([Check(name, True) for name in CHECKS], round(cost, 2))
 
     def solve(self, agent: ToolScript) -> None:
-        for path in (_HERE / "tuning.py", *sorted(self._folder.glob("reference*"))):
+        for tool in self.reference_tools:
+            for path in sorted(_HERE.glob(tool if tool.endswith(".py") else f"{tool}/*.py")):
+                agent.use("write_file", path=path.relative_to(_HERE).as_posix(), content=self._standalone(path))
+        for path in sorted(self._folder.glob("reference*")):
             agent.use("write_file", path=path.name, content=self._standalone(path))
         agent.use("shell", command="python reference.py", timeout=600)
 
@@ -141,6 +145,12 @@ class StrategyProblem(Problem):
         for package in (f"{__package__}.{self._folder.name}", __package__):
             text = text.replace(f"from {package}.", "from ")
         return text
+
+
+def spread(random: Random, count: int, lowest: float, highest: float) -> list[float]:
+    """Draw a value from each of `count` equal parts of a range, in a random order, so that they all differ."""
+    parts = sorted(range(count), key=lambda _: random.random())
+    return [round(lowest + (highest - lowest) * (part + random.random()) / count, 3) for part in parts]
 
 
 def build(episode: Episode) -> Program:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,8 @@ class Market(ABC):
     A market draws the same luck whatever the policy does, so a seed gives every policy the same paths.
     """
 
-    call_gas: ClassVar[int]
-    memo_words: ClassVar[int]
+    call_gas: int
+    memo_words: int
 
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         self.figures = figures
