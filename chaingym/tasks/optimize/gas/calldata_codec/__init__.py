@@ -1,0 +1,1 @@
+"""A codec for the batches that a rollup posts."""
