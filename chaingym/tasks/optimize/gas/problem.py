@@ -42,7 +42,7 @@ class GasProblem(Problem):
 
     quantity = "gas a call"
     lower_is_better = True
-    deliverables = (DELIVERABLE,)
+    deliverables: tuple[str, ...] = (DELIVERABLE,)
     trial_kind: ClassVar[type[Trial]]
 
     def __init__(self, draw: Draw) -> None:

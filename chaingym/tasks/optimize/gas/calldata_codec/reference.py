@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from random import Random
 
-from ..assembler import assemble, deliver, gas_of
+from ..assembler import deliver, gas_of
 from ..evm import Contract
 from ..trial import MAX_CODE_BYTES, read_problem
 from .reference_decoder import END, OPCODES, PATCH, Handler, decoder, field_bytes, handler_code

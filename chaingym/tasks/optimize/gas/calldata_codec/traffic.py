@@ -92,7 +92,7 @@ class Batch:
         else:
             address, nonce, patience = self.random.getrandbits(160), 0, 3600
         self.senders.setdefault(address, (nonce, self.now + patience))
-        return address
+        return int(address)
 
     def lots(self) -> int:
         """Draw a round number."""
