@@ -89,7 +89,7 @@ class Encoder:
         names |= {"SLOT_COUNT": SLOT_COUNT, "FINGERPRINTS": FINGERPRINTS, "HEAD_COUNT": len(self.heads), "NEAR": NEAR}
         names |= {"END": END, "PATCH": PATCH, "APART": APART, "WRONG_WORD": 4096}
         names |= {"CALL": CALL, "PARENT": PARENT, "CURSOR": CURSOR, "UNSOUND": UNSOUND, "GUESS": GUESS}
-        names |= {"SCRATCH": GUESS + 256, "STREAM_END": 40_000}
+        names |= {"SCRATCH": GUESS + 256, "DERIVED": GUESS + 512, "STREAM_END": 40_000}
         return names | {
             "LAUNCH": problem["launch"],
             "WALLET_PATIENCE": problem["wallet_patience"],

@@ -67,9 +67,9 @@
         mstore($PARENT, find_parent())
         let heads := try_heads()
         let first, last := bodies_of(new(3))
-        let choice, best := try_body(heads, 0)
+        let choice, best := try_body(heads, 0, not(0))
         for { let body := first } lt(body, last) { body := add(body, 1) } {
-            let pair, cost := try_body(heads, body)
+            let pair, cost := try_body(heads, body, best)
             if lt(cost, best) {
                 best := cost
                 choice := pair
@@ -92,7 +92,7 @@
         let best := not(0)
         for { let head := first } lt(head, last) { head := add(head, 1) } {
             pop(run_head(head, 0))
-            let cost := errors(0, 3)
+            let cost := add(add(miss(0), miss(1)), miss(2))
             if lt(cost, best) {
                 best := cost
                 heads := 0
@@ -103,30 +103,25 @@
         mstore($GUESS, new(0))
     }
 
-    function try_body(heads, body) -> pair, cost {
-        cost := not(0)
+    function try_body(heads, body, best) -> pair, cost {
+        mstore($UNSOUND, 0)
+        pop(run_body(body, 0))
+        let penalty := add(add(add(miss(3), miss(4)), add(miss(5), miss(6))), miss(7))
+        cost := best
+        if or(mload($UNSOUND), gt(penalty, best)) { leave }
         for {} heads { heads := shr(8, heads) } {
             let head := sub(and(heads, 255), 1)
             let price := shr(8, pair_entry(head, body))
-            if and(gt(price, 0), lt(price, cost)) {
-                cost := price
+            if and(gt(price, 0), lt(add(price, penalty), cost)) {
+                cost := add(price, penalty)
                 pair := or(shl(8, head), body)
             }
         }
-        if not(cost) {
-            mstore($UNSOUND, 0)
-            pop(run_body(body, 0))
-            cost := add(cost, errors(3, 8))
-            if mload($UNSOUND) { cost := not(0) }
-        }
     }
 
-    function errors(first, last) -> cost {
-        for {} lt(first, last) { first := add(first, 1) } {
-            if xor(own(first), new(first)) {
-                cost := add(cost, mul($WRONG_WORD, add(1, shl(1, gt(new(first), 0xffffffffffffffffffff)))))
-            }
-        }
+    // A long word is dearer to patch.
+    function miss(index) -> penalty {
+        if xor(own(index), new(index)) { penalty := shl(gt(shr(80, new(index)), 0), $WRONG_WORD) }
     }
 
     function put_pair(head, body) {
@@ -181,8 +176,12 @@
     }
 
     function derive(start, salt) -> account {
+        let last := add($DERIVED, start)
+        account := mload(last)
+        if and(gt(account, 0), eq(mload(add(start, $SALT)), salt)) { leave }
         mstore(add(start, $SALT), salt)
         account := and(keccak256(start, 85), sub(shl(160, 1), 1))
+        mstore(last, account)
     }
 
     function earlier(back) -> at {
