@@ -132,7 +132,7 @@ class Settlement(Problem):
         return Evaluation([settled, _unharmed(episode)], chain.read(DESK, "score()(uint256)") / 10**6)
 
     def solve(self, agent: ToolScript) -> None:
-        for source in (self._folder / "solve.js", *(_HERE / name for name in self.solver_needs)):
+        for source in (*sorted(self._folder.glob("*.js")), *(_HERE / name for name in self.solver_needs)):
             path = source.relative_to(_HERE).as_posix()
             agent.use("write_file", path=f"solver/{path}", content=source.read_text(encoding="utf-8"))
         command = f"node solver/{self._folder.name}/solve.js > plan.json && python settle.py send plan.json"
