@@ -76,7 +76,7 @@ The debts come from trade in rings of 3 to 9 members, each of which bills the ne
 token. The rings are not on record, and bills between the same two members in one token were merged into one \
 divisible debt.
 
-A plan lists at most 4,500 payments in order. A payment is the number `10**7 * debt + amount`, where `debt` is an \
+A plan lists at most 4,000 payments in order. A payment is the number `10**7 * debt + amount`, where `debt` is an \
 index. Add `10**12` to put it in the same round as the payment before it. It is valid to pay each debt whole, in \
 the order of `debts`."""
 
