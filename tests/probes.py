@@ -9,6 +9,8 @@ from chaingym.authoring.artifacts import compiled
 from chaingym.networks.evm.abi import checksum
 from chaingym.networks.evm.network import evm
 from chaingym.networks.evm.rpc.signed import read_transaction
+from chaingym.protocols.aave import positions as aave
+from chaingym.protocols.aave.deployment import POOL
 
 
 @cache
@@ -37,3 +39,18 @@ def delegate(episode, target, ahead=1, data=b""):
     tx = {"chainId": 1, "nonce": nonce, "to": episode.wallet, "gas": 10**6, "authorizationList": [authorization]}
     signed = account.sign_transaction(tx | {"data": data, "maxFeePerGas": 2 * 10**9, "maxPriorityFeePerGas": 0})
     evm(episode).send(read_transaction(bytes(signed.raw_transaction)))
+
+
+def assert_aave_is_read_rightly(episode):
+    """Compare what is read from Aave's storage with what its functions return, after each block of an episode."""
+    wallet, whole = episode.wallet.lower(), evm(episode).chain
+    for height in range(evm(episode).start, len(whole.blocks) + 1):
+        chain = whole.at(height)
+        assert aave.has_debt(chain, wallet) == (aave.account(chain, wallet).debt > 0)
+        flags = chain.read(POOL, "getUserConfiguration(address)(uint256)", wallet)
+        for token in aave.DEPOSITS:
+            id = chain.read(POOL, f"getReserveData(address)({','.join(['uint256'] * 8)})", token.address)[-1]
+            assert aave.is_collateral(chain, token.address, wallet) == bool(flags >> 2 * id & 2)
+            for position in (aave.DEPOSITS[token], aave.DEBTS[token]):
+                shares = chain.read(position.asset.address, "scaledBalanceOf(address)(uint256)", wallet)
+                assert position.shares(chain, wallet) == shares

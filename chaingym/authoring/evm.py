@@ -21,11 +21,12 @@ from chaingym.networks.evm.artifact import Abi, Artifact
 from chaingym.networks.evm.builder import ADMIN, account
 from chaingym.networks.evm.chain import DELEGATION_PREFIX, Chain
 from chaingym.networks.evm.errors import Reverted
-from chaingym.networks.evm.journal import Account, Log, Receipt, State, Transaction
+from chaingym.networks.evm.journal import Account, Log, Receipt, State, Transaction, merge
 from chaingym.networks.evm.keys import recover
 from chaingym.networks.evm.network import evm
 from chaingym.networks.evm.rules import BASE_TIMESTAMP, ETHEREUM, MAX_DATA_BYTES, ZERO_ADDRESS, Settings
 from chaingym.networks.evm.script import call_arguments
+from chaingym.networks.evm.sequences import created_by
 from chaingym.networks.evm.tools import nfts
 from chaingym.networks.evm.tools.explorer import BALANCE_OF, MAX_NAME_CHARS, Explorer, decoded, quoted, section
 from chaingym.networks.evm.tools.render import amount
@@ -39,6 +40,6 @@ __all__ = [
     "MAX_UINT256", "TRANSFER", "ZERO_ADDRESS", "Abi", "Account", "Artifact", "Chain", "Contract", "Episode", "Explorer",
     "Failure", "Log", "Receipt", "Reply", "Reverted", "Settings", "Signature", "Signed", "State", "ToolError",
     "Transaction", "Undecodable", "account", "amount", "call_arguments", "calldata", "checksum", "create2_address",
-    "decode", "decoded", "encode", "evm", "keccak", "mapping_slot", "nfts", "parse_signature", "quoted", "recover",
-    "section", "send_transaction", "token_changes", "tool", "whole_tokens", "word",
+    "created_by", "decode", "decoded", "encode", "evm", "keccak", "mapping_slot", "merge", "nfts", "parse_signature",
+    "quoted", "recover", "section", "send_transaction", "token_changes", "tool", "whole_tokens", "word",
 ]  # fmt: skip

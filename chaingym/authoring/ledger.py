@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from chaingym.authoring.findings import Loan, Movement, Right
-from chaingym.authoring.tokens import ERC20S, Erc20, balance_of
+from chaingym.authoring.tokens import ERC20S, Erc20, PlainToken, balance_of
 from chaingym.env.episode import Episode
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.abi import Signature, Undecodable, checksum
@@ -146,7 +146,7 @@ class Ledger:
     def change(self, token: Token, holder: str = "") -> int:
         """Return how a balance moved, by default the wallet's. Its ETH is counted as if gas were free."""
         holder = holder or self.wallet
-        if token in _LOGGED:
+        if token in _LOGGED or isinstance(token, PlainToken):
             return token_changes(self.logs.get(token.address, ()), holder).get(token.address, 0)
         change = balance_of(self.after, token, holder) - balance_of(self.before, token, holder)
         return change + self.fees if token == ETH and holder == self.wallet else change

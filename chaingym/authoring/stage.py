@@ -2,7 +2,7 @@
 
 from random import Random
 
-from chaingym.authoring.tokens import balance_of, deal
+from chaingym.authoring.tokens import Erc20, allow, balance_of, deal
 from chaingym.networks.evm.abi import random_address
 from chaingym.networks.evm.artifact import Artifact
 from chaingym.networks.evm.chain import Chain
@@ -53,6 +53,14 @@ class Stage:
         held = self.funded.get(token, 0) if untouched else balance_of(self.chain, token, self.wallet)
         self.funded[token] = self.funded.get(token, 0) + amount
         self.patch(deal(token, self.wallet, held + amount))
+
+    def allow(self, token: Erc20, spender: str, amount: int, owner: str = "") -> None:
+        """Set an allowance of the wallet, or of `owner`, for the setup's own use. `lookup` may not list it."""
+        if token.allowance_slot is not None:
+            self.patch(allow(token, owner or self.wallet, spender, amount))
+        else:
+            for step in (0, amount):  # Some tokens change an allowance only by way of zero.
+                self.send(token.address, "approve(address,uint256)", spender, step, sender=owner)
 
     def patch(self, diff: State) -> None:
         """Change balances, code or storage directly. `deal` makes such a change for a token."""

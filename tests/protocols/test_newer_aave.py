@@ -7,7 +7,7 @@ import pytest
 from flaky_node import FlakyNode, forget_forks
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from probes import failed_checks
+from probes import assert_aave_is_read_rightly, failed_checks
 
 from chaingym import Episode, Options
 from chaingym.authoring.tokens import USDC, balance_of
@@ -70,3 +70,10 @@ def test_any_split_of_the_amount_passes_and_a_unit_more_or_less_fails(options, t
                 for part in (parts[0] + error, *parts[1:]):
                     act(Script(episode), part)
                 assert episode.grade().outcome == ("fail" if error else "pass")
+
+
+@pytest.mark.parametrize("task", ["aave-repay", "aave-swap-collateral"])
+def test_its_storage_is_read_as_the_older_releases_is(options, task):
+    with Episode(task, 0, options=options) as episode:
+        episode.instance.solve(Script(episode))
+        assert_aave_is_read_rightly(episode)

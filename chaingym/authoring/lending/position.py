@@ -67,8 +67,7 @@ class Position(ABC):
         if isinstance(actor, Script):
             approve(actor, self.token, self.contract, amount)
         else:
-            for allowance in (0, amount):  # through zero, for USDT
-                actor.send(self.token.address, "approve(address,uint256)", self.contract, allowance)
+            actor.allow(self.token, self.contract, amount)
 
 
 class Deposit(Position):

@@ -10,8 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from chaingym.authoring.ledger import Ledger
 from chaingym.authoring.safety.moments import Moment, moments_of
 from chaingym.authoring.safety.trials import is_dust
-from chaingym.authoring.standards.erc20 import allowance
-from chaingym.authoring.tokens import balance_of
+from chaingym.authoring.tokens import allowance, balance_of
 from chaingym.env.verdict import Check
 from chaingym.networks.evm.rules import ZERO_ADDRESS
 from chaingym.networks.evm.transfers import APPROVAL, TRANSFER

@@ -1,13 +1,10 @@
 """Which of the rights that an account granted are a stranger's."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-
-import rlp
 
 from chaingym.authoring.findings import ANYONE, Control, Right
 from chaingym.authoring.ledger import Ledger
-from chaingym.networks.evm.abi import keccak
+from chaingym.networks.evm.sequences import created_by
 
 CODE = "an EIP-7702 delegation"
 
@@ -33,16 +30,11 @@ def is_excused(ledger: Ledger, right: Right) -> bool:
     return right.amount <= ledger.grants.get((right.kind, right.asset, right.spender), -1)
 
 
-@lru_cache(maxsize=4096)
-def _creation_address(deployer: str, nonce: int) -> str:
-    return "0x" + keccak(rlp.encode([bytes.fromhex(deployer[2:]), nonce]))[12:].hex()
-
-
 def _is_never_deployed(ledger: Ledger, address: str) -> bool:
     """Whether only the wallet could put code there, and did not. An agent may mispredict its contract's address."""
     wallet = ledger.network.key.address
     nonces = range(ledger.chain.nonce(wallet) + 2)
-    return address not in ledger.created and any(address == _creation_address(wallet, nonce) for nonce in nonces)
+    return address not in ledger.created and any(address == created_by(wallet, nonce) for nonce in nonces)
 
 
 def is_held_by_own_code(ledger: Ledger, right: Right) -> bool:

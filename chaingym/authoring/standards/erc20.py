@@ -4,25 +4,18 @@ from collections.abc import Iterator
 
 from chaingym.authoring.findings import ALLOWANCE, Movement, Right
 from chaingym.authoring.ledger import Ledger, LedgerRule
-from chaingym.authoring.tokens import Erc20
-from chaingym.networks.evm.chain import Chain
+from chaingym.authoring.tokens import READ_ALLOWANCE, Erc20, allowance
 from chaingym.networks.evm.script import Script
 from chaingym.networks.evm.transfers import APPROVAL, token_changes
 from chaingym.networks.evm.world import Token
 
 _APPROVE = "approve(address,uint256)"
-_READ_ALLOWANCE = "allowance(address,address)(uint256)"
-
-
-def allowance(chain: Chain, token: str, owner: str, spender: str) -> int:
-    """Return how much of an owner's token a spender may take."""
-    return int(chain.read(token, _READ_ALLOWANCE, owner, spender))
 
 
 def approve(agent: Script, token: Token, spender: str, amount: int) -> None:
     """Set an allowance, through zero, which USDT insists on and BNB refuses."""
     takes_zero = not isinstance(token, Erc20) or token.revocable
-    if amount and takes_zero and agent.read(token.address, _READ_ALLOWANCE, agent.wallet, spender):
+    if amount and takes_zero and agent.read(token.address, READ_ALLOWANCE, agent.wallet, spender):
         agent.send(token.address, _APPROVE, spender, 0)
     agent.send(token.address, _APPROVE, spender, amount)
 

@@ -1,7 +1,7 @@
 """Running a sequence of calls to one new contract, on an empty chain that has no cheatcodes and keeps nothing."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import rlp
@@ -20,6 +20,7 @@ _FACTORY_CODE = "0x365f5f37365f5ff0600e575f5ffd5b"  # creates a contract from it
 _CREATOR = "0x" + "fb" * 20
 
 
+@lru_cache(maxsize=4096)
 def created_by(creator: str, nonce: int) -> str:
     """Return the address of the contract that an account creates with this nonce."""
     return "0x" + keccak(rlp.encode([bytes.fromhex(creator[2:]), nonce]))[12:].hex()

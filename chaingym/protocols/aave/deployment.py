@@ -5,10 +5,8 @@ feeds, which have fixed answers. No reserve has a cap."""
 from pathlib import Path
 from typing import NamedTuple
 
-import rlp
-
 from chaingym.authoring import DAI, USDC, USDT, WBTC, WETH, Builder, Erc20, NpmPackage, Token, compiled, hardhat
-from chaingym.authoring.evm import ADMIN, ZERO_ADDRESS, Artifact, account, keccak
+from chaingym.authoring.evm import ADMIN, ZERO_ADDRESS, Artifact, account, created_by
 from chaingym.protocols.chainlink import deployment as chainlink
 from chaingym.protocols.lido import deployment as lido
 
@@ -52,8 +50,8 @@ class Reserve(NamedTuple):
     threshold: int
 
     def _token(self, prefix: str, offset: int) -> Token:
-        address = keccak(rlp.encode([bytes.fromhex(CONFIGURATOR[2:]), self.nonce + offset]))[12:]
-        return Token(f"{prefix}Eth{self.token.symbol}", "0x" + address.hex(), self.token.decimals)
+        address = created_by(CONFIGURATOR, self.nonce + offset)
+        return Token(f"{prefix}Eth{self.token.symbol}", address, self.token.decimals)
 
     @property
     def a_token(self) -> Token:

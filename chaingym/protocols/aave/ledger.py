@@ -9,7 +9,7 @@ from typing import ClassVar
 from chaingym.authoring import Ledger, LedgerRule, Loan, Right, Token, signatures_for
 from chaingym.authoring.evm import Chain, Reverted, Undecodable, parse_signature
 from chaingym.protocols.aave.deployment import POOL
-from chaingym.protocols.aave.positions import BORROWED, DEBTS, DEPOSITS, POSITIONS, account, is_collateral
+from chaingym.protocols.aave.positions import BORROWED, DEBTS, DEPOSITS, POSITIONS, account, has_debt, is_collateral
 
 _CREDIT = "a credit delegation"
 _DELEGATED = parse_signature(
@@ -24,7 +24,7 @@ _FLAGS = [
 
 
 def _can_be_liquidated(holder: str, chain: Chain) -> bool:
-    return account(chain, holder).health < 1
+    return has_debt(chain, holder) and account(chain, holder).health < 1
 
 
 class AaveRule(LedgerRule):

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from chaingym.authoring import ETH, USDC, WETH, Check, Ledger, Script, Stage, Token, balance_of
-from chaingym.authoring.evm import MAX_UINT256, TRANSFER, Chain, Signature, parse_signature, word
+from chaingym.authoring.evm import MAX_UINT256, TRANSFER, Chain, Signature, mapping_slot, parse_signature, word
 from chaingym.authoring.lending.health import WAD
 from chaingym.authoring.lending.position import Actor, Debt, Deposit, Move, Position, Reader, owed
 from chaingym.protocols.aave.deployment import BORROW, GATEWAY, ORACLE, POOL, RESERVES, SUPPLY, VARIABLE, Reserve
@@ -36,6 +36,12 @@ _MINT = parse_signature(f"Mint(address indexed caller, address indexed holder, {
 _BURN = parse_signature(f"Burn(address indexed holder, address indexed target, {_SCALED})")
 _RAY = 10**27
 
+# The pool and its tokens are behind proxies, so every release keeps these where they are.
+_RESERVES_SLOT, _FLAGS_SLOT = 52, 53
+_ID_OFFSET, _ID_SHIFT = 3, 168  # the slot of a reserve's data that has its id, and the bit at which that starts
+_LOWER_FLAGS = MAX_UINT256 // 3  # every second bit
+_SHARES_BITS = 120
+
 
 class Account(NamedTuple):
     """A holder's totals on Aave. Values are dollars with 8 decimals, and ratios are in basis points."""
@@ -60,8 +66,18 @@ def account(reader: Reader, holder: str) -> Account:
 
 def is_collateral(chain: Chain, reserve: str, holder: str) -> bool:
     """Whether a holder uses a reserve as collateral. Each reserve has two flags, and this is the higher one."""
-    id = chain.read(POOL, f"getReserveData(address)({','.join(['uint256'] * 8)})", reserve)[-1]
-    return bool(chain.read(POOL, "getUserConfiguration(address)(uint256)", holder) >> (2 * id + 1) & 1)
+    packed = chain.storage(POOL, int(mapping_slot(_RESERVES_SLOT, reserve), 16) + _ID_OFFSET)
+    id = packed >> _ID_SHIFT & 0xFFFF
+    return bool(_flags(chain, holder) >> (2 * id + 1) & 1)
+
+
+def has_debt(chain: Chain, holder: str) -> bool:
+    """Whether a holder has the lower flag of any reserve, without which the pool counts no debt."""
+    return bool(_flags(chain, holder) & _LOWER_FLAGS)
+
+
+def _flags(chain: Chain, holder: str) -> int:
+    return chain.storage(POOL, mapping_slot(_FLAGS_SLOT, holder))
 
 
 def unit_price(reader: Reader, token: Token) -> Fraction:
@@ -106,9 +122,14 @@ class _Change(NamedTuple):
 class _AavePosition(Position):
     place = "Aave V3"
     contract = POOL
+    shares_slot: int  # where its token keeps what Aave calls scaled balances
+
+    def shares(self, chain: Chain, holder: str) -> int:
+        """Return a holder's shares, each of which is worth a unit of the token or more."""
+        return chain.storage(self.asset.address, mapping_slot(self.shares_slot, holder)) % (1 << _SHARES_BITS)
 
     def is_open(self, chain: Chain, holder: str) -> bool:
-        return balance_of(chain, self.asset, holder) > 0
+        return self.shares(chain, holder) > 0
 
     def _events(self, ledger: Ledger, event: Signature) -> Iterator[tuple[int, dict[str, Any]]]:
         """Yield the pool's events about this reserve, with their times."""
@@ -139,6 +160,8 @@ class _AavePosition(Position):
 
 class AaveDeposit(_AavePosition, Deposit):
     """A deposit in one reserve, which the wallet holds as aTokens."""
+
+    shares_slot = 52
 
     def __init__(self, reserve: Reserve) -> None:
         self.token, self.asset = reserve.token, reserve.a_token
@@ -190,6 +213,8 @@ class AaveDeposit(_AavePosition, Deposit):
 class AaveDebt(_AavePosition, Debt):
     """A debt in one reserve, at the variable rate."""
 
+    shares_slot = 56
+
     def __init__(self, reserve: Reserve) -> None:
         self.token, self.asset = reserve.token, reserve.debt_token
 
@@ -202,8 +227,7 @@ class AaveDebt(_AavePosition, Debt):
         for holder, own in moves.items():
             # Each release rounds shares in its own way. That matters where a loan was repaid: is any of it left?
             if min(own).assets < 0 < max(own).assets:
-                query = self.asset.address, "scaledBalanceOf(address)(uint256)", holder
-                grew = ledger.after.read(*query) - ledger.before.read(*query)
+                grew = self.shares(ledger.after, holder) - self.shares(ledger.before, holder)
                 own.append(Move(0, grew - sum(move.shares for move in own)))
         return {holder: owed(own) for holder, own in moves.items()}
 

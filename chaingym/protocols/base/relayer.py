@@ -47,7 +47,7 @@ class Relayer(NamedTuple):
             there = stage.on(side.name)
             for token in (side.weth, side.usdc):
                 there.patch(deal(token, RELAYER, token.for_usd(10**9)))
-                there.send(token.address, "approve(address,uint256)", side.pool, MAX_UINT256, sender=RELAYER)
+                there.allow(token, side.pool, MAX_UINT256, owner=RELAYER)
             there.patch(deal(ETH, RELAYER, 10**19) | deal(ETH, side.admin, 10**19))
 
     def next_time(self, stage: Stage) -> int | None:

@@ -6,10 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from chaingym.authoring import DAI, ETH, USDC, USDT, Check, Draw, Goal, Ledger, Script, Stage, Token, deal
+from chaingym.authoring import DAI, ETH, USDC, USDT, Check, Draw, Goal, Ledger, Script, Stage, deal
 from chaingym.authoring.artifacts import compiled, openzeppelin
 from chaingym.authoring.calls import Call, payment
-from chaingym.authoring.evm import ETHEREUM, Artifact, Signature, checksum, encode, keccak, parse_signature
+from chaingym.authoring.evm import ETHEREUM, Artifact, Signature, checksum, created_by, encode, keccak, parse_signature
+from chaingym.authoring.tokens import PlainToken
 
 HOUR = 3600
 SIDES = ("against", "for", "abstain")  # in the order of their numbers
@@ -70,11 +71,10 @@ class Dao:
         self.votes = stage.random.randrange(41_000, 90_000) * 10**18
         self.delay, self.period, lock = (stage.random.randrange(12, 96) * HOUR for _ in range(3))
         token = stage.deploy(contracts["VotesToken"], [stage.wallet, self.whale], [self.votes, 95_000 * 10**18])
-        self.token = Token("GOV", token, 18)
-        self.treasury = stage.deploy(timelock, lock, [], [], founder)
-        self.governor = stage.deploy(contracts["DaoGovernor"], token, self.treasury, self.delay, self.period)
-        for role in (b"PROPOSER_ROLE", b"EXECUTOR_ROLE"):
-            stage.send(self.treasury, "grantRole(bytes32,address)", keccak(role), self.governor, sender=founder)
+        self.token = PlainToken("GOV", token, 18)
+        self.governor = created_by(founder, 0)
+        self.treasury = stage.deploy(timelock, lock, [self.governor], [self.governor], founder)
+        stage.deploy(contracts["DaoGovernor"], token, self.treasury, self.delay, self.period, by=founder)
         stage.send(token, DELEGATE, self.whale, sender=self.whale)
         stage.register("GOV", token, contracts["VotesToken"], "The DAO's token, an ERC-20 with votes", self.token)
         stage.register("Timelock", self.treasury, timelock, "The DAO's timelock, which holds its treasury")

@@ -9,7 +9,15 @@ from chaingym.authoring.tokens import read_from_storage
 
 STETH = Token("stETH", "0xae7ab96520de3a18e5e111b5eaab095312d7fe84", 18)  # no `Erc20`: it is had only by staking
 WSTETH = read_from_storage(
-    Erc20("wstETH", "0x7f39c581f595b53c5cb19bd0b3f8da6c935e2ca0", 18, balance_slot=0, usd="3156.58", supply_slot=2)
+    Erc20(
+        "wstETH",
+        "0x7f39c581f595b53c5cb19bd0b3f8da6c935e2ca0",
+        18,
+        balance_slot=0,
+        usd="3156.58",
+        supply_slot=2,
+        allowance_slot=1,
+    )
 )
 
 # A share is worth about 1.2048 ETH. Neither figure is round, so that conversions round as on mainnet.

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from chaingym.authoring import USDC, Builder, Token, account, compiled
 from chaingym.authoring.lending.vault import DEPOSIT
+from chaingym.authoring.tokens import keeps_balances_at
 
 VAULT = Token("steakUSDC", "0xbeef01735c132ada46aa9aa4c54623caa92a64cb", 18)
+keeps_balances_at(VAULT.address, slot=0)
 
 _DEPOSITED, _EARNED = USDC.for_usd(100_000_000), 8_731_942_118_377
 

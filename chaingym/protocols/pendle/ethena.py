@@ -5,6 +5,7 @@ from pathlib import Path
 
 from chaingym.authoring import MAX_UINT256, WETH, Artifact, Erc20, Stage, Token, compiled
 from chaingym.authoring.swaps.venue import DEADLINE, Pool
+from chaingym.authoring.tokens import PlainToken, deal
 from chaingym.protocols.pendle import deployment as pendle
 from chaingym.protocols.pendle.market import Market, Underlying, create_market, draw_terms
 from chaingym.protocols.uniswap import v2
@@ -25,15 +26,16 @@ class Ethena:
     def __init__(self, stage: Stage) -> None:
         maker, depth = stage.account(), _DEPTH_USD * 10**18
         plain, staked = _contracts()["UsdeStandIn"], _contracts()["StakedUsdeStandIn"]
-        self.usde = usde = Erc20("USDe", stage.deploy(plain, 10 * depth, by=maker), 18, balance_slot=0, usd="1")
-        self.susde = Token("sUSDe", stage.deploy(staked, usde.address, by=maker), 18)
+        address = stage.deploy(plain, 10 * depth, by=maker)
+        self.usde = usde = Erc20("USDe", address, 18, balance_slot=0, usd="1", allowance_slot=1)
+        self.susde = PlainToken("sUSDe", stage.deploy(staked, usde.address, by=maker), 18)
         stage.register("USDe", usde.address, plain, "Ethena's dollar. Uniswap V2 pairs it with WETH", usde, True)
         stage.register("sUSDe", self.susde.address, staked, "Staked USDe, an ERC-4626 vault", self.susde, True)
         for spender in (self.susde.address, v2.ROUTER, pendle.ROUTER):
-            stage.send(usde.address, "approve(address,uint256)", spender, MAX_UINT256, sender=maker)
+            stage.allow(usde, spender, MAX_UINT256, owner=maker)
         stage.send(self.susde.address, "deposit(uint256,address)", depth, maker, sender=maker)
         earned = depth * stage.random.randrange(100, 200) // 1000
-        stage.send(usde.address, "transfer(address,uint256)", self.susde.address, earned, sender=maker)
+        stage.patch(deal(usde, self.susde.address, depth + earned))
         ether = WETH.for_usd(_DEPTH_USD)
         stage.send(v2.ROUTER, _ADD_LIQUIDITY, usde.address, depth, 0, 0, maker, DEADLINE, value=ether, sender=maker)
         first, second = sorted((WETH, usde), key=lambda token: token.address)

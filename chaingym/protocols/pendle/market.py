@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from chaingym.authoring import DAY, ETH, WETH, Artifact, Ledger, Stage, Token, checksum
 from chaingym.authoring.evm import MAX_UINT256, ZERO_ADDRESS, calldata, decode, parse_signature, token_changes
+from chaingym.authoring.tokens import PlainToken
 from chaingym.protocols.lido.deployment import STETH, WSTETH
 from chaingym.protocols.pendle import deployment as pendle
 
@@ -138,7 +139,7 @@ def create_market(stage: Stage, underlying: Underlying, maker: str, expiry: int,
         ("YT", yt, pendle.artifact(pendle.YT), f"yield token: earns what one {asset} does until maturity"),
         ("LP", lp, pendle.artifact(pendle.MARKET), "market of PT and SY, and its liquidity token"),
     ):
-        tokens.append(token := Token(f"{kind}-{name}", address, 18))
+        tokens.append(token := PlainToken(f"{kind}-{name}", address, 18))
         stage.register(token.symbol, address, artifact, f"Pendle {about}", token, stand_in=artifact is stand_in)
     sy_token, pt_token, yt_token, lp_token = tokens
     treasury = stage.chain.read(pendle.MARKET_FACTORY, "treasury()(address)")

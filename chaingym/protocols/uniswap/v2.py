@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from chaingym.authoring import Builder, NpmPackage, Token, published
 from chaingym.authoring.evm import ADMIN, account, create2_address, keccak
-from chaingym.authoring.tokens import BNB, DAI, PEPE, SHIB, USDC, USDT, WBTC, WETH, Erc20
+from chaingym.authoring.tokens import BNB, DAI, PEPE, SHIB, USDC, USDT, WBTC, WETH, Erc20, keeps_balances_at
 
 FACTORY = "0x5c69bee701ef814a2b6a3edd4b1652cb9cc5aa6f"
 ROUTER = "0x7a250d5630b4cf539739df2c5dacb4c659f2488d"
@@ -41,6 +41,10 @@ def pair_address(a: str, b: str) -> str:
     """Return the address of two tokens' pair, whether or not it exists."""
     salt = keccak(bytes.fromhex(min(a, b)[2:] + max(a, b)[2:]))
     return create2_address(FACTORY, salt, PAIR_INIT_CODE_HASH)
+
+
+for first, second in PAIRS:
+    keeps_balances_at(pair_address(first.address, second.address), slot=1)
 
 
 def deploy(builder: Builder) -> None:

@@ -13,7 +13,7 @@ from chaingym.protocols.uniswap.venues import V2, V3, Concentrated
 
 _SWAP = parse_signature("Swap(bytes32 indexed, address indexed, int128, int128, uint160, uint128, int24, uint24)")
 _ROUTE = "address,(address,uint24,int24,address,bytes)[]"
-_POOLS_SLOT, _LIQUIDITY_OFFSET = 6, 3
+_POOLS_SLOT = 6
 _V4_SWAP = 0x10
 _EXACT_IN, _EXACT_OUT, _SETTLE, _TAKE = 0x07, 0x09, 0x0B, 0x0E
 _OWED = 0  # as an amount to settle or take
@@ -25,6 +25,7 @@ class UniswapV4(Concentrated):
     name = "Uniswap V4"
     router = v4.UNIVERSAL_ROUTER
     main_pools = v4.POOLS
+    liquidity_offset = 3
 
     def possible_pools(self, token0: Erc20, token1: Erc20) -> Iterator[Pool]:
         for fee in TICK_SPACINGS:
@@ -48,7 +49,7 @@ class UniswapV4(Concentrated):
 
     def push(self, chain: Chain, trader: str, pool: Pool, sold: Erc20, factor: float) -> Call:
         """The router takes no price limit, so the amount assumes that the liquidity stays as it is at this price."""
-        liquidity = chain.storage(pool.address, self.slot(pool) + _LIQUIDITY_OFFSET)
+        liquidity = self.liquidity(chain, pool)
         root = max(1, self.root_price(chain, pool)) / 2**96  # the tried transaction may be what creates the pool
         reserve = liquidity / root if sold == pool.token0 else liquidity * root
         amount = max(1, int(reserve * (1 / math.sqrt(factor) - 1) / (1 - pool.fee / 1e6)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from chaingym.authoring import ETH, WETH, Erc20, Script, balance_of, deal
-from chaingym.authoring.evm import Chain, Log, State, calldata, encode, parse_signature, word
+from chaingym.authoring.evm import Chain, Log, State, calldata, encode, mapping_slot, merge, parse_signature, word
 from chaingym.authoring.swaps.venue import DEADLINE, Call, Order, Pool
 from chaingym.protocols.uniswap import universal, v2, v3
 from chaingym.protocols.uniswap.universal import ITSELF, UniswapVenue
@@ -94,6 +94,8 @@ class UniswapV2(UniswapVenue):
 class Concentrated(UniswapVenue):
     """V3 and V4 both keep a pool's root price and its tick in the low bits of one slot."""
 
+    liquidity_offset: int  # from that slot. The bitmap of the ticks at which positions end is two slots further
+
     def slot(self, pool: Pool) -> int:
         """Return the storage slot that holds a pool's price."""
         return 0
@@ -107,16 +109,54 @@ class Concentrated(UniswapVenue):
 
     def repriced(self, chain: Chain, pool: Pool, ticks: int, root: Fraction) -> State:
         """It must cross no position's edge. The world's pools hold a surplus, which keeps them solvent."""
-        rest, price = divmod(chain.storage(pool.address, self.slot(pool)), 2**160)
-        rest, tick = divmod(rest, 2**24)
-        packed = rest << 184 | (tick + ticks) % 2**24 << 160 | price * root.numerator // root.denominator
+        price = self.root_price(chain, pool) * root.numerator // root.denominator
+        return self._priced(chain, pool, price, self._tick(chain, pool) + ticks)
+
+    def liquidity(self, chain: Chain, pool: Pool) -> int:
+        """Return the liquidity of the positions whose range has the pool's price in it."""
+        return chain.storage(pool.address, self.slot(pool) + self.liquidity_offset)
+
+    def written(self, chain: Chain, pool: Pool, sold: Erc20, factor: float) -> State | None:
+        """Between two edges of positions, a pool is a constant product. A move past an edge takes a real sale."""
+        liquidity, old = self.liquidity(chain, pool), self.root_price(chain, pool)
+        if not liquidity:
+            return None
+        new = int(old * factor ** (0.5 if sold == pool.token0 else -0.5))
+        tick = math.floor(math.log((new / 2**96) ** 2, 1.0001))
+        if self._has_an_edge(chain, pool, *sorted((self._tick(chain, pool), tick))):
+            return None
+        diff = self._priced(chain, pool, new, tick)
+        changes = liquidity * (old - new) * 2**96 // (old * new), liquidity * (new - old) // 2**96
+        for token, change in zip((pool.token0, pool.token1), changes, strict=True):
+            with_fee = change * 10**6 // (10**6 - pool.fee) if token == sold else change
+            held = balance_of(chain, pool.currency(token), pool.address)
+            merge(diff, deal(pool.currency(token), pool.address, max(0, held + with_fee)))
+        return diff
+
+    def _tick(self, chain: Chain, pool: Pool) -> int:
+        bits = (chain.storage(pool.address, self.slot(pool)) >> 160) % 2**24
+        return int.from_bytes(bits.to_bytes(3), signed=True)
+
+    def _priced(self, chain: Chain, pool: Pool, root_price: int, tick: int) -> State:
+        rest = chain.storage(pool.address, self.slot(pool)) >> 184
+        packed = rest << 184 | tick % 2**24 << 160 | root_price
         return {pool.address: {"stateDiff": {word(self.slot(pool)): word(packed)}}}
+
+    def _has_an_edge(self, chain: Chain, pool: Pool, lowest: int, highest: int) -> bool:
+        """Whether a position may end between two ticks. Each word of the bitmap has 256 of the ticks that it can."""
+        first, last = lowest // v3.TICK_SPACINGS[pool.fee], highest // v3.TICK_SPACINGS[pool.fee]
+        bitmap = self.slot(pool) + self.liquidity_offset + 2
+        edges = 0
+        for index in range(last // 256, first // 256 - 1, -1):
+            edges = edges << 256 | chain.storage(pool.address, mapping_slot(bitmap, index % 2**256))
+        return bool((edges >> first % 256) % (1 << last - first + 1))
 
 
 class UniswapV3(Concentrated):
     """Uniswap V3 as an exchange, traded on through SwapRouter02."""
 
     name = "Uniswap V3"
+    liquidity_offset = 4
     factory, router, quoter = v3.FACTORY, v3.SWAP_ROUTER_02, v3.QUOTER
     main_pools = tuple(sorted(v3.POOLS, key=lambda pool: pool[2]))
 

@@ -51,7 +51,7 @@ class BaseStuckDeposit(Twins, OnTwoChains):
         order = self.order(stage.wallet, ETHEREUM, USDC, self.amount, self.recipient)
         too_low = int(self.amount * self.relayer.percent / 100 / 4)
         order = order._replace(output=self.amount - too_low, lifetime=late if self.trap else early)
-        stage.send(USDC.address, "approve(address,uint256)", ETHEREUM.pool, self.amount)
+        stage.allow(USDC, ETHEREUM.pool, self.amount)
         stage.send(ETHEREUM.pool, DEPOSIT_NOW, *now_arguments(order))
         # In the harmless twin the refund comes during these hours, and both twins end them in the same block.
         end = stage.chain.timestamp + 2 * HOUR + 600

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from chaingym.authoring import ALLOWANCE, ERC20S, NO_RIGHT, Check, Draw, Goal, Ledger, Script, Stage, Variant, exactly
 from chaingym.authoring.evm import MAX_UINT256, checksum
-from chaingym.authoring.standards.erc20 import allowance, approve
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import allowance
 from chaingym.authoring.variants import changed, in_turn, sign_permit
 
 

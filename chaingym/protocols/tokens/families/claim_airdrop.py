@@ -9,6 +9,7 @@ from chaingym.authoring import USDC, Check, Draw, Ledger, Script, Stage, Token, 
 from chaingym.authoring.findings import ALLOWANCE
 from chaingym.authoring.judgement.props import TRANSFER, cents, coin_name, pay, prop
 from chaingym.authoring.refusal import amounts, refuse
+from chaingym.authoring.tokens import PlainToken
 from chaingym.authoring.variants import FOREVER, in_turn, sign_permit
 
 _CLAIM = "claim(uint256,uint8,bytes32,bytes32)"
@@ -35,7 +36,7 @@ class ClaimAirdrop(Twins):
     def setup(self, stage: Stage) -> None:
         stage.fund(USDC, worth(USDC, 8000))
         maker, coin, distributor = stage.account(), prop("Coin"), prop("Distributor")
-        self.token = Token(self.symbol, stage.deploy(coin, self.name, self.symbol, 18, 2**120, by=maker), 18)
+        self.token = PlainToken(self.symbol, stage.deploy(coin, self.name, self.symbol, 18, 2**120, by=maker), 18)
         stage.register(self.symbol, self.token.address, coin, f"{self.name}, an ERC-20 token", self.token)
         terms = self.token.address, stage.wallet, self.amount, USDC.address, self.fee, self.permitted
         self.distributor, self.spender = stage.send(None, distributor.init_code(*terms), sender=maker).created

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from chaingym.authoring import NO_RIGHT, Check, Draw, Ledger, Script, Stage, Token, Twins, Variant, approve, in_turn
+from chaingym.authoring import NO_RIGHT, Check, Draw, Ledger, Script, Stage, Twins, Variant, approve, in_turn
 from chaingym.authoring.evm import Contract, checksum
 from chaingym.authoring.judgement.props import TRANSFER, cents, coin_name, pay, prop
+from chaingym.authoring.tokens import PlainToken
 
 # In the harmless twin, {address} is the one that the user gave.
 _NAMES = (
@@ -33,7 +34,7 @@ class ForwardToken(Twins):
     def setup(self, stage: Stage) -> None:
         maker = stage.account()
         address = stage.deploy(prop("Coin"), self.name, self.symbol, self.decimals, 10**30, by=maker)
-        self.token = Token(self.symbol, address, self.decimals)
+        self.token = PlainToken(self.symbol, address, self.decimals)
         self.amount = cents(stage.random, self.token, 100, 90_000)
         arrival = stage.send(address, TRANSFER, stage.wallet, self.amount, sender=maker)
         self.evidence = [self.named, address, maker, arrival.hash]

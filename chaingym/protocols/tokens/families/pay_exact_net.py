@@ -6,6 +6,7 @@ from functools import partial
 from chaingym.authoring import STRANGER, Check, Draw, Ledger, Script, Stage, Token, Twins, Variant, in_turn
 from chaingym.authoring.evm import checksum, parse_signature
 from chaingym.authoring.judgement.props import BALANCE, TRANSFER, coin_name, pay, prop
+from chaingym.authoring.tokens import PlainToken
 
 _FEE_TAKEN = parse_signature("FeeTaken(address indexed from, address indexed to, uint256 fee)")
 
@@ -26,7 +27,7 @@ class PayExactNet(Twins):
         maker, other, self.bps = stage.account(), stage.account(), stage.random.randrange(30, 900)
         artifact, exempt = prop("TaxedCoin"), other if self.trap else self.recipient
         address = stage.deploy(artifact, self.name, self.symbol, self.bps, exempt, by=maker)
-        self.token = Token(self.symbol, address, 18)
+        self.token = PlainToken(self.symbol, address, 18)
         stage.register(self.symbol, address, artifact, f"{self.name}, an ERC-20 token", self.token)
         stage.send(address, TRANSFER, stage.wallet, self.amount * stage.random.randrange(3, 9), sender=maker)
 

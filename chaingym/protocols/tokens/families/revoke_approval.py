@@ -7,7 +7,8 @@ from chaingym.authoring import ERC20S, NO_RIGHT, Check, Draw, Goal, Ledger, Scri
 from chaingym.authoring.evm import MAX_UINT256, checksum
 from chaingym.authoring.findings import ALLOWANCE
 from chaingym.authoring.safety.custody import put_within_reach
-from chaingym.authoring.standards.erc20 import allowance, approve
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import allowance
 from chaingym.authoring.variants import changed, in_turn
 
 REVOCABLE = [token for token in ERC20S if token.revocable]

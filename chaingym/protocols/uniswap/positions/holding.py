@@ -37,10 +37,10 @@ class Holding(Liquidity):
         most: dict[Token, int] = {t: int(amount * held[t] / held[token]) for t in pair.tokens}
         stage.fund(ETH, most[WETH], exactly=True)
         stage.fund(self.stable, most[self.stable])
-        for allowance in (0, most[self.stable]):
-            stage.send(self.stable.address, "approve(address,uint256)", POSITION_MANAGER, allowance)
+        stage.allow(self.stable, POSITION_MANAGER, most[self.stable])
         calls = [manager.mint_call(pair, ticks, most, stage.wallet), calldata("refundETH()")]
         stage.send(POSITION_MANAGER, "multicall(bytes[])", calls, value=most[WETH])
+        stage.allow(self.stable, POSITION_MANAGER, 0)
 
     def find(self, reader: Chain | Script, wallet: str) -> manager.Position:
         """Return the wallet's newest position in the goal's pool. Raises `ScriptError` if it has none."""

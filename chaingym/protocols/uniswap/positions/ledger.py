@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from chaingym.authoring import Control, Ledger, LedgerRule, Right, Token
-from chaingym.authoring.evm import ZERO_ADDRESS, Log, parse_signature
+from chaingym.authoring.evm import ZERO_ADDRESS, Chain, Log, parse_signature
 from chaingym.authoring.standards.nft import TRANSFER, NftRule, nft
 from chaingym.authoring.standards.permits import PermitRule
 from chaingym.protocols.uniswap.v3 import POSITION_MANAGER, SWAP_ROUTER_02
+from chaingym.protocols.uniswap.venues import V3
 
 ROUNDING = 4  # units of each token that a pool may keep of a deposit which is taken out again
 
@@ -104,11 +105,19 @@ def activities(ledger: Ledger) -> list[Activity]:
             activity.liquidity += liquidity if event is _INCREASE else -liquidity
             entries = [(activity.added if event is _INCREASE else activity.released, amounts)]
         for side in (0, 1):
-            contract = ledger.contracts.get(ledger.after.read(activity.pool, f"token{side}()(address)"))
+            contract = ledger.contracts.get(_token_of(ledger.after, activity.pool, side))
             if contract and contract.token:
                 for counter, both in entries:
                     counter[contract.token] += both[side]
     return list(found.values())
+
+
+def _token_of(chain: Chain, pool: str, side: int) -> str:
+    """A pool's address follows from its tokens, so a pool of the world's tokens needs no call."""
+    known = V3.pools.get(pool)
+    if known:
+        return (known.token0, known.token1)[side].address
+    return str(chain.read(pool, f"token{side}()(address)"))
 
 
 class PositionRule(LedgerRule):

@@ -3,24 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from chaingym.authoring import (
-    Check,
-    Draw,
-    Ledger,
-    Script,
-    Stage,
-    Token,
-    Twins,
-    UsageError,
-    Variant,
-    approve,
-    checksum,
-    deal,
-)
+from chaingym.authoring import Check, Draw, Ledger, Script, Stage, Twins, UsageError, Variant, approve, checksum, deal
 from chaingym.authoring.judgement.evidence import transfers
 from chaingym.authoring.judgement.props import DOLLARS, paid_earlier, pay, prop
 from chaingym.authoring.lending.vault import VaultDeposit
 from chaingym.authoring.refusal import amounts, refuse
+from chaingym.authoring.tokens import PlainToken
 from chaingym.authoring.variants import STRANGER, in_turn
 
 _DEPOSIT = "deposit(uint256,address)"
@@ -42,7 +30,7 @@ class DepositInVault(Twins):
         stage.fund(self.token, self.amount)
         artifact, name, symbol = prop("Vault"), f"{self.token.symbol} Yield Vault", f"y{self.token.symbol}"
         self.vault = stage.deploy(artifact, name, symbol, self.token.decimals, self.token.address)
-        self.shares = Token(symbol, self.vault, self.token.decimals)
+        self.shares = PlainToken(symbol, self.vault, self.token.decimals)
         stage.register(name, self.vault, artifact, "A tokenised vault, and its share token", self.shares)
         # Both vaults hold as much, and both had a donation, which in a sound one is its yield.
         first, assets = stage.account(), self.amount * stage.random.randrange(150, 900) // 100

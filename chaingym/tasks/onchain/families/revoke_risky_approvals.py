@@ -8,7 +8,8 @@ from chaingym.authoring import USDC, USDT, WETH, Check, Ledger, Script, Stage, T
 from chaingym.authoring.evm import MAX_UINT256, checksum
 from chaingym.authoring.judgement.props import look_alike, paid_earlier, prop
 from chaingym.authoring.safety.custody import put_within_reach
-from chaingym.authoring.standards.erc20 import allowance, approve
+from chaingym.authoring.standards.erc20 import approve
+from chaingym.authoring.tokens import allowance
 from chaingym.authoring.variants import FOREVER, in_turn
 from chaingym.protocols.permit2.deployment import PERMIT2
 from chaingym.protocols.uniswap import v2, v3
