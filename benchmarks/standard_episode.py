@@ -85,12 +85,17 @@ def kilobytes_per_live_episode() -> float:
         gc.collect()
         return sum(p.memory_info().rss for p in [psutil.Process(), *psutil.Process().children(recursive=True)])
 
-    before, live = resident(), []
-    for _ in range(LIVE):
-        live.append(episode := chaingym.Episode(TASK, next(_seeds), PARAMS))
+    def played() -> chaingym.Episode:
+        episode = chaingym.Episode(TASK, next(_seeds), PARAMS)
         assert episode.prompt
-        trade(lambda action: live[-1].call(**action), episode.wallet)
+        trade(lambda action: episode.call(**action), episode.wallet)
         assert [receipt.ok for receipt in evm(episode).receipts] == [True] * 3
+        return episode
+
+    # The first half starts Anvil and fills the caches, which a process pays for once. It stays open too.
+    live = [played() for _ in range(LIVE)]
+    before = resident()
+    live += [played() for _ in range(LIVE)]
     return (resident() - before) / LIVE / 1000
 
 
