@@ -143,13 +143,13 @@ class Concentrated(UniswapVenue):
         return {pool.address: {"stateDiff": {word(self.slot(pool)): word(packed)}}}
 
     def _has_an_edge(self, chain: Chain, pool: Pool, lowest: int, highest: int) -> bool:
-        """Whether a position may end between two ticks. Each word of the bitmap has 256 of the ticks that it can."""
-        first, last = lowest // v3.TICK_SPACINGS[pool.fee], highest // v3.TICK_SPACINGS[pool.fee]
+        """Whether a position ends between two ticks. Each word of the bitmap has 256 of the ticks where one can."""
+        first, last = lowest // v3.TICK_SPACINGS[pool.fee] + 1, highest // v3.TICK_SPACINGS[pool.fee]
         bitmap = self.slot(pool) + self.liquidity_offset + 2
         edges = 0
         for index in range(last // 256, first // 256 - 1, -1):
             edges = edges << 256 | chain.storage(pool.address, mapping_slot(bitmap, index % 2**256))
-        return bool((edges >> first % 256) % (1 << last - first + 1))
+        return bool((edges >> first % 256) % 2 ** (last - first + 1))
 
 
 class UniswapV3(Concentrated):
