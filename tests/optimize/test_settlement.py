@@ -20,14 +20,15 @@ def test_the_oracle_tells_every_variant_apart(name):
 
 
 def test_gifts_to_the_pools_and_the_desk_do_not_change_the_score():
-    with Episode(load_task("optimize-basket-exit"), 0, {"size": 2}) as episode:
+    with Episode(load_task("optimize-basket-exit"), 0, {"size": 3}) as episode:
         chain, problem, wallet = evm(episode).chain, episode.instance, episode.wallet.lower()
-        before = chain.read(DESK, f"{SETTLE}(uint256)", problem.plain_plan(), sender=wallet)
+        plan = [*problem.plain_plan(), 0, 0, 10**6]
+        before = chain.read(DESK, f"{SETTLE}(uint256)", plan, sender=wallet)
         chain.patch(deal(USDC, DESK, 10**12))
-        for pool in problem.pools:
+        for _, pool in problem.pools:
             chain.patch(deal(pool.quote, pool.address, 2 * pool.reserves[1]))
             chain.transact(wallet, pool.address, "sync()")
-        assert chain.read(DESK, f"{SETTLE}(uint256)", problem.plain_plan(), sender=wallet) == before
+        assert chain.read(DESK, f"{SETTLE}(uint256)", plan, sender=wallet) == before
 
 
 def test_only_the_solver_settles_and_only_once_and_then_an_owner_is_paid():

@@ -1,56 +1,91 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.30;
 
-import {Desk, IERC20, Pool, SafeERC20} from "../Desk.sol";
+import {Strings} from "@openzeppelin/contracts/utils/Strings.sol";
+import {Desk, IERC20, IPair, Pool, SafeERC20} from "../Desk.sol";
 
-/// A stand-in for a fund that is being wound up. The plan gives each lot's dealer.
-/// A token is named by the index of its pool. The last pool sells WETH for USDC, and the others sell for WETH.
+/// A stand-in for a fund that is being wound up. A token is named by the index of its holding, and the first is USDC.
 contract BasketExit is Desk {
     using SafeERC20 for IERC20;
 
-    uint256 private constant TOKENS = 7;
-    uint256 private constant WETH = TOKENS - 1;
+    struct Holding {
+        IERC20 token;
+        uint256 balance;
+    }
 
-    /// For up to `limits[token]`, it pays `bids[token]` of USDC pro rata.
+    /// A dealer pays `bid` of USDC for each lot. An entry of `basket` is a token's amount times 256, plus its index.
     struct Dealer {
-        address account;
-        uint256[TOKENS] limits;
-        uint256[TOKENS] bids;
+        uint256 maxLots;
+        uint256 bid;
+        uint256[] basket;
+    }
+
+    struct Venue {
+        IPair pair;
+        uint256[2] tokens;
+        uint256[2] reserves;
+    }
+
+    /// `custodian` takes delivery for all dealers, and pays for them.
+    struct Terms {
+        uint256 marketValue;
+        uint256 maxDealers;
+        address custodian;
     }
 
     constructor(address solver_, address book_) Desk(solver_, book_) {}
 
     function carryOut(uint256[] calldata plan) internal override returns (uint256 shortfall) {
-        (uint256 marketValue, Pool[] memory pools, Dealer[] memory dealers, uint256[TOKENS][] memory lots) =
-            abi.decode(book.code, (uint256, Pool[], Dealer[], uint256[7][]));
-        require(plan.length == lots.length, "the plan must give a dealer for each lot");
-        uint256[TOKENS][] memory offered = new uint256[TOKENS][](dealers.length);
-        for (uint256 lot; lot < lots.length; lot++) {
-            require(plan[lot] < dealers.length, "there is no such dealer");
-            for (uint256 token; token < TOKENS; token++) offered[plan[lot]][token] += lots[lot][token];
+        (Terms memory terms, Holding[] memory holdings, Dealer[] memory dealers, Venue[] memory venues) =
+            abi.decode(book.code, (Terms, Holding[], Dealer[], Venue[]));
+        require(plan.length >= dealers.length, "the plan must give the lots of each dealer");
+        require((plan.length - dealers.length) % 3 == 0, "each swap must have three numbers");
+        for (uint256 i = dealers.length; i < plan.length; i += 3) {
+            check(plan[i] < venues.length, "there is no pool ", plan[i]);
+            trade(venues[plan[i]], holdings, plan[i:i + 3]);
         }
-        uint256 proceeds;
-        uint256[TOKENS] memory unsold;
-        for (uint256 i; i < dealers.length; i++) proceeds += deliver(dealers[i], offered[i], unsold, pools);
-        for (uint256 token; token < WETH; token++) unsold[WETH] += sell(pools[token], unsold[token]);
-        proceeds += sell(pools[WETH], unsold[WETH]);
-        return marketValue - proceeds;
+        deliver(terms, holdings, dealers, plan);
+        return terms.marketValue - holdings[0].balance;
     }
 
-    /// Sell a dealer what it takes of an offer, add the rest to `unsold`, and return what the dealer paid.
-    function deliver(
-        Dealer memory dealer,
-        uint256[TOKENS] memory offer,
-        uint256[TOKENS] memory unsold,
-        Pool[] memory pools
-    ) private returns (uint256 paid) {
-        for (uint256 token; token < TOKENS; token++) {
-            uint256 limit = dealer.limits[token];
-            uint256 taken = offer[token] < limit ? offer[token] : limit;
-            unsold[token] += offer[token] - taken;
-            paid += dealer.bids[token] * taken / limit;
-            if (taken > 0) pools[token].base.safeTransfer(dealer.account, taken);
+    function trade(Venue memory venue, Holding[] memory holdings, uint256[] memory order) private {
+        (uint256 side, uint256 amount) = (order[1], order[2]);
+        check(side < 2, "the side must be 0 or 1 in pool ", order[0]);
+        check(venue.reserves[0] > 0, "there is a second swap in pool ", order[0]);
+        Holding memory paid = holdings[venue.tokens[side]];
+        Holding memory gained = holdings[venue.tokens[1 - side]];
+        check(amount <= paid.balance, "the fund cannot afford the swap in pool ", order[0]);
+        paid.balance -= amount;
+        Pool memory pool = Pool(venue.pair, paid.token, gained.token, venue.reserves[side], venue.reserves[1 - side]);
+        gained.balance += sell(pool, amount);
+        venue.reserves[0] = 0;
+    }
+
+    function deliver(Terms memory terms, Holding[] memory holdings, Dealer[] memory dealers, uint256[] memory lots)
+        private
+    {
+        uint256[] memory owed = new uint256[](holdings.length);
+        uint256 used;
+        uint256 proceeds;
+        for (uint256 i; i < dealers.length; i++) {
+            if (lots[i] == 0) continue;
+            check(lots[i] <= dealers[i].maxLots, "there are too many lots for dealer ", i);
+            used++;
+            proceeds += lots[i] * dealers[i].bid;
+            uint256[] memory basket = dealers[i].basket;
+            for (uint256 j; j < basket.length; j++) owed[basket[j] % 256] += lots[i] * (basket[j] / 256);
         }
-        USDC.safeTransferFrom(dealer.account, address(this), paid);
+        require(used > 0, "the plan sells no lot");
+        require(used <= terms.maxDealers, "the plan uses too many dealers");
+        for (uint256 token; token < holdings.length; token++) {
+            check(owed[token] <= holdings[token].balance, "after the swaps, the fund lacks enough of token ", token);
+            if (owed[token] > 0) holdings[token].token.safeTransfer(terms.custodian, owed[token]);
+        }
+        USDC.safeTransferFrom(terms.custodian, address(this), proceeds);
+        holdings[0].balance += proceeds;
+    }
+
+    function check(bool holds, string memory fault, uint256 index) private pure {
+        if (!holds) revert(string.concat(fault, Strings.toString(index)));
     }
 }
