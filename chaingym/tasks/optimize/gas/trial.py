@@ -76,17 +76,15 @@ class Trial(ABC):
         """The selector of each of `signatures`."""
         return [keccak(signature.encode())[:4] for signature in self.signatures]
 
-    def ask(self, contract: Contract, *arguments: int, function: int = 0, refused: bool = False) -> tuple[int, int]:
-        """Call a function that returns one word, or must fail if `refused`. Return that word and the gas."""
+    def ask(self, contract: Contract, *arguments: int, function: int = 0) -> tuple[int, int]:
+        """Call a function that returns one word. Return that word and the gas."""
         output, gas, cause = contract.call(self.selectors[function] + b"".join(a.to_bytes(32) for a in arguments))
         if contract.work > self.work_limit:
             raise Wrong(f"The calls together used over {self.work_limit:,} gas outside storage.")
-        if refused and output is None:
-            return 0, gas
-        if not refused and output is not None and len(output) == 32:
+        if output is not None and len(output) == 32:
             return int.from_bytes(output), gas
         ending = f"ended with {cause}" if output is None else f"returned {len(output)} bytes"
-        raise Wrong(f"{self.show(arguments, function)} {ending}, but must {'fail' if refused else 'return 32 bytes'}.")
+        raise Wrong(f"{self.show(arguments, function)} {ending}, but must return 32 bytes.")
 
     def expect(self, contract: Contract, expected: int, *arguments: int, function: int = 0) -> int:
         """Call a function that must return `expected`, and return the gas."""

@@ -1,1 +1,0 @@
-"""An order book under a drawn workload."""

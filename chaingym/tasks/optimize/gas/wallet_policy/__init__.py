@@ -1,0 +1,1 @@
+"""The ordered rules that a smart wallet applies to each transaction."""

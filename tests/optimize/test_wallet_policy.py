@@ -1,0 +1,62 @@
+"""The wallet policy: its edge cases find small mistakes, and `check` proves it."""
+
+from random import Random
+
+import pytest
+
+from chaingym.tasks import catalogue
+from chaingym.tasks.check import check_task
+from chaingym.tasks.optimize.gas.wallet_policy.drawing import Drawing
+from chaingym.tasks.optimize.gas.wallet_policy.reference import compile_policy
+from chaingym.tasks.optimize.gas.wallet_policy.spec import MOST, WalletPolicy
+
+
+def includes(wide, narrow):
+    def within(inner, outer):
+        return inner[0] in outer and inner[-1] in outer if isinstance(inner, range) else inner <= outer
+
+    return all(field in narrow and within(narrow[field], allowed) for field, allowed in wide.items())
+
+
+def test_check_proves_the_smallest_size():
+    assert check_task(catalogue()["optimize-wallet-policy"](), params={"size": 1}).problems == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_reference_is_right_and_fits(seed):
+    policy = WalletPolicy(Drawing(4, Random(seed)).problem())
+    code = compile_policy(policy)
+    assert len(code) <= policy.code_limit
+    assert policy.measure(code, Random(0)) < 300
+
+
+def test_edge_cases_reach_each_rule_that_is_not_hidden_and_both_sides_of_its_limits():
+    policy, random = WalletPolicy(Drawing(16, Random(0)).problem()), Random(0)
+    cases = [case for _ in range(policy.rounds) for case in policy.edge_cases(random)]
+    matches = [policy.first_match(case) for case in cases]
+
+    def is_hidden(index, rule):
+        return any(includes(earlier, rule) for earlier in policy.rules[:index])
+
+    hidden = {index for index, rule in enumerate(policy.rules) if is_hidden(index, rule)}
+    assert set(range(len(policy.rules))) - set(matches) == hidden
+
+    inside, outside = set(), set()
+    for case, match in zip(cases, matches, strict=True):
+        for index, rule in enumerate(policy.rules[: match + 1]):
+            failed = [field for field, allowed in rule.items() if policy.label(field, case[field]) not in allowed]
+            if not failed:
+                inside |= {(index, field, case[field]) for field in rule}
+            elif len(failed) == 1:
+                outside.add((index, failed[0], case[failed[0]]))
+    limits = [
+        (index, field, value, inside if value in allowed else outside)
+        for index, rule in enumerate(policy.rules)
+        for field, allowed in rule.items()
+        if isinstance(allowed, range)
+        for ends in ((allowed.start - 1, allowed.start), (allowed.stop - 1, allowed.stop))
+        for value in ends
+        if ends[0] >= 0 and ends[1] <= MOST[field] and not is_hidden(index, rule | {field: range(value, value + 1)})
+    ]
+    assert len(limits) > 500
+    assert [limit for *limit, tried in limits if tuple(limit) not in tried] == []
