@@ -44,7 +44,8 @@ def token_counts() -> None:
     import tokens
 
     tokenizer = tokens.Tokenizer.from_pretrained(tokens.MODEL).compile()
-    released = (it for it in tokens.played(0) if not it["task"].startswith(tokens.AFTER_THE_FIRST_RELEASE))
+    played = (it for seed in tokens.SEEDS for it in tokens.played(seed))
+    released = (it for it in played if not it["task"].startswith(tokens.AFTER_THE_FIRST_RELEASE))
     counts = [tokens.count(trajectory, tokenizer) for trajectory in released]
     row("tokens of the tool schemas", "900", f"{median(it['schemas'] for it in counts):,.0f}")
     row("tokens of the median reference trajectory", "3,000", f"{median(it.total() for it in counts):,.0f}")

@@ -54,6 +54,10 @@ class Stage:
         self.funded[token] = self.funded.get(token, 0) + amount
         self.patch(deal(token, self.wallet, held + amount))
 
+    def take(self, token: Token, amount: int) -> None:
+        """Take `amount` from the wallet, as if it had been spent long ago."""
+        self.patch(deal(token, self.wallet, balance_of(self.chain, token, self.wallet) - amount))
+
     def allow(self, token: Erc20, spender: str, amount: int, owner: str = "") -> None:
         """Set an allowance of the wallet, or of `owner`, for the setup's own use. `lookup` may not list it."""
         if token.allowance_slot is not None:

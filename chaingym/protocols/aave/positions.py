@@ -289,6 +289,6 @@ def open_at_health(stage: Stage, collateral: Token, amount: int, loan: Token, he
     deposit.open(stage, 2 * amount)  # Aave lends less than it lets a withdrawal leave owing
     debt.borrow(stage, size)
     deposit.withdraw(stage, amount)
-    for token, spent in ((collateral, amount), (loan, size)):
-        stage.send(token.address, "transfer(address,uint256)", stage.account(), spent)
+    stage.take(collateral, amount)
+    stage.take(loan, size)
     stage.fund(loan, 0, exactly=True)  # so that it is given none to spare

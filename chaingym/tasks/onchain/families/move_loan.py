@@ -40,7 +40,7 @@ class MoveLoan(Goal):
         self.backing = equal * stage.random.randrange(205, 240) // 100
         self.deposit.open(stage, self.backing)
         self.debt.borrow(stage, self.amount)
-        stage.send(self.market.loan.address, "transfer(address,uint256)", stage.account(), self.amount)
+        stage.take(self.market.loan, self.amount)
         stage.fund(self.market.loan, 0, exactly=True)  # so that it is given none to spare
 
     def wordings(self) -> Sequence[str]:
