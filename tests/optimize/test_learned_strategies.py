@@ -11,7 +11,7 @@ from chaingym.tasks.optimize.strategy import problem
 from chaingym.tasks.optimize.strategy.contract import ContractPolicy
 from chaingym.tasks.optimize.strategy.simulator import simulate
 
-FAMILIES = ["optimize-fee-hook"]
+FAMILIES = ["optimize-fee-hook", "optimize-range-manager"]
 SMALLEST = {"size": 1}
 
 

@@ -63,6 +63,10 @@ class Symbol(NDArrayOperatorsMixin):
             return Symbol("xor({1}, mul(xor({1}, {2}), iszero({0})))", *arguments)
         return NotImplemented
 
+    def __getitem__(self, key: tuple[slice, Array]) -> "Symbol":
+        """Return an observation or a remembered number of other pools."""
+        return Symbol(self.template.replace("pool", "{0}"), key[1] * 32 / ONE)
+
     def sum(self, axis: int, keepdims: bool) -> "Symbol":
         """Return the sum over the pools."""
         return Symbol("{0}", self, summed=True)

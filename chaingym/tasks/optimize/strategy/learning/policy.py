@@ -18,7 +18,8 @@ class PoolPolicy(ABC):
     """The same rule for each pool, with numbers to learn.
 
     `decide` may use arithmetic, comparisons, `abs`, numpy's `minimum`, `maximum`, `clip` and `where`, a `sum` over the
-    pools, and `self.network`. The contract has 16 binary places, and what it remembers must stay within 32,768.
+    pools, `[:, others]` on what it was given, and `self.network`.
+    The contract has 16 binary places, and what it remembers must stay within 32,768.
     """
 
     shared: ClassVar[Sequence[str]]  # the names of the first observations
