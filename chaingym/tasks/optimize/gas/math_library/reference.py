@@ -1,12 +1,13 @@
-"""The best known library. The selector's top bits, or its remainder, are the address of the function's own code."""
+"""The best known library. The selector, shifted or divided, is the address of the function's own code."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import getcontext
+from math import inf
 
 from ..assembler import RETURN_TOP, Program, deliver, gas_of, parse
 from ..trial import read_problem
-from . import reference_bits, reference_curves, reference_integers, reference_lanes
+from . import reference_crc, reference_curves, reference_integers, reference_lanes, reference_shuffle
 from .reference_layout import NoRoom, Packing, Piece, Space
 from .spec import Constants, MathLibrary
 
@@ -22,42 +23,49 @@ WRITERS: dict[str, Callable[[Constants, Space], Program]] = {
     "sqrt": reference_curves.sqrt,
     "power": reference_integers.power,
     "share": reference_integers.share,
-    "crc": reference_bits.crc,
-    "shuffle": reference_bits.shuffle,
+    "crc": reference_crc.crc,
+    "shuffle": reference_shuffle.shuffle,
     "priceAt": reference_curves.price_at,
     "log": reference_curves.log,
     "rate": reference_curves.rate,
 }
 
 
-def dispatchers(selectors: list[int], end: int) -> Iterator[tuple[Program, list[int]]]:
+def dispatchers(selectors: list[bytes]) -> Iterator[tuple[Program, list[int]]]:
     """Yield code that jumps by the selector, and where it goes for each. The cheapest code comes first."""
-    for bits in (13, 12):
-        yield parse(f"0 CALLDATALOAD {256 - bits} SHR JUMP"), [selector >> 32 - bits for selector in selectors]
-    for top in range(end - 400, end):
-        divisor = 2**32 // top
-        yield parse(f"{divisor << 224} 0 CALLDATALOAD DIV JUMP"), [selector // divisor for selector in selectors]
-    for modulus in range(end - 400, end):
-        yield parse(f"{modulus} 0 CALLDATALOAD 224 SHR MOD JUMP"), [selector % modulus for selector in selectors]
+    end = reference_curves.CELLS_AT
+    tails = [[int.from_bytes(selector[skipped:]) for selector in selectors] for skipped in range(3)]
+    for skipped, tail in enumerate(tails):
+        yield parse(f"{skipped} CALLDATALOAD 243 SHR JUMP"), [it >> 19 - 8 * skipped for it in tail]
+    for skipped, tail in enumerate(tails[:2]):
+        for top in range(end * 3 // 4, end * 9 // 8, 16):
+            divisor = 256 ** (4 - skipped) // top
+            code = f"{divisor << 224 + 8 * skipped} {skipped} CALLDATALOAD DIV JUMP"
+            yield parse(code), [it // divisor for it in tail]
+    for modulus in range(end // 2, end):
+        yield parse(f"{modulus} 0 CALLDATALOAD 224 SHR MOD JUMP"), [it % modulus for it in tails[0]]
 
 
 def best_code(library: MathLibrary) -> bytes:
     """Write each function, and return the layout whose dispatch and jumps cost least."""
-    space = Space(reference_curves.CELLS_AT - 1)
+    space = Space()
     calls = sum(constants["weight"] for constants in library.functions.values())
     pieces = []
     for name, constants in library.functions.items():
         share = constants["weight"] / calls
         program = WRITERS[name](constants | {"share": share}, space)
         pieces.append(Piece(share, [f":{name}", *program, *([] if program[-1] == "JUMP" else RETURN_TOP)]))
-    layouts = []
-    for dispatch, addresses in dispatchers([int.from_bytes(it) for it in library.selectors], space.floor):
+    least, code = inf, b""
+    for dispatch, addresses in dispatchers(library.selectors):
+        if gas_of(dispatch) >= least:
+            break
         entries = {0: Piece(1, dispatch)} | dict(zip(addresses, pieces, strict=True))
-        if len(entries) > len(pieces) and max(entries) < space.floor:
+        if len(entries) > len(pieces):
             with suppress(NoRoom):
                 packing = Packing(space, entries, library.code_limit)
-                layouts.append((gas_of(dispatch) + packing.gas, packing))
-    return min(layouts, key=lambda layout: layout[0])[1].code()
+                if gas_of(dispatch) + packing.gas < least:
+                    least, code = gas_of(dispatch) + packing.gas, packing.code()
+    return code
 
 
 if __name__ == "__main__":

@@ -5,9 +5,11 @@ A level of a continued fraction has two free constants for 20 gas, where Horner'
 
 from decimal import Decimal
 from functools import cache, partial
+from math import pi, sin
+from typing import NamedTuple
 
 from ..assembler import RETURN_TOP, Program, gas_of, parse
-from .reference_fit import Function, fit, slopes
+from .reference_fit import Function, fit, interpolate, slopes
 from .reference_fraction import codes_of
 from .reference_lanes import X, repeated
 from .reference_layout import JUMP_GAS, Piece, Space, size_of
@@ -15,7 +17,8 @@ from .spec import FUNCTIONS, TOLERANCE, Constants
 
 MARGIN = 0.98  # since the worst error may lie between two checked points
 MAX_CONSTANTS = 15
-CELLS_AT, CELLS, CELL_BYTES = 8192, 64, 64
+CELLS_AT, CELLS, CELL_BYTES = 8192, 63, 64
+WIDTHS = 20  # of a cell, which are tried
 
 
 def _fractions(curve: Function, low: int, high: int, tolerance: float) -> list[Program]:
@@ -38,7 +41,7 @@ def _lanes_under_top(skipped: int, times: int) -> str:
     """
     carry, flags = repeated(31, 6, 23), repeated(32, 6, 23)
     above = f"{63 * 32} DUP3 DUP1 {carry} ADD OR {flags} AND DIV"
-    return f"63 {above} {carry} ADD {flags >> 6 * skipped << 6 * skipped} AND 2 MULMOD {times} MUL"
+    return f"{63 * times} {above} {carry} ADD {flags >> 6 * skipped << 6 * skipped} AND {2 * times} MULMOD"
 
 
 def sqrt(c: Constants, space: Space) -> Program:
@@ -53,15 +56,17 @@ def sqrt(c: Constants, space: Space) -> Program:
 
 
 def price_at(c: Constants, space: Space) -> Program:
-    """Turn the tick into a power of two, whose whole part is a shift."""
-    ln2 = Decimal(2).ln()
-    doublings = round((1 + Decimal(c["step"]) / 10**6).ln() / ln2 * 2**72)
-    fractions = _fractions(cache(lambda x: int((x * ln2 / 2**72).exp() * 2**96)), 0, 2**72, 2**96 / 10**12)
-    return [
-        *parse(f"{X} {doublings} MUL DUP1 {2**72 - 1} AND"),
-        *min(fractions, key=gas_of),
-        *parse("SWAP1 72 SHR SHL"),
-    ]
+    """Turn the tick into a power of two, whose whole part is a shift.
+
+    About the middle of the fraction's range, symmetry makes the shifts of the inner levels 0.
+    """
+    ln2, half = Decimal(2).ln(), 2**71
+    doublings = round((1 + Decimal(c["step"]) / 10**6).ln() / ln2 * 2 * half)
+    nodes = [round(half * 2**-20 * round(2**20 * sin(pi * node / 9))) for node in range(-4, 5)]
+    constant, (outer, *inner), _ = interpolate(lambda x: int(((x + half) * ln2 / 2 / half).exp() * 2**96), nodes, None)
+    levels = " ".join(f"{level.numerator} SDIV ADD" for level in reversed(inner))
+    fraction = f"DUP1 DUP1 DUP1 {levels} {outer.shift} ADD {outer.numerator} SDIV {constant} ADD"
+    return parse(f"{X} {doublings} MUL {half} DUP2 {2 * half - 1} AND SUB {fraction} SWAP1 72 SHR SHL")
 
 
 def log(c: Constants, space: Space) -> Program:
@@ -72,26 +77,41 @@ def log(c: Constants, space: Space) -> Program:
     rounding = 64  # of the logarithm of 2, times the largest shift
     fractions = _fractions(cache(lambda x: int((Decimal(x) / 2**64).ln() * scale)), 2**69, 2**70, TOLERANCE - rounding)
     ending = f"SWAP1 {round(Decimal(2).ln() * scale)} MUL ADD"
-    return [*parse(f"{shift} DUP2 64 SHL DUP2 SHR"), *min(fractions, key=gas_of), *parse(ending)]
+    return [*parse(f"{shift} 12 CALLDATALOAD DUP2 SHR"), *min(fractions, key=gas_of), *parse(ending)]
 
 
 def rate(c: Constants, space: Space) -> Program:
-    """Jump into a table of cells, each of which has its own fraction."""
+    """Jump into a table of cells, each with its own fraction. Which fractions just fit is luck, so try many widths."""
     curve = cache(partial(FUNCTIONS["rate"].exact, c))
-    step = -(-c["end"] // (CELLS * CELL_BYTES))
-    width = step * CELL_BYTES
-    share = c["share"] / CELLS
+    least = -(-c["end"] // (CELLS * CELL_BYTES))
+    tables = []
+    for step in range(least, least + least // 60, least // 60 // WIDTHS):
+        width = step * CELL_BYTES
+        cells = [_cell(curve, low, min(low + width, c["end"])) for low in range(0, c["end"], width)]
+        tables.append((sum(cell.gas * cell.inputs for cell in cells), step, cells))
+    _, step, cells = min(tables)
+    for index, cell in enumerate(cells):
+        share = c["share"] / len(cells)
+        space.pinned[CELLS_AT + CELL_BYTES * (index + 1) - 1] = Piece(share, [f":cell {index}", *cell.program])
+        space.loose += [Piece(share / 2, branch) for branch in cell.branches]
+    return parse(f"{X} {step} DUP2 DIV {CELLS_AT + CELL_BYTES - 1} OR JUMP")
 
-    def code_for(low: int, high: int) -> Program:
-        """Return the code for a range, which it splits if no fraction fits."""
-        programs = [[*code, *RETURN_TOP] for code in _fractions(curve, low, high, TOLERANCE)]
-        if programs:
-            return min(programs, key=lambda it: (gas_of(it) + JUMP_GAS * (size_of(it) >= CELL_BYTES), size_of(it)))
-        middle = (low + high) // 2
-        space.loose.append(Piece(share / 2, [f":under {middle}", *code_for(low, middle)]))
-        return ["DUP1", middle, "GT", f"@under {middle}", "JUMPI", *code_for(middle, high)]
 
-    for cell in range(CELLS):
-        program = code_for(cell * width, (cell + 1) * width)
-        space.pinned[CELLS_AT + CELL_BYTES * cell] = Piece(share, [f":cell {cell}", *program])
-    return parse(f"{X} {step} DUP2 DIV {CELL_BYTES * (CELLS - 1)} AND {CELLS_AT} OR JUMP")
+class _Cell(NamedTuple):
+    gas: float
+    inputs: int
+    program: Program
+    branches: list[Program]  # labelled code that it may jump to
+
+
+def _cell(curve: Function, low: int, high: int) -> _Cell:
+    """Return the code for a range, which it splits if no fraction fits."""
+    programs = [[*code, *RETURN_TOP] for code in _fractions(curve, low, high, TOLERANCE)]
+    if programs:
+        cells = [_Cell(gas_of(it) + JUMP_GAS * (size_of(it) >= CELL_BYTES), high - low, it, []) for it in programs]
+        return min(cells, key=lambda cell: (cell.gas, size_of(cell.program)))
+    middle = (low + high) // 2
+    left, right = _cell(curve, low, middle), _cell(curve, middle, high)
+    branch: Program = ["DUP1", middle, "GT", f"@under {middle}", "JUMPI"]
+    branches: list[Program] = [[f":under {middle}", *left.program], *left.branches, *right.branches]
+    return _Cell(gas_of(branch) + (left.gas + right.gas) / 2, high - low, [*branch, *right.program], branches)

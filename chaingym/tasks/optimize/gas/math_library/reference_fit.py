@@ -43,7 +43,7 @@ def fit(
     nodes = _points(low, high, constants, 0.5)
     try:
         for move in range(NODE_MOVES):
-            fraction = _interpolate(curve, nodes, slope)
+            fraction = interpolate(curve, nodes, slope)
             if not move:
                 glance = [_error(fraction, x, curve(x)) for x in _points(low, high, constants, 0)]
                 if prod(error / allowed / 1.3 for error in glance) > 1:
@@ -123,7 +123,7 @@ def _ratio(xs: list[int], ys: list[Decimal]) -> tuple[list[Decimal], list[Decima
     return top, bottom
 
 
-def _interpolate(curve: Function, xs: list[int], slope: Slope | None) -> Fraction:
+def interpolate(curve: Function, xs: list[int], slope: Slope | None) -> Fraction:
     """Return the fraction through the curve at these points, whose levels Euclid's algorithm gives.
 
     With an even number of points it is fitted to 1 / y, so that the constant is 0.

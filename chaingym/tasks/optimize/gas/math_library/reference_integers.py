@@ -3,6 +3,7 @@
 from datetime import date as Date
 from datetime import timedelta
 from functools import cache
+from itertools import pairwise
 from math import inf
 
 from ..assembler import Program, parse
@@ -12,7 +13,8 @@ from .spec import DAY, EPOCH, Constants
 
 UNREDUCED = 8  # A word holds a product of this many elements of the 31-bit field.
 MULTIPLES = 24  # of the group's order, which are tried as additions to the exponent
-LANES, LANE_BITS = 7, 35
+HELPERS = (3, 5, 7, 9)
+LANES, LANE_BITS = 7, 36
 
 
 def convert(c: Constants, space: Space) -> Program:
@@ -27,37 +29,34 @@ def date(c: Constants, space: Space) -> Program:
     origin = Date(2000, 3, 1)
     days = [Date(2003, 3, 1) + timedelta(days=day) for day in range(366)]
     numbers = [(day.year - 2003 + origin.year) * 10_000 + day.month * 100 + day.day for day in days]
-    table = space.add_table(b"".join(number.to_bytes(4) for number in numbers))
+    space.add_table("days", bytes(3) + b"".join(number.to_bytes(4) for number in numbers))
     shift = c["launch"] - (origin - EPOCH).days * DAY
     quarters = f"{DAY // 4} {X} {shift} ADD DIV 3 OR"
     julian = "146097 DUP2 DIV 2 SHL ADD"
-    look_up = f"4 1461 DUP3 MOD 3 OR {table - 3} ADD 28 CODECOPY"
+    look_up = f"4 1461 DUP3 MOD 3 OR @days ADD 28 CODECOPY"
     return parse(f"1461 {quarters} {julian} {look_up} DIV 10000 MUL 0 MLOAD ADD")
 
 
 def power(c: Constants, space: Space) -> Program:
-    """Search for the cheapest chain of squares, cubes and products, which reduces only when a word is full."""
+    """Search for the cheapest chain of squares, cubes and products, which reduces only when a word is full.
+
+    It multiplies by x, or by one small power of x that is worked out first.
+    """
     prime = c["prime"]
     exponents = [c["exponent"] + multiple * (prime - 1) for multiple in range(MULTIPLES)]
-    helpers = {  # code from x to x and a small power of it
-        1: (0, ""),
-        3: (28, f"{prime} DUP2 DUP1 DUP1 MUL MULMOD"),
-        5: (36, f"{prime} DUP2 DUP1 DUP1 MUL DUP1 MUL MULMOD"),
-    }
     plans = []
-    for helper, (setup_gas, setup) in helpers.items():
+    for helper in HELPERS:
+        setup_gas, setup = _chain(helper, 1, 1)
         gas, chain = min(_chain(exponent, 1, helper) for exponent in exponents)
-        plans.append((gas + setup_gas, chain, setup))
-    _, chain, setup = min(plans)
-    words = chain.split()
-    depth = words.count("MULMOD")  # The moduli are pushed first.
-    program = parse(f"{X} {setup}") + [prime] * depth
-    for word in words:
-        if word in ("x", "helper"):
-            program.append(f"DUP{depth + 1 + (word == 'x' and setup != '')}")
-        else:
-            program.append(word)
-        depth += -2 if word == "MULMOD" else -1 if word == "MUL" else 1
+        plans.append((setup_gas + gas, setup, chain))
+        _chain.cache_clear()
+    program = parse(X)
+    for earlier, chain in enumerate(min(plans)[1:]):
+        depth = chain.count("MULMOD")  # The moduli are pushed first.
+        program += [prime] * depth
+        for word in chain.split():
+            program.append({"helper": f"DUP{depth + 1}", "x": f"DUP{depth + 1 + earlier}"}.get(word, word))
+            depth += {"MULMOD": -2, "MUL": -1}.get(word, 1)
     return program
 
 
@@ -85,7 +84,8 @@ def _chain(exponent: int, factors: int, helper: int) -> tuple[float, str]:
 def share(c: Constants, space: Space) -> Program:
     """Sum seven polynomials in the lanes of a word, and join them by Horner's rule in x^7.
 
-    A lane is read with those above it, and the coefficients make up for that. So no mask is needed.
+    The sum uses Horner's rule modulo 2^256, which takes the powers off the stack with no DUP, and needs odd words. A
+    lane is read with those above it, and the coefficients make up for that. So no mask is needed.
     """
     prime, coefficients = c["prime"], c["coefficients"]
     words = []
@@ -94,13 +94,13 @@ def share(c: Constants, space: Space) -> Program:
         for coefficient in reversed(coefficients[row::LANES]):
             word <<= LANE_BITS
             word += (coefficient - word) % prime
-        words.append(word)
-    # The stack gets the prime, x^7, and then x to x^6.
-    powers = f"{X} " + " ".join(f"{prime} DUP2 DUP{count + 2} MULMOD" for count in range(1, LANES - 1))
-    text = f"{powers} {prime} DUP2 DUP8 MULMOD SWAP6 {words[1]} MUL {words[0]} ADD"
-    for word in reversed(words[2:]):
-        text += f" SWAP1 {word} MUL ADD"
-    text += f" {prime} DUP2 {LANE_BITS * (LANES - 1)} SHR"
+        words.append(word if word % 2 else word + prime)
+    text = f"{X} " + " ".join(f"{prime} DUP2 DUP{count + 2} MULMOD" for count in range(1, LANES - 1))
+    text += " DUP1 DUP7 MUL SWAP6"  # The stack is now x^7, x^2 to x^6, and x.
+    order = [words[1], *reversed(words[2:])]
+    for upper, lower in pairwise(order):
+        text += f" {upper * pow(lower, -1, 2**256)} MUL ADD"
+    text += f" {order[-1]} MUL {words[0]} ADD {prime} DUP2 {LANE_BITS * (LANES - 1)} SHR"
     for lane in reversed(range(1, LANES - 1)):
         text += f" DUP4 MUL DUP3 {LANE_BITS * lane} SHR ADD"
     return parse(f"{text} DUP4 MUL DUP3 ADDMOD")

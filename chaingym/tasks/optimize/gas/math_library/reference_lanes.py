@@ -19,7 +19,7 @@ def tax(c: Constants, space: Space) -> Program:
     """Compare x with every bracket's start at once. The sum of the flags, by MULMOD, is the bracket's address."""
     starts, rates, unit = c["starts"], c["rates"], c["end"] // 4000
     stride, lanes = 24, len(starts) - 1
-    base = space.reserve(stride * len(starts), 2 * stride)
+    base = 2 * stride
     owed = 0
     for index, (start, rate) in enumerate(zip(starts, rates, strict=True)):
         owed += (start - starts[index - 1]) * rates[index - 1] if index else 0
@@ -27,26 +27,30 @@ def tax(c: Constants, space: Space) -> Program:
         line = f"{excess} {rate} {X} MUL SUB" if excess > 0 else f"{rate} {X} MUL {-excess} ADD"
         program = [f":bracket {index}", *parse(f"{line} DIV"), *RETURN_TOP]
         space.pinned[base + stride * index] = Piece(0, program)
-    always = base // (2 * stride) << 13 * lanes  # These flags are always set, and add the first bracket's address.
+    always = 1 << 13 * lanes  # This flag is always set, and adds the first bracket's address.
     bias = always + sum(4096 - start // unit << 13 * lane for lane, start in enumerate(starts[1:]))
     flags = f"{unit} {X} DIV {repeated(1, 13, lanes)} MUL {bias} ADD {always + repeated(4096, 13, lanes)} AND"
     return parse(f"10000 8191 {flags} {2 * stride} MULMOD JUMP")
 
 
 def votes(c: Constants, space: Space) -> Program:
-    """Take bits that are a lane apart from two copies of x. One product adds their stakes in the word's top lane."""
-    stakes = c["stakes"]
-    width = max(13, sum(stakes).bit_length())
-    groups, top = (width + 1) // 2, 256 - width
-    copy = next(shift for shift in range(len(stakes), 256) if (shift + groups) % width == 0)
-    places = [voter if voter % width < groups else voter + copy for voter in range(len(stakes))]
-    text = f"{X} {1 + (1 << copy)} MUL"
-    for group in range(groups):
-        members = [(place, stake) for place, stake in zip(places, stakes, strict=True) if place % width == group]
-        mask = sum(1 << place for place, _ in members)
-        multiplier = sum(stake << top - place for place, stake in members)
-        text += f" DUP2 {mask} AND {multiplier} MUL ADD" if group else f" DUP1 {mask} AND {multiplier} MUL"
-    return parse(f"{text} {top} SHR")
+    """Take bits that are 12 apart from two copies of x. One product adds their stakes in the word's top 12 bits."""
+    places = [voter + 126 if voter % 12 < 6 else voter for voter in range(len(c["stakes"]))]
+    batches: list[list[list[tuple[int, int]]]] = [[]]  # Products are added before the shift while they cannot overflow.
+    for residue in range(6, 12):
+        group = [(place, stake) for place, stake in zip(places, c["stakes"], strict=True) if place % 12 == residue]
+        if sum(stake for members in (*batches[-1], group) for _, stake in members) >= 2**12:
+            batches.append([])
+        batches[-1].append(group)
+    text = f"{X} {1 + (1 << 126)} MUL"
+    for earlier, batch in enumerate(batches):
+        for index, group in enumerate(batch):
+            mask = sum(1 << place for place, _ in group)
+            multiplier = sum(stake << 244 - place for place, stake in group)
+            text += f" DUP{1 + bool(earlier) + bool(index)} {mask} AND {multiplier} MUL"
+            text += " ADD" if index else ""
+        text += " 244 SHR ADD" if earlier else " 244 SHR"
+    return parse(text)
 
 
 def digits(c: Constants, space: Space) -> Program:
@@ -86,14 +90,18 @@ def select(c: Constants, space: Space) -> Program:
 
 
 def median(c: Constants, space: Space) -> Program:
-    """Rank the reports by comparing two copies with themselves at three distances. A report's lane breaks ties."""
-    ties = sum(lane % 7 << 16 * lane for lane in range(14))
-    flags = repeated(0x8000, 16, 10)
-    text = f"{X} {8 + (8 << 112)} MUL {ties} ADD DUP1 {repeated(0x8000, 16, 14)} SUB"
-    for distance in (1, 2, 3):  # A win counts for one report, and against the other.
-        above = 1 if distance > 1 else 0
-        text += f" DUP{2 + above} {16 * distance} SHR DUP{2 + above} ADD {flags} AND {2 ** (16 * distance) - 1} MUL"
-        text += " ADD" * above
+    """Rank the reports by the signs of their differences at three distances, each of which is one product.
+
+    Calldata is read as zeros past its end, so a later offset shifts x up. A report's lane goes under it, to break ties.
+    """
+    ties = sum(lane << 16 * lane + 5 for lane in range(7))
+    signs = repeated(1, 16, 10) << 16 * 3 + 20
+    text = f"5 CALLDATALOAD {ties} ADD"
+    for distance in (1, 2, 3):
+        apart = 2 ** (16 * distance) - 1
+        text += f" DUP{min(distance, 2)} {apart * (1 + 2**112) << 16 * (3 - distance)} MUL {signs} AND"
+        text += f" {apart << 3} MUL"  # A win counts for one report, and against the other.
+        text += " ADD" if distance > 1 else ""
     # Of the ranks from 0 to 6, only 3 has both low bits set.
-    middle = f"{repeated(3 << 15, 16, 14)} ADD DUP1 DUP1 ADD AND {repeated(1, 16, 7) << 64} AND"
-    return parse(f"{text} {middle} 13 SHR 4095 MUL DUP3 AND {repeated(1, 16, 7) << 97} MUL 244 SHR")
+    middle = f"{repeated(3, 16, 14) << 23} ADD DUP1 DUP1 ADD AND {repeated(1, 16, 7) << 16 * 6 + 24} AND"
+    return parse(f"{text} {middle} {4 + 9} CALLDATALOAD {1 + 2**112} MUL DIV 4095 AND")

@@ -19,27 +19,19 @@ class Piece(NamedTuple):
 
 
 class Space:
-    """What the functions need besides their own code. Tables are stacked downwards from `floor`."""
+    """What the functions need besides their own code: tables by their labels, and pieces with or without an address."""
 
-    def __init__(self, floor: int) -> None:
-        self.floor = floor
-        self.tables: dict[int, bytes] = {}
+    def __init__(self) -> None:
+        self.tables: dict[str, bytes] = {}
         self.pinned: dict[int, Piece] = {}
         self.loose: list[Piece] = []
 
-    def reserve(self, size: int, alignment: int = 1) -> int:
-        """Return the address of this many bytes."""
-        self.floor = (self.floor - size) // alignment * alignment
-        return self.floor
-
-    def add_table(self, data: bytes, alignment: int = 1) -> int:
-        """Return the address of this data, which is padded so that it cannot hide the next JUMPDEST in a PUSH."""
+    def add_table(self, label: str, data: bytes) -> None:
+        """Keep a table, which is padded so that it cannot hide the next JUMPDEST in the data of a PUSH."""
         end = 0
         while end < len(data):
             end += 1 + (data[end] - PUSH0 if PUSH0 <= data[end] < DUP1 else 0)
-        address = self.reserve(end, alignment)
-        self.tables[address] = data.ljust(end, b"\0")
-        return address
+        self.tables[label] = data.ljust(end, b"\0")
 
 
 class NoRoom(Exception):
@@ -66,23 +58,27 @@ class Packing:
         self.placed: dict[int, Program] = {}
         self.gaps: list[tuple[int, int]] = []  # the size and the start of each
         self.waiting = list(space.loose)
+        self.labels: dict[str, int] = {}
         pinned = space.pinned | entries
-        for start, end in pairwise(sorted([*space.pinned, *entries, *space.tables, limit])):
-            if start in pinned:
-                self._fill(start, end - start, pinned[start])
-            elif (room := end - start - len(space.tables[start])) >= 0:
-                self.gaps.append((room, end - room))
-            else:
-                raise NoRoom
+        for start, end in pairwise(sorted([*space.pinned, *entries, limit])):
+            self._fill(start, end - start, pinned[start])
+        for label, data in sorted(self.tables.items(), key=lambda table: -len(table[1])):
+            room, start = self._take_gap(len(data), len(data))
+            self.labels[label] = start
+            self.gaps.append((room - len(data), start + len(data)))
         while self.waiting:
             self.waiting.sort(key=lambda piece: piece.share)
             piece = self.waiting.pop()
-            size = size_of(piece.program)
-            room, start = min((gap for gap in self.gaps if gap[0] >= size), default=max(self.gaps))
-            if room < min(size, size_of(piece.program[:2]) + JUMP_BYTES):
-                raise NoRoom
-            self.gaps.remove((room, start))
+            room, start = self._take_gap(size_of(piece.program), size_of(piece.program[:2]) + JUMP_BYTES)
             self._fill(start, room, piece)
+
+    def _take_gap(self, size: int, least: int) -> tuple[int, int]:
+        """Return the smallest gap that has this size, or else the largest gap if it has the least."""
+        gap = min((gap for gap in self.gaps if gap[0] >= size), default=max(self.gaps))
+        if gap[0] < min(size, least):
+            raise NoRoom
+        self.gaps.remove(gap)
+        return gap
 
     def _fill(self, start: int, room: int, piece: Piece) -> None:
         """Place as much of a piece as fits, and a jump to the rest."""
@@ -101,8 +97,9 @@ class Packing:
 
     def code(self) -> bytes:
         """Return the runtime code."""
-        labels = {str(program[0])[1:]: start for start, program in self.placed.items()}
-        parts = self.tables | {start: assemble(program, start, labels) for start, program in self.placed.items()}
+        labels = self.labels | {str(program[0])[1:]: start for start, program in self.placed.items()}
+        parts = {self.labels[label]: data for label, data in self.tables.items()}
+        parts |= {start: assemble(program, start, labels) for start, program in self.placed.items()}
         code = bytearray(self.limit)
         for start, part in parts.items():
             code[start : start + len(part)] = part
