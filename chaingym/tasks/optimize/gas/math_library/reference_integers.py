@@ -25,15 +25,17 @@ def convert(c: Constants, space: Space) -> Program:
 
 
 def date(c: Constants, space: Space) -> Program:
-    """Count quarter days from a 1 March, put back the leap days that centuries lack, and look up month and day."""
-    origin = Date(2000, 3, 1)
+    """Count quarter days, add a day for each century to make every fourth year a leap year, and look up month and day.
+
+    Years start on 1 March. The origin is set so that the year 2000 comes out right, with its 20 added days.
+    """
     days = [Date(2003, 3, 1) + timedelta(days=day) for day in range(366)]
-    numbers = [(day.year - 2003 + origin.year) * 10_000 + day.month * 100 + day.day for day in days]
-    space.add_table("days", bytes(3) + b"".join(number.to_bytes(4) for number in numbers))
-    shift = c["launch"] - (origin - EPOCH).days * DAY
-    quarters = f"{DAY // 4} {X} {shift} ADD DIV 3 OR"
-    julian = "146097 DUP2 DIV 2 SHL ADD"
-    look_up = f"4 1461 DUP3 MOD 3 OR @days ADD 28 CODECOPY"
+    numbers = [(day.year - 2003) * 10_000 + day.month * 100 + day.day for day in days]
+    space.add_table("days", bytes(1) + b"".join(number.to_bytes(2) for number in numbers))
+    days_before_epoch = 500 * 1461 - 20 - (Date(2000, 3, 1) - EPOCH).days
+    quarters = f"{DAY // 4} {X} {c['launch'] + days_before_epoch * DAY} ADD DIV 3 OR"
+    julian = f"{4 * 36_524} DUP2 DIV 2 SHL ADD"
+    look_up = "2 1461 DUP3 MOD 1 SHR 1 OR @days ADD 30 CODECOPY"
     return parse(f"1461 {quarters} {julian} {look_up} DIV 10000 MUL 0 MLOAD ADD")
 
 
