@@ -8,7 +8,7 @@ from typing import Any
 
 from ..build import build
 from . import reference_tables as shared
-from .reference_decoder import END, PATCH, Handler
+from .reference_decoder import END, PATCH, Handler, Plan
 from .reference_stack import OPERATORS, parse
 from .reference_steps import NEAR, Step, bodies, heads
 from .traffic import SELECTORS
@@ -16,7 +16,8 @@ from .traffic import SELECTORS
 APART = 255  # in place of an opcode, for a head and a body that each have their own
 IS_USER, IS_WALLET, IS_TOKEN, IS_ROUND = 1, 2, 3, 4
 SLOT_COUNT, SPARE_SLOTS, FINGERPRINTS = 8191, 100, 65521
-CALL, PARENT, CURSOR, UNSOUND, GUESS = range(shared.OUTPUT, shared.OUTPUT + 160, 32)
+VARIABLES = ("CALL", "PARENT", "TOKEN", "CURSOR", "UNSOUND", "EXPECTED")  # a word of memory each
+GUESS = shared.OUTPUT + 32 * len(VARIABLES)
 
 
 def _yul(node: ast.expr) -> str:
@@ -67,10 +68,8 @@ class Encoder:
         self.bodies = bodies(problem)
         senders = {0: kinds["stranger"], IS_USER: kinds["user"], IS_WALLET: kinds["wallet"]}
         senders |= {IS_TOKEN: kinds["stranger"], IS_ROUND: kinds["stranger"]}
-        functions = {
-            selector: [index for index, body in enumerate(self.bodies) if body.function == function]
-            for function, selector in SELECTORS.items()
-        }
+        keys = [body.key for body in self.bodies]
+        functions = {key: [index for index, other in enumerate(keys) if other == key] for key in keys[1:]}
         generated = [_runner("run_head", self.heads, 0), _runner("run_body", self.bodies, 3)]
         generated.append(_ranges("heads_of", {kind: list(map(self.heads.index, it)) for kind, it in senders.items()}))
         generated.append(_ranges("bodies_of", functions))
@@ -81,15 +80,15 @@ class Encoder:
     def _names(self) -> dict[str, object]:
         problem = self.problem
         steps = len(shared.tables(problem))
-        pairs = steps + 2 * (len(self.heads) + len(self.bodies))
+        pairs = steps + 3 * (len(self.heads) + len(self.bodies))
         slots = pairs + 3 * len(self.heads) * len(self.bodies)
         names = vars(shared) | {name.upper(): selector for name, selector in SELECTORS.items()}
         names |= {"STEPS": steps, "PAIRS": pairs, "SLOTS": slots, "DATA_BYTES": slots + 4 * (SLOT_COUNT + SPARE_SLOTS)}
         names |= {"IS_USER": IS_USER, "IS_WALLET": IS_WALLET, "IS_TOKEN": IS_TOKEN}
         names |= {"SLOT_COUNT": SLOT_COUNT, "FINGERPRINTS": FINGERPRINTS, "HEAD_COUNT": len(self.heads), "NEAR": NEAR}
         names |= {"END": END, "PATCH": PATCH, "APART": APART, "WRONG_WORD": 4096}
-        names |= {"CALL": CALL, "PARENT": PARENT, "CURSOR": CURSOR, "UNSOUND": UNSOUND, "GUESS": GUESS}
-        names |= {"SCRATCH": GUESS + 256, "DERIVED": GUESS + 512, "STREAM_END": 40_000}
+        names |= {name: shared.OUTPUT + 32 * index for index, name in enumerate(VARIABLES)}
+        names |= {"GUESS": GUESS, "SCRATCH": GUESS + 256, "DERIVED": GUESS + 512, "STREAM_END": 40_000}
         return names | {
             "LAUNCH": problem["launch"],
             "WALLET_PATIENCE": problem["wallet_patience"],
@@ -97,13 +96,14 @@ class Encoder:
             "LOWEST_PRICES": shared.lanes([token["price"] - shared.PRICE_BIAS for token in problem["tokens"]]),
         }
 
-    def code(self, costs: Mapping[Handler, int], opcodes: Mapping[Handler, int], users: int) -> bytes:
+    def code(self, costs: Mapping[Handler, int], plan: Plan, users: int) -> bytes:
         """Return the encoder that may use the pairs in `costs`, and the first `users` of the dictionary."""
-        data = shared.tables(self.problem)
+        data, opcodes = shared.tables(self.problem), plan.opcodes
         for head in self.heads:
-            data += bytes([head.bits, opcodes.get((head, None), 0)])
+            data += bytes([head.bits, opcodes.get((head, None), 0), 0])
         for body in self.bodies:
-            data += bytes([body.bits, opcodes.get((None, body), 0)])
+            expected = opcodes[plan.successors[body]] if body in plan.successors else 0
+            data += bytes([body.bits, opcodes.get((None, body), 0), expected])
         for pair in ((head, body) for body in self.bodies for head in self.heads):
             data += costs.get(pair, 0).to_bytes(2) + bytes([opcodes.get(pair, APART)])
         return self._code + data + self._hash_table(users)

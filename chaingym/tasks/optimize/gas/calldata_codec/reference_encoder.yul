@@ -65,8 +65,9 @@
 
     function encode_call() {
         mstore($PARENT, find_parent())
+        mstore($TOKEN, token_of(new(4)))
         let heads := try_heads()
-        let first, last := bodies_of(new(3))
+        let first, last := bodies_of(add(new(3), eq(byte(0, new(7)), 0x53)))
         let choice, best := try_body(heads, 0, not(0))
         for { let body := first } lt(body, last) { body := add(body, 1) } {
             let pair, cost := try_body(heads, body, best)
@@ -127,20 +128,21 @@
     function put_pair(head, body) {
         let head_fields := run_head(head, 1)
         let body_fields := run_body(body, 1)
-        let head_entry := data(add($STEPS, shl(1, head)), 2)
-        let body_entry := data(add($STEPS, shl(1, add($HEAD_COUNT, body))), 2)
-        let head_bits := shr(8, head_entry)
+        let head_entry := data(add($STEPS, mul(3, head)), 3)
+        let body_entry := data(add($STEPS, mul(3, add($HEAD_COUNT, body))), 3)
+        let head_bits := byte(29, head_entry)
         let opcode := and(pair_entry(head, body), 255)
         switch opcode
         case $APART {
-            put_step(and(head_entry, 255), head_fields, head_bits)
-            put_step(and(body_entry, 255), body_fields, shr(8, body_entry))
+            put_step(byte(30, head_entry), head_fields, head_bits)
+            put_step(byte(30, body_entry), body_fields, byte(29, body_entry))
         }
-        default { put_step(opcode, or(shl(head_bits, body_fields), head_fields), add(head_bits, shr(8, body_entry))) }
+        default { put_step(opcode, or(shl(head_bits, body_fields), head_fields), add(head_bits, byte(29, body_entry))) }
+        if byte(31, body_entry) { mstore($EXPECTED, byte(31, body_entry)) }
     }
 
     function put_step(opcode, fields, bits) {
-        put(opcode, 1)
+        put(mul(opcode, iszero(eq(opcode, mload($EXPECTED)))), 1)
         put(shl(and(sub(0, bits), 7), fields), shr(3, add(bits, 7)))
     }
 
@@ -191,6 +193,7 @@
 
     // These find the values of fields.
     function new(index) -> word { word := calldataload(add(mload($CALL), shl(5, index))) }
+    function first_token() -> index { index := mload($TOKEN) }
     function parent() -> back { back := mload($PARENT) }
     function user_of(account) -> index { index := index_of(account, $IS_USER) }
     function wallet_of(account) -> index { index := index_of(account, $IS_WALLET) }

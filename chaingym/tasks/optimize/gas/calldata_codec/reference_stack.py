@@ -36,9 +36,8 @@ class Compiler:
         self.fields: dict[str, tuple[int, int]] = {}  # each one's lowest bit, and its number of bits
         self._copied: list[int] = []  # words that will be copied from the sender's last call
 
-    def step(self, step: Step, bits_before: int) -> None:
-        """Append the code of a step whose fields come after this many bits of others."""
-        position = 248 - bits_before
+    def begin(self, step: Step, position: int) -> None:
+        """Append the code of a step's lets. Its fields run down from this bit of the input."""
         for name, (bits, _) in step.fields.items():
             position -= bits
             self.fields[name] = position, bits
@@ -49,6 +48,9 @@ class Compiler:
                 self._flush()
                 self._value(parse(expression))
                 self.stack[-1] = name
+
+    def write(self, step: Step) -> None:
+        """Append the code that writes the words and the registers of a step that has begun."""
         for word in step.words:
             if word == f"old({self.written + len(self._copied)})":
                 self._copied.append(self.written + len(self._copied))
@@ -57,11 +59,9 @@ class Compiler:
                 self._append(word)
         for address, expression in step.registers.items():
             self._flush()
-            if expression == self.stack[-1] and list(step.registers)[-1] == address:
-                self._emit([address, "MSTORE"], -1)
-            else:
+            if expression != self.stack[-1]:
                 self._value(parse(expression))
-                self._emit([address, "MSTORE"], -1)
+            self._emit([address, "MSTORE"], -1)
 
     def finish(self) -> Program:
         """Return the program, which leaves only the word of input on the stack."""
@@ -102,7 +102,7 @@ class Compiler:
         if position % 8 == shift == 0 and bits == 8:
             self._emit([31 - position // 8, "BYTE"], 0)
         else:
-            self._emit([position - shift, "SHR", mask, "AND"], 0)
+            self._emit([position - shift, "SHR", mask, "AND"] if position else [mask, "AND"], 0)
 
     def _earlier(self, back: ast.expr, word: int) -> None:
         """Push the address of a word of the call that is `back` bytes before this one."""

@@ -33,7 +33,7 @@ Fields = dict[str, tuple[int, str]]  # each one's number of bits, and how the en
 NEAR = 4  # A sender's last call needs no field when it is at most this many calls back.
 ROW = {"row": "token * 32"}
 ADDRESS, LOT, PRICE = f"mem[row + {ADDRESSES}]", f"mem[row + {LOT_SIZES}]", f"mem[row + {PRICES}]"
-TOKEN: Fields = {"token": (4, "token_of(new(4))")}
+TOKEN: Fields = {"token": (4, "first_token()")}
 ONE_TOKEN, ONE_LOT = f"mem[token * 32 + {ADDRESSES}]", f"mem[token * 32 + {LOT_SIZES}]"
 
 
@@ -45,8 +45,7 @@ class Step:
     fields: Fields = field(default_factory=dict)
     lets: dict[str, str] = field(default_factory=dict)
     registers: dict[int, str] = field(default_factory=dict)
-    function: str = ""  # of a body
-    optional: bool = False  # A later body covers the same calls for about one more byte.
+    key: int = 0  # A body is tried on the calls that have its key: their selector, plus 1 for a salary.
 
     @property
     def bits(self) -> int:
@@ -82,14 +81,14 @@ def bodies(problem: dict[str, Any]) -> list[Step]:
     """Return a blank body, and then each function's bodies in the order in which the encoder tries them."""
     found = [*_transfers(), *_salaries(), *_swaps(problem), *_orders(problem), *_withdrawals(problem)]
     found += [*_positions(), *_feeds()]
-    return [Step(["0"] * 5), *sorted(found, key=lambda step: (step.function, step.bits))]
+    return [Step(["0"] * 5), *sorted(found, key=lambda step: (step.key, step.bits))]
 
 
 def _body(function: str, arguments: list[str], fields: Fields | None = None, **rest: Any) -> Step:
-    repeats = arguments[:2] == ["old(4)", "old(5)"] and function == "place"
-    return Step(
-        ["old(3)" if repeats else str(SELECTORS[function]), *arguments], fields or {}, function=function, **rest
-    )
+    selector = SELECTORS["transfer" if function == "salary" else function]
+    repeats = function in ("place", "salary") and arguments[0] == "old(4)"
+    words = ["old(3)" if repeats else str(selector), *arguments]
+    return Step(words, fields or {}, key=selector + (function == "salary"), **rest)
 
 
 def _lots(lots: str) -> Iterator[tuple[Fields, str]]:
@@ -105,14 +104,13 @@ def _lane(values: list[int], index: str) -> str:
 
 def _transfers() -> Iterator[Step]:
     yield _body("transfer", ["old(4)", "deposit(own(0))", "old(6)", "0"])
-    recipients: list[tuple[Fields, str]] = [
-        ({}, "deposit(own(0))"),
-        ({"to": (8, "user_of(new(5))")}, "user(to)"),
-        ({"to": (10, "user_of(new(5))")}, "user(to)"),
-        ({"to": (11, "wallet_of(new(5))")}, "wallet(to)"),
-    ]
-    for fields, lots in _lots(f"new(6) // {ONE_LOT}"):
-        for more, recipient in recipients:
+    for (fields, lots), user_bits in zip(_lots(f"new(6) // {ONE_LOT}"), (8, 10), strict=True):
+        recipients: dict[str, Fields] = {
+            "deposit(own(0))": {},
+            "user(to)": {"to": (user_bits, "user_of(new(5))")},
+            "wallet(to)": {"to": (11, "wallet_of(new(5))")},
+        }
+        for recipient, more in recipients.items():
             yield _body("transfer", [ADDRESS, recipient, f"{lots} * {LOT}", "0"], TOKEN | fields | more, lets=ROW)
 
 
@@ -123,16 +121,14 @@ def _salaries() -> Iterator[Step]:
     keep = {NUMBER: "n"}
     for gap in (1, 2):
         arguments = ["old(4)", "wallet(n)", "old(6)", f"old(7) + {gap << 160}"]
-        yield _body("transfer", arguments, lets={"n": f"mem[{NUMBER}] + {gap}"}, registers=keep)
-    following = {"n": f"mem[{NUMBER}] + gap"}
-    gaps: Fields = {"gap": (8, f"wallet_of(new(5)) - mem[{NUMBER}]")}
-    yield _body("transfer", ["old(4)", "wallet(n)", "old(6)", memo], gaps, lets=following, registers=keep)
-    for fields, lots in _lots(f"new(6) // {ONE_LOT}"):
-        arguments = ["old(4)", "wallet(n)", f"{lots} * {ONE_LOT}", f"old(7) + {1 << 160}"]
-        yield _body("transfer", arguments, TOKEN | fields, lets={"n": f"mem[{NUMBER}] + 1"}, registers=keep)
-        fields = TOKEN | fields | {"first": (11, "wallet_of(new(5))")}
+        yield _body("salary", arguments, lets={"n": f"mem[{NUMBER}] + {gap}"}, registers=keep)
+    short, long = _lots(f"new(6) // {ONE_LOT}")
+    arguments = ["old(4)", "wallet(n)", f"{short[1]} * {ONE_LOT}", f"old(7) + {1 << 160}"]
+    yield _body("salary", arguments, TOKEN | short[0], lets={"n": f"mem[{NUMBER}] + 1"}, registers=keep)
+    first: Fields = {"first": (11, "wallet_of(new(5))")}
+    for fields, lots in (short, long):
         arguments = [ADDRESS, "wallet(n)", f"{lots} * {LOT}", memo]
-        yield _body("transfer", arguments, fields, lets=ROW | {"n": "first"}, registers=keep)
+        yield _body("salary", arguments, TOKEN | fields | first, lets=ROW | {"n": "first"}, registers=keep)
 
 
 def _swaps(problem: dict[str, Any]) -> Iterator[Step]:
@@ -142,9 +138,6 @@ def _swaps(problem: dict[str, Any]) -> Iterator[Step]:
     for fields, lots in _lots(f"new(6) // {ONE_LOT}"):
         for spender in (problem["router"], problem["bridge"]):
             yield _body("approve", [ADDRESS, str(spender), f"{lots} * {LOT}", "0"], TOKEN | fields, lets=ROW)
-    for fields, lots in _lots(f"new(6) // {dollar_lot}"):
-        arguments = [dollar, str(problem["router"]), f"{lots} * {dollar_lot}", "0"]
-        yield _body("approve", arguments, fields, optional=True)
     for buys in (False, True):
         market: Fields = {"token": (4, f"token_of(new({4 + buys}))")}
         rate = f"{LOT} // {PRICE}" if buys else f"{PRICE} // {LOT}"
@@ -161,40 +154,31 @@ def _swaps(problem: dict[str, Any]) -> Iterator[Step]:
 def _orders(problem: dict[str, Any]) -> Iterator[Step]:
     steps = [STEP_BIAS + sign * step for sign in (1, -1) for step in problem["steps"]]
     step = {"step": f"{_lane(steps, 'stride')} - {STEP_BIAS}"}
-
-    def stride(before: str) -> Fields:
-        return {"stride": (3, f"lane_of({lanes(steps)}, new(6) - {before} + {STEP_BIAS})")}
-
+    away = f"new(6) - mem[token * 32 + {PRICES}] + {STEP_BIAS}"
+    stride: Fields = {"stride": (3, f"lane_of({lanes(steps)}, {away})")}
     rung = ["old(4)", "old(5)", f"old(6) + mem[{STEP}]"]
     yield _body("place", [*rung, "old(7)"])
     yield _body("place", [*rung, "size + size"], lets={"size": "old(7)"}, registers={GROWTH: "size"})
     yield _body("place", [*rung, f"old(7) + mem[{GROWTH}]"])
-    fields = stride("old(6)") | {"rungs": (3, "old(7) // (new(7) - old(7))")}
-    arguments = ["old(4)", "old(5)", "old(6) + step", "old(7) + growth"]
-    lets = step | {"growth": "old(7) // rungs"}
-    yield _body("place", arguments, fields, lets=lets, registers={STEP: "step", GROWTH: "growth"})
     for fields, lots in _lots(f"new(7) // {ONE_LOT}"):
-        fields = TOKEN | fields | stride(PRICE.replace("row", "token * 32"))
+        fields = TOKEN | fields | stride
         arguments = [ADDRESS, "step >> 255", f"{PRICE} + step", f"{lots} * {LOT}"]
         yield _body("place", arguments, fields, lets=ROW | step, registers={STEP: "step"})
-    for distance in range(2, 6):
-        yield _body("cancel", ["old(4)", f"digest({256 * distance})", "0", "0"], optional=True)
     yield _body("cancel", ["old(4)", "digest(age * 256)", "0", "0"], {"age": (8, "age_of_order(new(5))")})
 
 
 def _withdrawals(problem: dict[str, Any]) -> Iterator[Step]:
     chains, keeps = [chain for chain, _ in problem["chains"]], [10_000 - fee for _, fee in problem["chains"]]
-    route: Fields = {"chain": (2, f"lane_of({lanes(chains)}, new(7))")}
+    route: Fields = {"chain": (2, f"lane_of({lanes(chains)}, new(7))"), "alias": (1, "gt(new(5) - new(0), 0)")}
     keep, chain = _lane(keeps, "chain"), _lane(chains, "chain")
-    for recipient in ("own(0)", f"own(0) + {ALIAS_OFFSET} & {2**160 - 1}"):
-        yield _body("withdraw", ["old(4)", recipient, f"old(6) * {keep} // 10000", chain], route)
-        for fields, lots in _lots(f"new(6) * 10000 // {keep} // {ONE_LOT}"):
-            arguments = [ADDRESS, recipient, f"{lots} * {LOT} * {keep} // 10000", chain]
-            yield _body("withdraw", arguments, TOKEN | route | fields, lets=ROW)
+    recipient = f"own(0) + alias * {ALIAS_OFFSET} & {2**160 - 1}"
+    yield _body("withdraw", ["old(4)", recipient, f"old(6) * {keep} // 10000", chain], route)
+    for fields, lots in _lots(f"new(6) * 10000 // {keep} // {ONE_LOT}"):
+        arguments = [ADDRESS, recipient, f"{lots} * {LOT} * {keep} // 10000", chain]
+        yield _body("withdraw", arguments, TOKEN | route | fields, lets=ROW)
 
 
 def _positions() -> Iterator[Step]:
-    pool: Fields = {"token": (4, "token_of(new(4))")}
     entry = f"code[token * 32 + {POOLS}]"
     place: Fields = {
         "offset": (4, f"(new(5) + (new(6) - new(5)) // 2 - signextend(11, {entry})) // 60"),
@@ -205,8 +189,8 @@ def _positions() -> Iterator[Step]:
         size = f"{lots} * {10**12}"
         for function in ("burn", "mint"):
             arguments = ["entry >> 96", "centre - width", "centre + width", size]
-            yield _body(function, arguments, pool | fields | place, lets=lets)
-        yield _body("mint", [f"{entry} >> 96", f"~{FULL_RANGE - 1}", str(FULL_RANGE), size], pool | fields)
+            yield _body(function, arguments, TOKEN | fields | place, lets=lets)
+        yield _body("mint", [f"{entry} >> 96", f"~{FULL_RANGE - 1}", str(FULL_RANGE), size], TOKEN | fields)
     yield _body("collect", ["old(4)", "own(0)", str(2**128 - 1), str(2**128 - 1)])
     fields = {
         "age": (5, f"age_of_call({SELECTORS['burn']})"),

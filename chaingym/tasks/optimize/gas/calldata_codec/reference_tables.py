@@ -9,18 +9,14 @@ HEADER_BYTES = 14  # the time, and a byte for each market's price
 PRICE_BIAS = 128
 STEP_BIAS = 32
 
-# Memory starts with the jump table. All of it up to PRICES is copied from the code.
-WALLET, DEPOSIT = 256, 341  # what is hashed to derive such an address
+# Memory starts with the jump table. Its first IMAGE_BYTES are copied from the code.
+WALLET, DEPOSIT = 286, 371  # what is hashed to derive such an address
 SALT = 21  # its place in each of those
-ADDRESSES, LOT_SIZES, ROUND_LOTS, PRICES = (
-    426,
-    810,
-    1194,
-    1674,
-)  # a word for each token or number; the dollar has no price
+# These tables have a word for each token or round number. The dollar has no price, so PRICES starts a word early.
+ADDRESSES, LOT_SIZES, ROUND_LOTS, PRICES = 456, 840, 1224, 1704
 IMAGE_BYTES = PRICES + 32
-NOW, STEP, GROWTH, NUMBER, MARKET, WORD, USER = range(2058, 2282, 32)
-OUTPUT = 2304
+NOW, STEP, GROWTH, NUMBER, MARKET, WORD, USER = range(2088, 2312, 32)
+OUTPUT = 2336
 
 # The code ends with the image of memory, a row for each token in POOLS and in FEEDS, and the dictionary of users.
 POOLS, FEEDS, USERS = IMAGE_BYTES - 32, IMAGE_BYTES + 320, IMAGE_BYTES + 704
