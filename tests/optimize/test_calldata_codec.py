@@ -1,5 +1,7 @@
 """The calldata codec: `check` proves it, and its costs are those that the prompt states."""
 
+from chaingym.env.episode import Episode
+from chaingym.env.script import ToolScript
 from chaingym.tasks import catalogue
 from chaingym.tasks.check import check_task
 from chaingym.tasks.optimize.gas.assembler import assemble, gas_of
@@ -18,3 +20,9 @@ def test_a_batch_costs_its_bytes_and_only_the_decoders_gas():
 
 def test_check_proves_the_smallest_size():
     assert check_task(catalogue()["optimize-calldata-codec"](), params={"size": 1}).problems == []
+
+
+def test_the_reference_is_exact_on_every_story_and_stays_cheap():
+    with Episode("optimize-calldata-codec", 0).rehearsal() as episode:
+        episode.instance.solve(ToolScript(episode))
+        assert episode.grade().quantity.value < 700

@@ -65,7 +65,8 @@ class _Linker:
 
     def __init__(self, plan: Plan, byte_value: float) -> None:
         self.plan, self.byte_value = plan, byte_value
-        self.far = next(head for head, _ in plan.shares if head and head.follows and head.bits)
+        self.heads = list(dict.fromkeys(head for head, _ in plan.shares if head))
+        self.far = next(head for head in self.heads if "distance" in head.fields)
 
     def program(self) -> Program:
         """Return the code of all handlers, and of the heads that they share."""
@@ -75,12 +76,12 @@ class _Linker:
             advance = self._cheapest(handler, [([-size, "ADD"], 0), ([size, "SWAP1", "SUB"], 3)])
             forms = [(code, SHARING_GAS[shared]) for shared, code in self._forms(handler).items()]
             program += [f":{opcode}", *advance, "DUP1", "CALLDATALOAD", *self._cheapest(handler, forms)]
-        for (head, body), opcode in self.plan.opcodes.items():
-            if head and not body and f"@head{opcode}" in program:
+        for index, head in enumerate(self.heads):
+            if f"@head{index}" in program:
                 compiler = Compiler(0)
                 compiler.begin(head, head.bits)
                 compiler.write(head)
-                program += [f":head{opcode}", *compiler.finish(), "POP", "JUMP"]
+                program += [f":head{index}", *compiler.finish(), "POP", "JUMP"]
         return [item for item in program if not str(item).startswith(":shared") or f"@{str(item)[1:]}" in program]
 
     def _cheapest(self, handler: Handler, forms: list[tuple[Program, int]]) -> Program:
@@ -110,7 +111,7 @@ class _Linker:
         forms["body"] = [*compiler.finish(), shared_body, "JUMP"]
         if not head.follows:
             shift = 248 - body.bits - head.bits
-            forms["head and body"] = [shared_body, "DUP2", shift, "SHR", f"@head{opcodes[head, None]}", "JUMP"]
+            forms["head and body"] = [shared_body, "DUP2", shift, "SHR", f"@head{self.heads.index(head)}", "JUMP"]
         return forms
 
 

@@ -63,7 +63,7 @@ class Encoder:
 
     def __init__(self, problem: dict[str, Any]) -> None:
         self.problem = problem
-        kinds = heads(problem)
+        self.kinds = kinds = heads(problem)
         self.heads = [head for group in kinds.values() for head in group]
         self.bodies = bodies(problem)
         senders = {0: kinds["stranger"], IS_USER: kinds["user"], IS_WALLET: kinds["wallet"]}

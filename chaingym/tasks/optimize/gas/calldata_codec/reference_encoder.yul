@@ -58,7 +58,7 @@
 
     function see_price(token, price) {
         let above := sub(price, lowest_price(token))
-        if and(gt(token, 0), lt(above, 256)) { mstore(add($PRICES, shl(5, token)), above) }
+        if and(lt(sub(token, 1), 11), lt(above, 256)) { mstore(add($PRICES, shl(5, token)), above) }
     }
 
     function lowest_price(token) -> price { price := and(shr(shl(4, token), $LOWEST_PRICES), 0xffff) }

@@ -31,6 +31,8 @@ from .traffic import ALIAS_OFFSET, FULL_RANGE, SELECTORS, WEEK
 Fields = dict[str, tuple[int, str]]  # each one's number of bits, and how the encoder finds its value
 
 NEAR = 4  # A sender's last call needs no field when it is at most this many calls back.
+# The bits of a user's index and of its nonce's drift. Each sum fills the last byte of some body.
+USER_WIDTHS = ((8, 0), (6, 2), (7, 1), (6, 0), (10, 2), (10, 3), (10, 6))
 ROW = {"row": "token * 32"}
 ADDRESS, LOT, PRICE = f"mem[row + {ADDRESSES}]", f"mem[row + {LOT_SIZES}]", f"mem[row + {PRICES}]"
 TOKEN: Fields = {"token": (4, "first_token()")}
@@ -59,22 +61,22 @@ class Step:
 
 
 def heads(problem: dict[str, Any]) -> dict[str, list[Step]]:
-    """Return the heads for each kind of sender."""
+    """Return the heads for each kind of sender. The last of each kind is the widest."""
     again = ["old(0)", "old(1) + 1", "old(2)"]
     near = [Step(again, lets={"back": str(256 * distance)}) for distance in range(1, NEAR + 1)]
     far = Step(again, {"distance": (8, "parent() // 256")}, {"back": "distance * 256"})
     users = []
     nonce, deadline = f"(mem[{USER + 2}] & 65535)", f"(mem[{USER + 4}] & 65535) + mem[{NOW}]"
-    for index_bits, drift_bits in ((8, 0), (6, 2), (4, 2), (10, 2), (10, 6)):
+    for index_bits, drift_bits in USER_WIDTHS:
         fields = {"index": (index_bits, "user_of(new(0))")}
         if drift_bits:
             fields["drift"] = (drift_bits, "new(1) - nonce_of(index)")
         users.append(Step(["user(index)", f"{nonce} + drift" if drift_bits else nonce, deadline], fields))
-    fields = {"index": (11, "wallet_of(new(0))"), "nonce": (5, "new(1)")}
-    wallet = Step(["wallet(index)", "nonce", f"mem[{NOW}] + {problem['wallet_patience']}"], fields)
+    words = ["wallet(index)", "nonce", f"mem[{NOW}] + {problem['wallet_patience']}"]
+    wallets = [Step(words, {"index": (11, "wallet_of(new(0))"), "nonce": (bits, "new(1)")}) for bits in (2, 3, 5)]
     fields = {"sender": (160, "new(0)"), "nonce": (16, "new(1)"), "minutes": (6, f"(new(2) - mem[{NOW}]) // 60")}
     stranger = Step(["sender", "nonce", f"mem[{NOW}] + minutes * 60"], fields)
-    return {"again": [*near, far], "user": users, "wallet": [wallet], "stranger": [stranger]}
+    return {"again": [*near, far], "user": users, "wallet": wallets, "stranger": [stranger]}
 
 
 def bodies(problem: dict[str, Any]) -> list[Step]:
