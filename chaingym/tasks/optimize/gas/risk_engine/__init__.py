@@ -1,0 +1,1 @@
+"""The margin formulas of a derivatives exchange."""
