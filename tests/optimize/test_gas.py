@@ -89,7 +89,6 @@ def test_a_missing_file_is_told_from_one_in_an_unknown_language(tmp_path):
         build(tmp_path / "code.huff")
 
 
-@pytest.mark.parametrize("name", ["field-hash", "math-library"])
-def test_check_proves_the_smallest_size(name):
-    task = catalogue()[f"optimize-{name}"]()
+def test_check_proves_the_smallest_math_library():
+    task = catalogue()["optimize-math-library"]()
     assert check_task(task, params={"size": task.problem.sizes[0]}).problems == []

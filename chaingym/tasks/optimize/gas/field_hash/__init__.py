@@ -1,1 +1,0 @@
-"""A hash over a small prime field."""
