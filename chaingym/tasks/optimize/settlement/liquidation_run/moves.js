@@ -22,6 +22,7 @@ const liquidations = loans.map((loan, index) => {
     mostPaid: debt,
     mostGained: collateral,
     rate: 1 / (0.7 + 0.3 * lltv),
+    logRate: -Math.log(0.7 + 0.3 * lltv),
     trigger: ((collateral * lltv) / debt) * (1 + 1e-6),
   };
 });
@@ -32,7 +33,8 @@ const swaps = pools.flatMap((pool, index) =>
     const mostGained = dollars(to, pool.reserves[1 - side]);
     const rate = (0.997 * mostGained) / dollars(from, pool.reserves[side]);
     const resource = loans.length + index;
-    return { isSwap: true, index, side, resource, from, to, mostPaid: Infinity, mostGained, rate, trigger: 0 };
+    const logRate = Math.log(rate), mostPaid = Infinity;
+    return { isSwap: true, index, side, resource, from, to, mostPaid, mostGained, rate, logRate, trigger: 0 };
   }),
 );
 

@@ -8,6 +8,9 @@ const { STEPS, TOKENS, REPORTS, RESOURCES, moves, quotes, swapped } = require(".
 
 const CELLS = TOKENS * REPORTS; // A cell is a token with one of its reports.
 const TINY = 1e-100;
+const SALVAGE = 0.3; // what capital is worth when a loan is too small to take it along
+const LEAST_GROWTH = 0.97; // of a move that is worth trying
+const USUAL_GROWTH = 1.05; // by which weights are scaled, so that they do not overflow
 const table = (width, value = 0) => Array.from({ length: STEPS + 1 }, () => new Float64Array(width).fill(value));
 
 /** Each token's reports, from the lowest quote to the highest. */
@@ -21,12 +24,14 @@ const reach = Int8Array.from(
   ),
 );
 
+/** Scale a run of values to a sum of 1, and keep them above 0. */
 function normalise(values, start = 0, length = values.length) {
   let sum = 0;
   for (let i = start; i < start + length; i++) sum += values[i];
   for (let i = start; i < start + length; i++) values[i] = values[i] / (sum || 1) + TINY;
 }
 
+/** The messages. Each table has a row for each step. */
 class Prices {
   // The walk's weights before and after it arrives in a cell, and before and after it leaves one, at each step.
   toArrival = table(CELLS);
@@ -39,19 +44,22 @@ class Prices {
   // The odds that the walk wants a resource at a step, and their sum over all steps.
   demand = table(RESOURCES);
   totalDemand = new Float64Array(RESOURCES);
+  // The odds that the walk arrives in a cell at a step, and leaves at each of that token's reports.
+  visits = table(CELLS * REPORTS);
+  // Each move's own weight at a step, and the share of the walks that take it.
   weights = table(moves.length);
   flows = table(moves.length);
 
   /** Set the weights, given the logarithm of the capital that is expected before each step. */
-  expect(schedule, beta, salvage) {
+  expect(schedule, beta) {
     this.beta = beta;
     this.powers = Float64Array.from(quotes.flat(), (quote) => quote ** beta);
     for (let step = 0; step < STEPS; step++) {
       const capital = Math.exp(schedule[step]);
       moves.forEach((move, index) => {
         const share = Math.min(1, move.mostPaid / capital);
-        const growth = move.isSwap ? swapped(move, capital) / capital : share * move.rate + salvage * (1 - share);
-        this.weights[step][index] = growth < 0.97 ? 0 : (growth / 1.05) ** beta;
+        const growth = move.isSwap ? swapped(move, capital) / capital : share * move.rate + SALVAGE * (1 - share);
+        this.weights[step][index] = growth < LEAST_GROWTH ? 0 : (growth / USUAL_GROWTH) ** beta;
       });
     }
   }
@@ -62,10 +70,11 @@ class Prices {
     return this.weights[step][index] / (1 + Math.max(0, this.totalDemand[resource] - this.demand[step][resource]));
   }
 
+  /** Sum the walks up to each step. `paying` and `gaining` are in the order of the quotes. */
   walkForward() {
     const { powers } = this, paying = new Float64Array(CELLS), anyhow = new Float64Array(TOKENS);
     const gaining = new Float64Array(CELLS), bySwap = new Float64Array(TOKENS);
-    this.toArrival[0].fill(0)[0] = 1;
+    this.toArrival[0][0] = 1;
     for (let step = 0; step < STEPS; step++) {
       const arrival = this.toArrival[step], departure = this.toDeparture[step], next = this.toArrival[step + 1];
       const past = this.past[step], future = this.future[step];
@@ -100,6 +109,7 @@ class Prices {
     }
   }
 
+  /** Sum the walks from each step on, and find the flows. */
   walkBackward() {
     const { powers } = this, gaining = new Float64Array(CELLS), anyhow = new Float64Array(TOKENS);
     const paying = new Float64Array(CELLS), bySwap = new Float64Array(TOKENS);
@@ -151,6 +161,7 @@ class Prices {
     }
   }
 
+  /** Tell the resources how the walk wants to use them. */
   updateResources(rate) {
     const shares = new Float64Array(RESOURCES), totals = new Float64Array(RESOURCES);
     for (let step = 0; step < STEPS; step++) {
@@ -166,9 +177,7 @@ class Prices {
     this.totalDemand = totals;
   }
 
-  /** `visits[step][token][i, j]` is the odds that the walk arrives at report i and leaves at report j. */
-  visits = table(CELLS * REPORTS);
-
+  /** Tell the oracles how the walk wants to use them. */
   updateVisits(rate) {
     for (let step = 0; step <= STEPS; step++) {
       const arrival = this.toArrival[step], departure = this.fromDeparture[step], visits = this.visits[step];
@@ -183,6 +192,7 @@ class Prices {
     }
   }
 
+  /** Sum a token's series of visits, whose reports never go back. */
   updateOracle(token) {
     const first = token * REPORTS, at = new Float64Array(REPORTS);
     for (let step = STEPS; step > 0; step--) {
@@ -204,6 +214,24 @@ class Prices {
       }
       normalise(at);
     }
+  }
+
+  /** Return what the resources and the cells are worth after a step, as logarithms of the final wealth. */
+  outlook(step) {
+    const worth = (weight) => Math.log(weight) / this.beta, later = new Float64Array(RESOURCES);
+    for (let t = step + 1; t < STEPS; t++) for (let r = 0; r < RESOURCES; r++) later[r] += this.demand[t][r];
+    const future = this.future[step + 1], departure = this.fromDeparture[step + 1];
+    const resting = future.map(worth), [onward, bestExit, bestEntry] = table(CELLS);
+    for (let token = 0; token < TOKENS; token++) {
+      let sum = 0, exit = -Infinity, entry = -Infinity;
+      for (let report = REPORTS - 1; report >= 0; report--) {
+        const cell = token * REPORTS + report, quote = Math.log(quotes[token][report]);
+        onward[cell] = worth((sum += departure[cell] * future[cell]));
+        bestExit[cell] = exit = Math.max(exit, resting[cell] + quote);
+        bestEntry[cell] = entry = Math.max(entry, onward[cell] - quote);
+      }
+    }
+    return { costs: later.map((odds) => worth(1 + odds)), resting, onward, bestExit, bestEntry };
   }
 
   /** Exchange the messages once, and move each by `rate` of the way to its new value. */

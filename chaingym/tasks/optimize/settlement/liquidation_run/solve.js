@@ -1,99 +1,58 @@
-// A beam search over the steps, which ranks a state by its capital and by the prices of what it has left.
+// A beam search, which ranks a state by its capital and by the prices of the loans and reports that it has left.
+// The prices depend on how fast the capital grows, so narrow searches come first, and each corrects that schedule.
 
-const { random } = require("../search.js");
-const { STEPS, TOKENS, REPORTS, RESOURCES, capital, moves, quotes, swapped } = require("./moves.js");
+const { STEPS, capital } = require("./moves.js");
+const { Beam } = require("./beam.js");
 const { Prices } = require("./prices.js");
 
-const S = { beta: 150, rounds: 6, iterations: 20, rate: 0.15, width: 1000, salvage: 0.3, idle: 0.3, ...JSON.parse(process.env.S ?? "{}") };
-const keys = Int32Array.from({ length: TOKENS * REPORTS + RESOURCES + TOKENS }, () => random() * 2 ** 31);
+// A larger beta gives sharper prices, which take more iterations to settle. The width is for each step of a plan.
+const ROUNDS = [
+  { beta: 100, iterations: 20, width: 2 },
+  { beta: 150, iterations: 30, width: 3 },
+  { beta: 180, iterations: 30, width: 5 },
+  { beta: 200, iterations: 40, width: 40 },
+  { beta: 240, iterations: 50, width: 40 },
+  { beta: 280, iterations: 60, width: 40 },
+  { beta: 280, iterations: 30, width: 40 },
+];
+const DAMPING = 0.25;
+const GROWTH = 0.08; // of the capital's logarithm in a step, as a first guess
+const IDLE = 0.3; // what capital that was left behind is worth, until the end is near
+const SMOOTHING = 4; // the steps on each side over which the schedule is averaged
+const ALL = 1e15;
 
-function optionsAt(prices, step) {
-  const { beta } = prices, later = new Float64Array(RESOURCES);
-  for (let t = step + 1; t < STEPS; t++) for (let r = 0; r < RESOURCES; r++) later[r] += prices.demand[t][r];
-  const costs = later.map((odds) => Math.log1p(odds) / beta);
-  const future = prices.future[step].map((weight) => Math.log(weight) / beta);
-  const next = prices.future[step + 1], departure = prices.fromDeparture[step + 1], onward = new Float64Array(future.length);
-  for (let token = 0; token < TOKENS; token++) {
-    for (let cell = (token + 1) * REPORTS - 1, sum = 0; cell >= token * REPORTS; cell--) {
-      sum += departure[cell] * next[cell];
-      onward[cell] = Math.log(sum) / beta;
-    }
+/** Return the last step of the richest plan that a beam finds. */
+function search(prices, width) {
+  const beam = new Beam(width);
+  let best = beam.ends[0];
+  while (beam.step < STEPS && beam.ends.length) {
+    const idle = Math.max(IDLE, Math.exp(-GROWTH * (STEPS - 1 - beam.step)));
+    beam.advance(prices.outlook(beam.step), idle);
+    for (const end of beam.ends) if (end.wealth > best.wealth) best = end;
   }
-  return { costs, future, after: next.map((weight) => Math.log(weight) / beta), onward };
+  return best;
 }
 
-const outgoing = quotes.map((_, token) => moves.filter((move) => move.from === token));
+/** Return a plan's states, from the start to this last step. */
+const pathTo = (end) => (end.parent ? [...pathTo(end.parent), end] : [end]);
 
-function search(prices, width) {
-  const start = { token: 0, balances: new Float64Array(TOKENS), posted: new Int8Array(TOKENS), used: new Int32Array((RESOURCES >> 5) + 1), wealth: capital, spent: [] };
-  start.balances[0] = capital;
-  let beam = [start], best = start;
-  for (let step = 0; step < STEPS && beam.length; step++) {
-    const { costs, after, onward } = optionsAt(prices, step), idle = Math.max(S.idle, Math.exp(-0.06 * (STEPS - 1 - step)));
-    let children = [], cutoff = -Infinity;
-    const trim = () => {
-      const seen = new Set();
-      children = children.sort((a, b) => b.rank - a.rank).filter(({ key }) => !seen.has(key) && seen.add(key)).slice(0, width);
-      if (children.length === width) cutoff = children.at(-1).rank;
-    };
-    for (const state of beam) {
-      const { token, balances, posted, used, wealth } = state, held = balances[token];
-      let base = 0, key = 0;
-      for (let t = 0; t < TOKENS; t++) if (t !== token) (base += after[t * REPORTS + posted[t]]), (key ^= keys[t * REPORTS + posted[t]]);
-      for (let s = state; s.move; s = s.parent) base -= costs[s.move.resource];
-      for (const move of outgoing[token]) {
-        if ((used[move.resource >> 5] >>> (move.resource & 31)) & 1 || move.mostPaid < 0.5 * held) continue;
-        const { to } = move, rest = base - costs[move.resource] - after[to * REPORTS + posted[to]];
-        const offer = (i, j, paid, gained) => {
-          const main = balances[to] + gained, total = wealth - paid + gained;
-          const rank = rest + after[token * REPORTS + i] + onward[to * REPORTS + j] + Math.log(main + idle * (total - main));
-          if (rank <= cutoff) return;
-          const childKey = key ^ keys[to * REPORTS + posted[to]] ^ keys[to * REPORTS + j] ^ keys[token * REPORTS + i] ^ keys[TOKENS * REPORTS + to];
-          children.push({ rank, key: childKey, parent: state, move, i, j, paid, gained });
-        };
-        if (move.isSwap) { offer(posted[token], posted[to], held, swapped(move, held)); continue; }
-        for (let i = posted[token], high = 0; i < REPORTS; i++) {
-          if (quotes[token][i] <= high) continue;
-          high = quotes[token][i];
-          for (let j = posted[to], low = high / move.trigger; j < REPORTS; j++) {
-            if (quotes[to][j] >= low) continue;
-            low = quotes[to][j];
-            const rate = (move.rate * high) / low, paid = Math.min(held, move.mostPaid, move.mostGained / rate);
-            offer(i, j, paid, paid * rate);
-          }
-        }
-      }
-      if (children.length > 3 * width) trim();
-    }
-    trim();
-    const parents = beam;
-    beam = children.map(({ parent, move, i, j, paid, gained }) => {
-      const balances = parent.balances.slice(), posted = parent.posted.slice(), used = parent.used.slice();
-      balances[move.from] -= paid;
-      balances[move.to] += gained;
-      posted[move.from] = i;
-      posted[move.to] = j;
-      used[move.resource >> 5] |= 1 << (move.resource & 31);
-      return { token: move.to, balances, posted, used, wealth: parent.wealth - paid + gained, parent, move, i, j };
-    });
-    for (const parent of parents) parent.balances = parent.posted = parent.used = null;
-    for (const state of beam) if (state.wealth > best.wealth) best = state;
-  }
-  const path = [];
-  for (let state = best; state.move; state = state.parent) path.unshift(state);
-  return path;
+/** Return the logarithm of a plan's capital before each step, smoothed. */
+function scheduleOf(end) {
+  const logs = pathTo(end).map(({ wealth }) => Math.log(wealth));
+  return Array.from({ length: STEPS }, (_, step) => {
+    const middle = Math.min(step, logs.length - 1), radius = Math.min(SMOOTHING, middle, logs.length - 1 - middle);
+    return logs.slice(middle - radius, middle + radius + 1).reduce((a, b) => a + b) / (2 * radius + 1);
+  });
 }
 
 const prices = new Prices();
-let schedule = Array.from({ length: STEPS }, (_, step) => Math.log(capital) + 0.07 * step), best = [];
-for (let round = 0; round < S.rounds; round++) {
-  for (let i = 0; i < S.iterations; i++) {
-    if (i % 10 === 0) prices.expect(schedule, S.beta * Math.min(1, (round * S.iterations + i + 10) / (3 * S.iterations)), S.salvage);
-    prices.iterate(S.rate);
-  }
-  const path = search(prices, S.width);
-  if (!best.length || path.at(-1).wealth > best.at(-1).wealth) best = path;
-  schedule = schedule.map((old, step) => (old + (step <= best.length ? Math.log(best[step - 1]?.wealth ?? capital) : old)) / 2);
+let schedule = Array.from({ length: STEPS }, (_, step) => Math.log(capital) + GROWTH * step), best = { wealth: 0 };
+for (const { beta, iterations, width } of ROUNDS) {
+  prices.expect(schedule, beta);
+  for (let i = 0; i < iterations; i++) prices.iterate(DAMPING);
+  const found = search(prices, width * STEPS);
+  if (found.wealth > best.wealth) best = found;
+  schedule = scheduleOf(best).map((log, step) => (2 * log + schedule[step]) / 3);
 }
-const ALL = 1e15;
-console.log(JSON.stringify(best.flatMap(({ move, i, j }) => (move.isSwap ? [1, move.index, ALL, move.side, 0] : [0, move.index, ALL, i, j]))));
+const encode = ({ move, i, j }) => (move.isSwap ? [1, move.index, ALL, move.side, 0] : [0, move.index, ALL, i, j]);
+console.log(JSON.stringify(pathTo(best).slice(1).flatMap(encode)));
