@@ -51,7 +51,7 @@ CASES = (
     Case("custody", "custody-pay-bills"),
     Case("the ledger, 9 moves", "aave-close-leverage", calls=transfers(9), rounds=4, without=RUNS),
     Case("the ledger, 90 moves", "aave-close-leverage", calls=transfers(90), rounds=2, without=RUNS),
-    Case("optimize, a settlement", "optimize-debt-netting", {"size": 4}, rounds=1, without=("RPC", *RUNS)),
+    Case("optimize, a settlement", "optimize-debt-netting", {"size": 10}, rounds=1, without=("RPC", *RUNS)),
     Case("restore, prb-math", "restore-prb-math", {"instance": 0}, rounds=1, without=("RPC", "`dataset`")),
     Case("repair, cw-utils", "repair-cw-utils", {"instance": 0}, rounds=1, without=("RPC", "`dataset`")),
     Case(

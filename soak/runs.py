@@ -8,9 +8,9 @@ from chaingym.results.record import Record
 
 # A small task for each grader of the tracks `optimize`, `restore` and `repair`, with its pinned parameters.
 GRADED = {
-    "optimize-field-hash": {"size": 2},
-    "optimize-debt-netting": {"size": 4},
-    "optimize-loan-keeper": {"size": 3},
+    "optimize-risk-engine": {"size": 2},
+    "optimize-debt-netting": {"size": 10},
+    "optimize-order-executor": {"size": 1},
     "restore-prb-math": {},
     "repair-cw-utils": {},
 }
