@@ -122,7 +122,7 @@ def read_diff(changes: Frame) -> State:
         if slots := dict.fromkeys(before.get(address, {}).get("storage", ()), ZERO_WORD) | new.get("storage", {}):
             change["stateDiff"] = dict(zip(map(_shared, slots), slots.values(), strict=True))
         if change:
-            diff[address] = change
+            diff[_shared(address)] = change
     return diff
 
 
