@@ -13,6 +13,7 @@ class OrderExecutor(StrategyProblem):
     sizes = range(1, 7)
     default_size = 5
     market_type = ExecutionMarket
+    reference_tools = ("sketches.py",)
     story = (
         "Write the policy that sells a treasury's large order over the next blocks, through thin pools and a dealer. "
         "In each block it picks every pool's amount and price limit, and sends the swap in public or through a private "
