@@ -7,11 +7,17 @@ from chaingym.env.episode import Episode
 from chaingym.env.registry import load_task
 from chaingym.env.script import ToolScript
 from chaingym.tasks.check import check_task
-from chaingym.tasks.optimize.strategy import problem
-from chaingym.tasks.optimize.strategy.contract import ContractPolicy
+from chaingym.tasks.code.evm.compiler import compile_with
+from chaingym.tasks.optimize.strategy import contract, problem
+from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy
+from chaingym.tasks.optimize.strategy.fee_hook.reference import Hook
+from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
+from chaingym.tasks.optimize.strategy.learning.gradients import Traced, propagate
+from chaingym.tasks.optimize.strategy.learning.training import train
+from chaingym.tasks.optimize.strategy.range_manager.reference import Manager
 from chaingym.tasks.optimize.strategy.simulator import simulate
 
-FAMILIES = ["optimize-fee-hook", "optimize-range-manager"]
+FAMILIES = {"optimize-fee-hook": Hook, "optimize-range-manager": Manager}
 SMALLEST = {"size": 1}
 
 
@@ -42,3 +48,46 @@ def test_the_workspace_scores_a_contract_as_the_grader_does():
         cost = simulate(market, ContractPolicy(problem.build(episode), problem.eth_call, market)).mean()
     assert f"{cost:.2f}" in shown
     assert "insiders" in shown and "It is valid." in shown
+
+
+def trained(name):
+    instance = load_task(name).instance(1, {"size": 4})
+    policy = FAMILIES[name](instance.figures)
+    train(policy, instance.market_type, steps=20, paths=8, window=5, rate=0.02)
+    return policy, lambda: instance.market_type(instance.figures, 0, 10)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_compiled_policy_costs_what_it_does_in_python(name):
+    policy, new_market = trained(name)
+    memory = policy.blank_memory(10)
+    expected = simulate(new_market(), lambda seen: policy.play(seen, memory)).mean()
+
+    output = compile_with({SOURCE: compile_policy(policy).encode()}, [SOURCE], contract.SETTINGS, 60)
+    market = new_market()
+    compiled = ContractPolicy(contract.program_of(output), problem.eth_call, market)
+    assert simulate(market, compiled).mean() == pytest.approx(expected, rel=0.01)
+    assert compiled.failures == 0
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_gradients_through_a_market_match_finite_differences(name):
+    policy, new_market = trained(name)
+    random, start, tape = np.random.default_rng(0), policy.numbers, []
+    direction = {key: 1e-8 * random.standard_normal(value.shape) for key, value in start.items()}
+
+    def costs_with(numbers):
+        policy.numbers, memory, market, costs = numbers, policy.blank_memory(10), new_market(), []
+        market.charge = lambda _, amount: costs.append(amount)
+        for _ in range(8):
+            market.step(policy.play(market.observe(), memory))
+            market.round += 1
+        return costs
+
+    def total(sign):
+        return sum(cost.sum() for cost in costs_with({key: start[key] + sign * direction[key] for key in start}))
+
+    traced = {key: Traced(value, tape) for key, value in start.items()}
+    propagate(costs_with(traced))
+    change = sum((traced[key].gradient * direction[key]).sum() for key in start)
+    assert change == pytest.approx((total(1) - total(-1)) / 2, rel=1e-3)

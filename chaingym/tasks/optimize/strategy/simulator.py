@@ -77,4 +77,5 @@ def simulate(market: Market, policy: Policy) -> Array:
 
 def whole(values: Array) -> Array:
     """Round to the 64-bit integers that pass between a market and a policy."""
-    return np.rint(np.clip(values, -(2.0**62), 2.0**62)).astype(np.int64)
+    rounded: Array = np.rint(np.clip(values, -(2.0**62), 2.0**62)).astype(np.int64)
+    return rounded

@@ -12,6 +12,8 @@ from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value
 from chaingym.tasks.optimize.strategy.learning.training import train
 from chaingym.tasks.optimize.strategy.simulator import load_market
 
+SPIKE = 0.6  # the share of a bot's order by which a volume must stand out to count as one
+
 
 class Hook(PoolPolicy):
     """Volumes are in shares of a pool's usual retail demand, and prices in bp."""
@@ -21,8 +23,13 @@ class Hook(PoolPolicy):
     remembered = (
         *("fair", "drift", "trend", "mood", "activity", "doubt", "note", "move", "older_move"),
         *("market", "market_2", "market_3", "liquidation_price", "liquidations"),
-        *("bot_age", "bot_period", "bot_side", "bot_trust", "bot", "remark"),
+        *("bot_age", "bot_period", "bot_side", "bot_trust", "bot", "remark", "round", "war", "gist"),
     )
+
+    @property
+    def hidden(self) -> int:
+        """The hidden units of each network. A few pools leave less gas for them."""
+        return 32 if self.pools > 2 else 16
 
     def decide(self, seen: SimpleNamespace, memory: SimpleNamespace) -> list[Value]:
         for name in ("price", "oracle", "buy_fee", "sell_fee"):
@@ -30,10 +37,11 @@ class Hook(PoolPolicy):
         for name in ("bought", "sold", "elsewhere"):
             setattr(seen, name, getattr(seen, name) / self.pool.retail)
         seen.margin = seen.base_fee / 20_000
+        seen.newness, memory.round = 4 / (memory.round + 4), memory.round + 1
         surprise = self.update_beliefs(seen, memory)
         self.predict_liquidations(seen, memory)
-        self.predict_prices(surprise, memory)
-        return self.quote(seen, memory, surprise)
+        coming = self.predict_prices(surprise, memory)
+        return self.quote(seen, memory, coming)
 
     def update_beliefs(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
         """Weigh the last block's evidence, and return how far its fair price was from the prediction."""
@@ -58,8 +66,8 @@ class Hook(PoolPolicy):
         extra_sales = seen.sold - demand * np.maximum(1 - sell_spread - chasing, 0)
         extra_sales = extra_sales - memory.liquidations * hurried_sales
         bot_buys, bot_sales = hurried_buys * (pool.bot / pool.retail), hurried_sales * (pool.bot / pool.retail)
-        buy_spike = extra_buys > learned("spike", 0.6) * bot_buys + 0.1
-        sell_spike = extra_sales > learned("spike", 0.6) * bot_sales + 0.1
+        buy_spike = extra_buys > SPIKE * bot_buys + 0.1
+        sell_spike = extra_sales > SPIKE * bot_sales + 0.1
         urgent = np.where(buy_spike, bot_buys, 0), np.where(sell_spike, bot_sales, 0)
         extra_buys, extra_sales = extra_buys - urgent[0], extra_sales - urgent[1]
         spike = np.where(buy_spike, 1, np.where(sell_spike, -1, 0))
@@ -78,7 +86,10 @@ class Hook(PoolPolicy):
 
         evidence = [imbalance, excess, lost, exact / 8, fresh / 8, stale / pool.oracle_band, is_exact, is_fresh, spike]
         context = [buy_spread, sell_spread, memory.drift / 2, memory.doubt, memory.note, seen.margin]
-        out = self.network("filter", [*evidence, *context], 16)
+        history = [memory.bot, memory.liquidations, memory.activity, 3 * memory.mood, memory.gist, seen.newness]
+        out = self.network(
+            "filter", [*evidence, *context, *history, self.each("filter kind", 0, 3) + chasing], self.hidden
+        )
         correction = (
             imbalance * (self.each("flow gain", 3, 5) + 4 * out[0])
             + fresh * (self.each("oracle gain", np.where(delay, 0.6, 0.9)) + out[1])
@@ -94,7 +105,8 @@ class Hook(PoolPolicy):
         memory.activity = np.maximum(activity + learned("activity gain", 0.12, 0.3) * (excess + lost), -0.6)
         memory.doubt = 0.7 * memory.doubt + 0.5 * out[5]
         memory.note = 0.7 * memory.note + 0.5 * out[6]
-        seen.remark, seen.imbalance = out[7], imbalance
+        memory.gist = 0.5 * memory.gist + out[7]
+        memory.war = 0.92 * memory.war + pool.temper * np.maximum(0.48 - (buy_spread + sell_spread) / 2, 0)
         self.follow_bot(spike, memory)
         return surprise
 
@@ -120,8 +132,8 @@ class Hook(PoolPolicy):
         memory.liquidations = np.minimum(breach / 6, 2.5)
         memory.liquidation_price = 0.92 * (memory.liquidation_price - breach) + 0.08 * seen.oracle
 
-    def predict_prices(self, surprise: Value, memory: SimpleNamespace) -> None:
-        """Revise the market's last moves by every pool's surprise, and pass them on to the tokens that lag."""
+    def predict_prices(self, surprise: Value, memory: SimpleNamespace) -> Value:
+        """Revise the market's last moves by every pool's surprise, pass them on, and return what is still to come."""
         pool = self.pool
         leading = (surprise * self.each("leads", (pool.lag == 0) / pool.beta, 0.5)).sum(axis=1, keepdims=True)
         lagging = (surprise * self.each("confirms", 0.04 * (pool.lag == 1), 0.5)).sum(axis=1, keepdims=True)
@@ -130,36 +142,58 @@ class Hook(PoolPolicy):
         for lag, market_move in enumerate(moves, 1):
             move = move + market_move * self.each(f"beta {lag}", pool.beta * (pool.lag == lag))
         memory.market, memory.market_2, memory.market_3 = moves[:3]
+        coming = memory.market * (pool.beta * (pool.lag > 1)) + memory.market_2 * (pool.beta * (pool.lag > 2))
         memory.older_move, memory.move = memory.move, move
         memory.fair = memory.fair + surprise + move
         memory.trend = 0.85 * (memory.trend + surprise) + move
         shared_mood = (memory.mood / self.pools).sum(axis=1, keepdims=True)
         memory.mood = memory.mood + self.learned("shared mood", 0.03, 0.2) * (shared_mood - memory.mood)
+        return coming
 
-    def quote(self, seen: SimpleNamespace, memory: SimpleNamespace, surprise: Value) -> list[Value]:
+    def quote(self, seen: SimpleNamespace, memory: SimpleNamespace, coming: Value) -> list[Value]:
         """Return the fees that put each side's price at the spread that is best for it."""
         pool = self.pool
         gap = memory.fair - seen.price
         tolerance = pool.tolerance * (1 + memory.mood)
         bot = memory.bot * np.minimum(memory.bot_trust * 0.3 + 0.4, 1)
         buy_bot, sell_bot = np.maximum(bot, 0), np.maximum(-bot, 0)
-        prices = [gap / 15, memory.trend / 20, memory.drift / 2, (seen.buy_fee - seen.sell_fee) / 30]
-        beliefs = [memory.mood * 3, memory.doubt, memory.note, seen.remark, seen.margin, memory.remark]
-        out = self.network("quote", [*prices, *beliefs, buy_bot, sell_bot, memory.liquidations], 16)
+        prices = [
+            gap / tolerance,
+            coming / 10,
+            memory.trend / 20,
+            memory.drift / 2,
+            (seen.buy_fee - seen.sell_fee) / 30,
+        ]
+        beliefs = [
+            memory.mood * 3,
+            memory.doubt,
+            memory.note,
+            memory.gist,
+            seen.margin,
+            memory.remark + self.each("kind", 0, 3),
+        ]
+        urgent = [buy_bot, sell_bot, memory.liquidations, memory.bot_trust / 2, memory.bot_side]
+        coming_bot = np.where(memory.bot_age + 2 == memory.bot_period, memory.bot_side, 0)
+        context = [coming_bot, (seen.buy_fee + seen.sell_fee) / tolerance - 1, 10 * memory.war, memory.activity]
+        out = self.network("quote", [*prices, *beliefs, *urgent, *context], self.hidden)
         memory.remark = out[2]
+        pull = self.learned("pull", 0.2)
         half = self.each("spread", 0.55, 0.3)
         skew = memory.trend * self.each("skew", pool.chasing / 40, 0.03)
         for_bot = self.each("bot markup", 0.6)
         for_liquidations = self.learned("liquidation markup", 0.35) * memory.liquidations
         buy = tolerance * (half + skew + for_bot * buy_bot + 0.5 * out[0]) + gap
         sell = tolerance * (half - skew + for_bot * sell_bot + for_liquidations + 0.5 * out[1]) - gap
+
+        # A fee cannot go below 0, so the price must be drawn towards the fair price by the other side's fee.
+        buy, sell = buy + 5 * out[3] - pull * np.maximum(-sell, 0), sell - 5 * out[3] - pull * np.maximum(-buy, 0)
         return [buy * PIPS, sell * PIPS]
 
 
 def main() -> None:
     """Train a hook for the workspace's market, and deliver it."""
     hook = Hook(load_market().figures)
-    train(hook, FeeMarket, steps=min(80 * hook.pools, 480), paths=64, window=15, rate=0.02)
+    train(hook, FeeMarket, steps=min(30 * hook.pools**2 + 30, 900), paths=128, window=10, rate=0.015)
     Path(SOURCE).write_text(compile_policy(hook))
 
 

@@ -34,6 +34,7 @@ _OPERATIONS = {
     np.bitwise_and: "and({0}, {1})",
     np.bitwise_or: "or({0}, {1})",
 }
+_AGAINST_ZERO: dict[np.ufunc, str] = {np.maximum: "mul({0}, sgt({0}, 0))", np.minimum: "and({0}, sar(255, {0}))"}
 
 
 class Symbol(NDArrayOperatorsMixin):
@@ -54,11 +55,15 @@ class Symbol(NDArrayOperatorsMixin):
         if ufunc is np.multiply and not all(isinstance(each, Symbol) for each in operands):
             finer = [each if isinstance(each, Symbol) else np.asarray(each) * ONE for each in operands]
             return Symbol("sar(32, mul({0}, {1}))", *finer)
+        if ufunc in _AGAINST_ZERO and _is_zero(operands[1]):
+            return Symbol(_AGAINST_ZERO[ufunc], operands[0])
         return Symbol(_OPERATIONS[ufunc], *operands)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is np.clip:
             return np.minimum(np.maximum(arguments[0], arguments[1]), arguments[2])
+        if function is np.where and _is_zero(arguments[2]):
+            return Symbol("mul({1}, shr(16, {0}))", *arguments[:2])
         if function is np.where:
             return Symbol("xor({1}, mul(xor({1}, {2}), iszero({0})))", *arguments)
         return NotImplemented
@@ -80,6 +85,10 @@ class Symbol(NDArrayOperatorsMixin):
             hidden += [Symbol(f"and(shr({32 * lane + 8}, {{0}}), 0xffffff)", positive) for lane in range(LANES)]
         outputs = Symbol(f"xor({{0}}, {SIGNS})", _layer(hidden, second))
         return [Symbol(f"sar(232, shl({224 - 32 * lane}, {{0}}))", outputs) for lane in range(LANES)]
+
+
+def _is_zero(value: object) -> bool:
+    return isinstance(value, int) and value == 0
 
 
 def _constant(value: float | Array) -> Symbol:
@@ -131,7 +140,7 @@ def compile_policy(policy: PoolPolicy) -> str:
 class _Program:
     """Lays out the memory and the loops. In them, `pool` is 32 times the pool's index."""
 
-    START = 0x400  # of the memory in use. The compiler may keep its own variables below.
+    START = 0x1000  # of the memory in use. The compiler may keep its own variables below.
 
     def __init__(self, pools: int, results: int) -> None:
         self._pools = pools
@@ -185,15 +194,19 @@ class _Program:
 
     def _place(self, symbol: Symbol, text: str, loops: list[list[str]]) -> str:
         """Store a value if it is needed more than once, and return the expression that gives it."""
+        outlives_loop = self._last_stage[symbol] > symbol.stage
+        is_stored = self._uses[symbol] > 1 or (outlives_loop and symbol.operands)
         if symbol.summed:
             slot = str(self._allocate(32))
             loops[symbol.stage - 1].append(f"mstore({slot}, add(mload({slot}), {text}))")
-        elif not symbol.operands or (self._uses[symbol] <= 1 and self._last_stage[symbol] == symbol.stage):
-            return text
-        else:
-            outlives_loop = self._last_stage[symbol] > symbol.stage
+        elif is_stored and not text.isdecimal():
             slot = f"add({self._allocate(32 * self._pools)}, pool)" if outlives_loop else str(self._allocate(32))
-            loops[symbol.stage].append(f"mstore({slot}, {text})")
+            # A 0 that the optimizer cannot see makes it forget the stored values, which would overflow the stack.
+            is_hidden = len(loops[symbol.stage]) % 7 == 0
+            place = f"add(returndatasize(), {slot})" if is_hidden else slot
+            loops[symbol.stage].append(f"mstore({place}, {text})")
+        else:
+            return text
         return f"mload({slot})"
 
     def _allocate(self, size: int) -> int:

@@ -24,6 +24,7 @@ _RULES: dict[np.ufunc, Sequence[Callable[..., Any]]] = {
     np.exp: (lambda g, y, a: g * y,),
     np.tanh: (lambda g, y, a: g * (1 - y * y),),
 }
+_STEPS = {np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.sign, np.floor}  # whose gradient is 0
 
 
 class Traced(NDArrayOperatorsMixin):
@@ -42,12 +43,25 @@ class Traced(NDArrayOperatorsMixin):
         return result
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *operands: Any, **options: Any) -> Any:
-        values = [each.value if type(each) is Traced else each for each in operands]
+        if ufunc in _STEPS:
+            return ufunc(*map(plain, operands))
+        values = [*map(plain, operands)]
         result = ufunc(*values)
-        if result.dtype == bool or ufunc in (np.sign, np.floor):
-            return result
-        rules = _RULES[ufunc]
-        return self.derive(result, operands, lambda g, index: rules[index](g, result, *values))
+        return self.derive(result, operands, lambda g, index: _RULES[ufunc][index](g, result, *values))
+
+    # The commonest operators skip numpy's dispatch, which takes longer than the arithmetic.
+
+    def __add__(self, other: Any) -> "Traced":
+        return self.derive(self.value + plain(other), (self, other), lambda g, _: g)
+
+    def __sub__(self, other: Any) -> "Traced":
+        return self.derive(self.value - plain(other), (self, other), lambda g, index: -g if index else g)
+
+    def __mul__(self, other: Any) -> "Traced":
+        factors = (plain(other), self.value)
+        return self.derive(factors[0] * factors[1], (self, other), lambda g, index: g * factors[index])
+
+    __radd__, __rmul__ = __add__, __mul__
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         if function is np.clip:
