@@ -1,10 +1,13 @@
 """Write the keeper of a treasury's loans at several lenders, against liquidators and rates that respond."""
 
+from collections.abc import Iterator
+from functools import partial
 from random import Random
 from typing import Any
 
+from chaingym.env.task import Variant
 from chaingym.tasks.optimize.strategy.loan_keeper.market import ASSETS, LendingMarket
-from chaingym.tasks.optimize.strategy.problem import StrategyProblem, spread
+from chaingym.tasks.optimize.strategy.problem import StrategyProblem, deliver, spread
 
 # For each lender: its oracle's speed, whether that oracle is live, and what it adds to its rates for a slow oracle.
 LENDERS = ((1, 1, 0), (1, 0, 0.008), (0.4, 1, 0.004), (0.6, 0, 0.01))
@@ -55,6 +58,12 @@ class LoanKeeper(StrategyProblem):
                 "hunting_depth": whole(ASSETS, 2e7, 5e7) * self.size,
             },
         }
+
+    def near_misses(self) -> Iterator[Variant]:
+        repaying = self.starter().replace("day.need /", "0 * day.need /")
+        yield Variant("repaying every loan", partial(deliver, repaying), fails_on="beats idling")
+        reckless = self.starter().replace("120_000 - pools[i].lag", "2_000")
+        yield Variant("the thinnest cushions", partial(deliver, reckless), fails_on="beats idling")
 
 
 PROBLEM = LoanKeeper

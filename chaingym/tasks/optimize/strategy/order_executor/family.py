@@ -1,10 +1,13 @@
 """Write the policy that sells a large order through several pools, against searchers who watch it."""
 
+from collections.abc import Iterator
+from functools import partial
 from random import Random
 from typing import Any
 
+from chaingym.env.task import Variant
 from chaingym.tasks.optimize.strategy.order_executor.market import ExecutionMarket
-from chaingym.tasks.optimize.strategy.problem import StrategyProblem, spread
+from chaingym.tasks.optimize.strategy.problem import StrategyProblem, deliver, spread
 
 
 class OrderExecutor(StrategyProblem):
@@ -51,6 +54,12 @@ class OrderExecutor(StrategyProblem):
                 "refill": spread(random, pools, 0.3, 0.7),
             },
         }
+
+    def near_misses(self) -> Iterator[Variant]:
+        dumping = self.starter().replace("int256 amount =", "toDealer = now_.remaining; int256 amount =")
+        yield Variant("selling everything at once", partial(deliver, dumping), fails_on="beats idling")
+        greedy = self.starter().replace("- 1500, 0)", "+ 100_000, 0)")
+        yield Variant("limits that are never met", partial(deliver, greedy), fails_on="beats idling")
 
 
 PROBLEM = OrderExecutor
