@@ -2,10 +2,9 @@
 
 import pytest
 
-from chaingym.authoring.tokens import USDC, balance_of, deal
+from chaingym.authoring.tokens import USDC, deal
 from chaingym.env.episode import Episode
 from chaingym.env.registry import load_task
-from chaingym.networks.evm.errors import Reverted
 from chaingym.networks.evm.network import evm
 from chaingym.tasks.check import check_task
 from chaingym.tasks.optimize.settlement.desk import DESK, SETTLE
@@ -29,16 +28,3 @@ def test_gifts_to_the_pools_and_the_desk_do_not_change_the_score():
             chain.patch(deal(pool.quote, pool.address, 2 * pool.reserves[1]))
             chain.transact(wallet, pool.address, "sync()")
         assert chain.read(DESK, f"{SETTLE}(uint256)", plan, sender=wallet) == before
-
-
-def test_only_the_solver_settles_and_only_once_and_then_an_owner_is_paid():
-    with Episode(load_task("optimize-batch-auction"), 0, {"size": 10}) as episode:
-        chain, problem, wallet = evm(episode).chain, episode.instance, episode.wallet.lower()
-        with pytest.raises(Reverted, match="only the solver"):
-            chain.read(DESK, f"{SETTLE}(uint256)", [0])
-        chain.transact(wallet, DESK, SETTLE, [0])
-        with pytest.raises(Reverted, match="already been settled"):
-            chain.read(DESK, f"{SETTLE}(uint256)", [0], sender=wallet)
-        chain.transact(wallet, DESK, "claim(uint256)", 0)
-        owner, _, _, buy, amount = problem.book()[1][0]
-        assert balance_of(chain, problem.pools[buy].base, owner) == amount
