@@ -51,12 +51,14 @@ You are the solver of a batch auction. Set one clearing price for each token and
 order the surplus that those prices offer it, so clear the batch at the least cost to you.
 
 Each of `orders` offers `sell_amount` of the token `sell` for at least `buy_amount` of the token `buy`. It is filled \
-whole or not at all, unless it is `partially_fillable`. A token is an index into `pools`. Each is a stand-in with one \
-thin Uniswap V2 pool against USDC, whose reserves are `token_reserve` and `usdc_reserve` and whose fee is 0.3%. Amounts \
-are raw, with 6 decimals. An order's surplus is the value of its `sell_amount` less that of its `buy_amount`, at your \
-prices. You pay for three things, the first two pro rata for a partial fill:
-- Compensation. An order with a positive surplus is filled at your prices. If it is not filled, you pay it that surplus.
-- Top-ups. An order with a negative surplus may be filled too. It then gets its `buy_amount`, and you bear the difference.
+whole or not at all, unless it is `partially_fillable`. A token is an index into `pools`. Each is a stand-in with \
+one thin Uniswap V2 pool against USDC, whose reserves are `token_reserve` and `usdc_reserve` and whose fee is 0.3%. \
+Amounts are raw, with 6 decimals. An order's surplus is the value of its `sell_amount` less that of its `buy_amount`, \
+at your prices. You pay for three things, the first two pro rata for a partial fill:
+- Compensation. An order with a positive surplus trades at your prices if it is filled. If it is not, you pay it that \
+surplus.
+- Top-ups. An order with a negative surplus may be filled too. It then gets its `buy_amount`, and you bear the \
+difference.
 - Swaps. The fills are netted by token. Each token's excess is sold in its pool and each lack is bought there, in one \
 swap, and you bear what that loses against your price. You keep no gain. A lack may be at most half of the reserve.
 
