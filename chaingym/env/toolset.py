@@ -25,8 +25,11 @@ def tools_for(
     note = networks[0].shell_note(options) if networks else ""
     for network in networks[1:]:
         note += f" ${url_variable(network.name)} is the network {network.name}."
-    programs = programs or (networks[0].shell_programs if networks else NetworkSpec.shell_programs)
-    described = shell.format(programs=programs, networks=note)
+    usual = networks[0].shell_programs if networks else NetworkSpec.shell_programs
+    described = shell.format(programs=programs or usual, networks=note)
+    if programs:  # A task's own programs, such as a solver or a compiler, may need longer than the default.
+        timeout = described.args["timeout"]._replace(listed=True)
+        described = replace(described, args={**described.args, "timeout": timeout})
     tools = [control.get_task, *_network_tools(networks, options), described, *files.TOOLS, *own, control.submit]
     return {tool.name: tool for tool in tools if options.tools is None or tool.name in options.tools}
 

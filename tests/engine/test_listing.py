@@ -75,3 +75,8 @@ def test_an_mcp_client_can_call_what_is_not_listed(tmp_path):
             assert not (await client.call_tool(**WAIT)).is_error
 
     anyio.run(play)
+
+
+@pytest.mark.parametrize(("task", "is_listed"), [("optimize-basket-exit", True), ("send-eth", False)])
+def test_the_timeout_is_listed_where_commands_may_run_long(task, is_listed):
+    assert ("timeout" in Episode(task).listed["shell"].schema()["properties"]) == is_listed

@@ -15,6 +15,8 @@ class ProblemFamily(Task):
 
     track = "optimize"
     check_seeds = 1
+    shell_programs = "forge, cast, Node, and Python with numpy and SciPy"
+    unlisted = ("sign_typed_data", "wait")
 
     def __init__(self, id: str, folder: Path) -> None:
         module = importlib.import_module(f"chaingym.tasks.optimize.{folder.parent.name}.{folder.name}.family")
