@@ -1,5 +1,7 @@
 """The strategy families whose references are trained through their markets."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,9 @@ from chaingym.tasks.optimize.strategy.fee_hook.reference import Hook
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
 from chaingym.tasks.optimize.strategy.learning.gradients import Traced, propagate
 from chaingym.tasks.optimize.strategy.learning.training import train
+from chaingym.tasks.optimize.strategy.range_manager.market import PIPS
 from chaingym.tasks.optimize.strategy.range_manager.reference import Manager
+from chaingym.tasks.optimize.strategy.range_manager.tokens import NOISE
 from chaingym.tasks.optimize.strategy.simulator import simulate
 
 FAMILIES = {"optimize-fee-hook": Hook, "optimize-range-manager": Manager}
@@ -51,7 +55,7 @@ def test_the_workspace_scores_a_contract_as_the_grader_does():
 
 
 def trained(name):
-    instance = load_task(name).instance(1, {"size": 4})
+    instance = load_task(name).instance(1, {"size": 8})
     policy = FAMILIES[name](instance.figures)
     train(policy, instance.market_type, steps=20, paths=8, window=5, rate=0.02)
     return policy, lambda: instance.market_type(instance.figures, 0, 10)
@@ -91,3 +95,16 @@ def test_gradients_through_a_market_match_finite_differences(name):
     propagate(costs_with(traced))
     change = sum((traced[key].gradient * direction[key]).sum() for key in start)
     assert change == pytest.approx((total(1) - total(-1)) / 2, rel=1e-3)
+
+
+def test_each_kind_of_token_is_forecast_almost_down_to_its_noise():
+    instance = load_task("optimize-range-manager").instance(2, {})
+    manager, market = Manager(instance.figures), instance.market_type(instance.figures, 0, 50)
+    memory, errors = manager.blank_memory(50), []
+    for _ in range(market.rounds):
+        seen = SimpleNamespace(price=market.price * PIPS, index_move=market.index_move * PIPS)
+        forecast = manager.forecast_moves(seen, memory)
+        memory.price, memory.common.round = market.price, memory.common.round + 1
+        market.move_prices()
+        errors.append(abs(market.move - forecast.move))
+    assert np.mean(errors, axis=(0, 1)).max() < 2.5 * NOISE

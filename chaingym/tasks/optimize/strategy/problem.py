@@ -67,6 +67,7 @@ class StrategyProblem(Problem):
 
     market_type: ClassVar[type[Market]]
     story: ClassVar[str]  # the start of the prompt
+    market_files: ClassVar[tuple[str, ...]] = ("market.py",)  # what the agent sees, from the family's folder
     reference_tools: ClassVar[tuple[str, ...]] = ("tuning.py",)  # the shared files or folders that the reference needs
 
     def __init__(self, draw: Draw) -> None:
@@ -88,7 +89,8 @@ class StrategyProblem(Problem):
         return Template((self._folder / "Starter.sol").read_text(encoding="utf-8")).substitute(self.figures)
 
     def layout(self) -> Layout:
-        modules = [_HERE / "simulator.py", _HERE / "contract.py", _HERE / "score.py", self._folder / "market.py"]
+        modules = [_HERE / "simulator.py", _HERE / "contract.py", _HERE / "score.py"]
+        modules += [self._folder / name for name in self.market_files]
         files = {path.name: self._standalone(path) for path in modules}
         lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in self.figures.items())
         files["market.json"] = "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,6 +1,7 @@
 """Compiles a policy to Solidity, by running it once on symbols.
 
 The contract works in fixed point, and loops over the pools once more for each sum over them that it must wait for.
+What is the same for all pools is computed between the loops.
 A word holds eight numbers of the memo, or eight weights of a network, which one multiplication then applies.
 """
 
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from chaingym.tasks.optimize.strategy.learning.policy import LANES, PoolPolicy
+from chaingym.tasks.optimize.strategy.learning.policy import LANES, Notes, PoolPolicy
 from chaingym.tasks.optimize.strategy.simulator import Array
 
 ONE = 2**16
@@ -42,16 +43,21 @@ class Symbol(NDArrayOperatorsMixin):
 
     __hash__ = object.__hash__
 
-    def __init__(self, template: str, *operands: Any, table: Array | None = None, summed: bool = False) -> None:
+    def __init__(self, template: str, *operands: Any, table: Array | None = None, role: str = "plain") -> None:
         self.template = template
         self.operands = [each if isinstance(each, Symbol) else _constant(each) for each in operands]
         self.table = table  # of a constant that differs between pools
-        self.summed = summed
-        self.stage: int = max((each.stage for each in self.operands), default=0) + summed
+        self.summed = role == "sum"
+        self.joined = role == "join"  # of an operand for each pool
+        self.stage: int = max((each.stage for each in self.operands), default=0) + self.summed
+        is_by_pool = "pool" in template or table is not None or self.joined
+        self.varies: bool = not self.summed and (is_by_pool or any(each.varies for each in self.operands))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *operands: Any, **options: Any) -> "Symbol":
         if ufunc is np.divide and not isinstance(operands[1], Symbol):
             ufunc, operands = np.multiply, (operands[0], 1 / np.asarray(operands[1]))
+        if ufunc is np.multiply and any(isinstance(each, int) for each in operands):
+            return Symbol("mul({0}, {1})", *(each / ONE if isinstance(each, int) else each for each in operands))
         if ufunc is np.multiply and not all(isinstance(each, Symbol) for each in operands):
             finer = [each if isinstance(each, Symbol) else np.asarray(each) * ONE for each in operands]
             return Symbol("sar(32, mul({0}, {1}))", *finer)
@@ -60,6 +66,8 @@ class Symbol(NDArrayOperatorsMixin):
         return Symbol(_OPERATIONS[ufunc], *operands)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        if function is np.concatenate:
+            return Symbol(" ".join(f"{{{pool}}}" for pool in range(len(arguments[0]))), *arguments[0], role="join")
         if function is np.clip:
             return np.minimum(np.maximum(arguments[0], arguments[1]), arguments[2])
         if function is np.where and _is_zero(arguments[2]):
@@ -68,13 +76,13 @@ class Symbol(NDArrayOperatorsMixin):
             return Symbol("xor({1}, mul(xor({1}, {2}), iszero({0})))", *arguments)
         return NotImplemented
 
-    def __getitem__(self, key: tuple[slice, Array]) -> "Symbol":
-        """Return an observation or a remembered number of other pools."""
-        return Symbol(self.template.replace("pool", "{0}"), key[1] * 32 / ONE)
+    def __getitem__(self, key: tuple[slice, slice]) -> "Symbol":
+        """Return an observation or a remembered number of one pool."""
+        return Symbol(self.template.replace("pool", str(32 * key[1].start)))
 
     def sum(self, axis: int, keepdims: bool) -> "Symbol":
         """Return the sum over the pools."""
-        return Symbol("{0}", self, summed=True)
+        return Symbol("{0}", self, role="sum")
 
     def through(self, inputs: Sequence["Symbol"], first: Array, second: Array) -> list["Symbol"]:
         """Return a network's outputs for these inputs."""
@@ -95,7 +103,7 @@ def _constant(value: float | Array) -> Symbol:
     fixed = np.rint(np.asarray(value, float) * ONE).astype(np.int64)
     if fixed.ndim:
         return Symbol("", table=fixed)
-    return Symbol(str(int(fixed) % 2**256))
+    return Symbol(str(fixed) if fixed >= 0 else f"not({~fixed})")
 
 
 def _layer(inputs: Sequence[Symbol], rows: Array) -> Symbol:
@@ -115,26 +123,47 @@ def compile_policy(policy: PoolPolicy) -> str:
     seen = {name: Symbol(f"shl(16, calldataload({4 + 32 * index}))") for index, name in enumerate(policy.shared)}
     for index, name in enumerate(policy.by_pool):
         seen[name] = Symbol(f"shl(16, calldataload(add({first + 32 * index}, mul(pool, {stride}))))")
-    memory = SimpleNamespace()
+    noted: list[tuple[Notes, str]] = []
+
+    def recall(notes: Notes, name: str) -> Symbol:
+        lane_start = first + 32 * pools * (stride + words) + 4 * len(noted)
+        noted.append((notes, name))
+        return Symbol(f"sar(224, calldataload({lane_start}))")
+
+    memory = policy.memory_with_notes(recall)
     for index, name in enumerate(policy.remembered):
         word, lane = divmod(index, LANES)
         lane_start = first + 32 * pools * (stride + word) + 4 * lane
         setattr(memory, name, Symbol(f"sar(224, calldataload(add({lane_start}, pool)))"))
     actions = policy.decide(SimpleNamespace(**seen), memory)
 
-    program = _Program(pools, results=(len(actions) + words) * pools)
+    notes_start = (len(actions) + words) * pools
+    program = _Program(pools, results=notes_start - (-len(noted) // LANES))
     outputs = []
     for index, action in enumerate(actions):
         place = f"add({_Program.START + 32 * index}, mul(pool, {len(actions)}))"
         outputs.append(Symbol(f"mstore({place}, sar(16, add({{0}}, {ONE // 2})))", action))
     for word in range(words):
         values = [getattr(memory, name) for name in policy.remembered[LANES * word : LANES * (word + 1)]]
-        packed = "0"
-        for lane in range(len(values)):
-            packed = f"or(shr({32 * lane}, shl(224, {{{lane}}})), {packed})"
-        place = f"add({_Program.START + 32 * pools * (len(actions) + word)}, pool)"
-        outputs.append(Symbol(f"mstore({place}, {packed})", *values))
+        outputs.append(_store(f"add({_Program.START + 32 * pools * (len(actions) + word)}, pool)", values))
+    for at in range(0, len(noted), LANES):
+        values = [getattr(*each) for each in noted[at : at + LANES]]
+        outputs.append(_store(str(_Program.START + 32 * notes_start + 4 * at), values))
     return program.source(outputs)
+
+
+def _store(place: str, values: Sequence[Symbol]) -> Symbol:
+    """Return a statement that packs these values into a word of the new memo."""
+    packed = "{0}"
+    for lane in range(1, len(values)):
+        packed = f"or(and({{{lane}}}, 0xffffffff), shl(32, {packed}))"
+    return Symbol(f"mstore({place}, shl({32 * (LANES - len(values))}, {packed}))", *values)
+
+
+def _append_store(block: list[str], slot: str, text: str) -> None:
+    # A 0 that the optimizer cannot see makes it forget the stored values, which would overflow the stack.
+    place = f"add(returndatasize(), {slot})" if len(block) % 7 == 0 else slot
+    block.append(f"mstore({place}, {text})")
 
 
 class _Program:
@@ -149,6 +178,7 @@ class _Program:
         self._uses: Counter[Symbol] = Counter()
         self._last_stage: dict[Symbol, int] = {}
         self._order: list[Symbol] = []
+        self._needed_in_loops: set[Symbol] = set()
 
     def source(self, outputs: Sequence[Symbol]) -> str:
         for output in outputs:
@@ -160,19 +190,24 @@ class _Program:
         lines = [f"mstore({tables_start + at}, 0x{data[at : at + 32].hex():0<64})" for at in range(0, len(data), 32)]
         self._allocate(32)
 
-        loops: list[list[str]] = [[] for _ in range(1 + max(output.stage for output in outputs))]
+        stages = range(1 + max(output.stage for output in outputs))
+        blocks: dict[tuple[int, bool], list[str]] = {
+            (stage, is_loop): [] for stage in stages for is_loop in (False, True)
+        }
         for symbol in self._order:
-            if symbol.table is None:
+            if symbol.joined:
+                start = self._allocate(32 * self._pools)
+                for pool, operand in enumerate(symbol.operands):
+                    _append_store(blocks[symbol.stage, False], str(start + 32 * pool), texts[operand])
+                texts[symbol] = f"mload(add({start}, pool))"
+            elif symbol.table is None:
                 text = symbol.template.format(*(texts[operand] for operand in symbol.operands))
-                texts[symbol] = self._place(symbol, text, loops)
+                texts[symbol] = self._place(symbol, text, blocks)
         for output in outputs:
-            loops[output.stage].append(texts[output])
-        for loop in loops:
-            lines += [
-                f"for {{ let pool := 0 }} lt(pool, {32 * self._pools}) {{ pool := add(pool, 32) }} {{",
-                *loop,
-                "}",
-            ]
+            blocks[output.stage, output.varies].append(texts[output])
+        loop = f"for {{ let pool := 0 }} lt(pool, {32 * self._pools}) {{ pool := add(pool, 32) }} {{"
+        for stage in stages:
+            lines += [*blocks[stage, False], loop, *blocks[stage, True], "}"]
         lines.append(f"return({self.START}, {self._results_size})")
         body = "\n".join(lines)
         return f'contract Strategy {{ function act() external pure {{ assembly ("memory-safe") {{\n{body}\n}} }} }}\n'
@@ -184,6 +219,8 @@ class _Program:
         for operand, uses in self._operand_uses(symbol):
             self._visit(operand)
             self._uses[operand] += uses
+            if (symbol.varies or symbol.summed) and not symbol.joined:
+                self._needed_in_loops.add(operand)
             self._last_stage[operand] = max(self._last_stage[operand], symbol.stage - symbol.summed)
         self._order.append(symbol)
 
@@ -192,19 +229,17 @@ class _Program:
         for index, operand in enumerate(symbol.operands):
             yield operand, symbol.template.count(f"{{{index}}}")
 
-    def _place(self, symbol: Symbol, text: str, loops: list[list[str]]) -> str:
+    def _place(self, symbol: Symbol, text: str, blocks: dict[tuple[int, bool], list[str]]) -> str:
         """Store a value if it is needed more than once, and return the expression that gives it."""
-        outlives_loop = self._last_stage[symbol] > symbol.stage
-        is_stored = self._uses[symbol] > 1 or (outlives_loop and symbol.operands)
+        outlives_loop = symbol.varies and self._last_stage[symbol] > symbol.stage
+        is_repeated = outlives_loop or (not symbol.varies and symbol in self._needed_in_loops)
+        is_constant = not symbol.operands and "calldataload" not in text
         if symbol.summed:
             slot = str(self._allocate(32))
-            loops[symbol.stage - 1].append(f"mstore({slot}, add(mload({slot}), {text}))")
-        elif is_stored and not text.isdecimal():
+            blocks[symbol.stage - 1, True].append(f"mstore({slot}, add(mload({slot}), {text}))")
+        elif not is_constant and (self._uses[symbol] > 1 or (is_repeated and symbol.operands)):
             slot = f"add({self._allocate(32 * self._pools)}, pool)" if outlives_loop else str(self._allocate(32))
-            # A 0 that the optimizer cannot see makes it forget the stored values, which would overflow the stack.
-            is_hidden = len(loops[symbol.stage]) % 7 == 0
-            place = f"add(returndatasize(), {slot})" if is_hidden else slot
-            loops[symbol.stage].append(f"mstore({place}, {text})")
+            _append_store(blocks[symbol.stage, symbol.varies], slot, text)
         else:
             return text
         return f"mload({slot})"

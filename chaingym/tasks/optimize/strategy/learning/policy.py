@@ -1,7 +1,7 @@
 """A policy that is written once, and then both trained and compiled."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -14,11 +14,26 @@ Value = Any  # by [path, pool]: an array, a traced array, or a symbol for the co
 LANES = 8  # numbers in a word. A network has this many outputs, and a multiple of this many hidden units.
 
 
+class Notes:
+    """Numbers that a policy remembers once for a path. Each is declared by its first use, and is 0 at first."""
+
+    def __init__(self, recall: Callable[["Notes", str], Value]) -> None:
+        self._recall = recall
+
+    def __getattr__(self, name: str) -> Value:
+        setattr(self, name, self._recall(self, name))
+        return getattr(self, name)
+
+    def __setattr__(self, name: str, value: Value) -> None:
+        vars(self)[name] = value
+
+
 class PoolPolicy(ABC):
     """The same rule for each pool, with numbers to learn.
 
     `decide` may use arithmetic, comparisons, `abs`, numpy's `minimum`, `maximum`, `clip` and `where`, a `sum` over the
-    pools, `[:, others]` on what it was given, and `self.network`.
+    pools, `[:, pool : pool + 1]` on what it was given, `side_by_side` and `self.network`.
+    Its memory has the `remembered` numbers of each pool, the `common` notes, and the `notes` on each pool.
     The contract has 16 binary places, and what it remembers must stay within 32,768.
     """
 
@@ -62,7 +77,13 @@ class PoolPolicy(ABC):
 
     def blank_memory(self, paths: int) -> SimpleNamespace:
         """Return the memory of a path's first round."""
-        return SimpleNamespace(**dict.fromkeys(self.remembered, np.zeros((paths, self.pools))))
+        memory = self.memory_with_notes(lambda notes, name: np.zeros((paths, 1)))
+        vars(memory).update(dict.fromkeys(self.remembered, np.zeros((paths, self.pools))))
+        return memory
+
+    def memory_with_notes(self, recall: Callable[[Notes, str], Value]) -> SimpleNamespace:
+        """Return a memory that has only notes, whose values come from `recall` until they are set."""
+        return SimpleNamespace(common=Notes(recall), notes=[Notes(recall) for _ in range(self.pools)])
 
     def play(self, observations: Value, memory: SimpleNamespace) -> Value:
         """Return the market's rows of actions for its rows of observations."""
@@ -71,6 +92,13 @@ class PoolPolicy(ABC):
         seen |= {name: observations[:, first + index :: stride] for index, name in enumerate(self.by_pool)}
         actions = self.decide(SimpleNamespace(**seen), memory)
         return np.stack(actions, axis=2).reshape(observations.shape[0], -1)
+
+
+def side_by_side(columns: Sequence[Value]) -> Value:
+    """Join a value for each pool, none of which may depend on a learned number."""
+    if all(isinstance(column, int | float | np.ndarray) for column in columns):
+        columns = np.broadcast_arrays(*map(np.atleast_2d, columns))
+    return np.concatenate(columns, axis=1)
 
 
 def _apply(inputs: Sequence[Value], first: Value, second: Value) -> Value:

@@ -21,7 +21,6 @@ struct Pool {
     int256 fees; // USD paid to all providers in the last round, without rewards (noisy)
     int256 variance; // square bp, within the last round (noisy)
     int256 rivals; // their liquidity in the last round
-    int256 flow; // pips by which order flow pushed the price in the last round (noisy)
     int256 funding; // pips a round
     int256 rewardIn; // rounds, and 0 if a reward is paid in this one
 }

@@ -5,19 +5,22 @@ from typing import Any
 
 from chaingym.tasks.optimize.strategy.problem import StrategyProblem, spread
 from chaingym.tasks.optimize.strategy.range_manager.market import RangeMarket
+from chaingym.tasks.optimize.strategy.range_manager.tokens import KINDS
 
 
 class RangeManager(StrategyProblem):
     """A manager of concentrated liquidity, whose `size` is its number of pools."""
 
-    sizes = range(1, 11)
-    default_size = 6
+    sizes = range(1, len(KINDS) + 1)
+    default_size = len(KINDS)
     market_type = RangeMarket
+    market_files = ("market.py", "tokens.py", "../actor.py")
     reference_tools = ("learning",)
     story = (
         "Write the manager of a vault that provides concentrated liquidity to pools of related tokens, with borrowed "
         "capital. In each round it sets every pool's range, its liquidity, and a short on a perpetual as a hedge. "
-        "Prices, fees and the losses to arbitrageurs can all be partly foreseen. Searchers sandwich its swaps, and "
+        "Each pool has another kind of token, whose traders follow the rules in tokens.py with hidden figures. So "
+        "prices, fees and the losses to arbitrageurs can largely be foreseen. Searchers sandwich its swaps, and "
         "copycats crowd it when it takes much of a pool. The cost is the income that it misses against the best "
         "possible range in each round, plus what it pays for gas, trades, interest, funding and risk."
     )
@@ -30,20 +33,14 @@ class RangeManager(StrategyProblem):
             shares = spread(random, pools, lowest, highest)
             return [round(liquidity * share) for liquidity, share in zip(rivals, shares, strict=True)]
 
-        ring = sorted(range(pools), key=lambda _: random.random())
         return {
             "pools": pools,
-            "paths": min(600 // pools, 100),
+            "paths": 80,
             "rounds": 120,
             "interest": round(1.3 + 0.4 * random.random(), 2),
             "credit_line": round(50 * sum(rivals)),
-            "index_risk": round(6 / pools, 2),
+            "index_risk": round(1.5 / pools, 2),
             "beta": spread(random, pools, 0.7, 1.3),
-            "promptness": spread(random, pools, 0.1, 0.9),
-            "peer": [ring[ring.index(pool) - 1] for pool in range(pools)],
-            "follows": spread(random, pools, -0.45, 0.45),
-            "drift": spread(random, pools, 3, 6),
-            "trigger": spread(random, pools, 16, 26),
             "rivals": [round(liquidity) for liquidity in rivals],
             "fees": of_rivals(0.055, 0.085),
             "time_zone": spread(random, pools, 0, 1),
@@ -51,12 +48,12 @@ class RangeManager(StrategyProblem):
             "nerves": spread(random, pools, 2, 7),
             "reward": of_rivals(0.08, 0.16),
             "reward_period": [int(period) for period in spread(random, pools, 7, 15)],
-            "envy": spread(random, pools, 0.3, 0.8),
-            "swap_fee": spread(random, pools, 0.1, 0.4),
-            "swap_depth": of_rivals(90, 180),
-            "perp_fee": spread(random, pools, 0.05, 0.4),
-            "perp_depth": of_rivals(60, 250),
-            "risk": spread(random, pools, 2, 7),
+            "envy": spread(random, pools, 0.1, 0.3),
+            "swap_fee": spread(random, pools, 0.03, 0.1),
+            "swap_depth": of_rivals(250, 500),
+            "perp_fee": spread(random, pools, 0.02, 0.1),
+            "perp_depth": of_rivals(200, 700),
+            "risk": spread(random, pools, 0.5, 2),
         }
 
 

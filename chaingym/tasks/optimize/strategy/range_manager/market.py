@@ -8,13 +8,15 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from chaingym.tasks.optimize.strategy.range_manager.tokens import KINDS, NOISE, LastRound
 from chaingym.tasks.optimize.strategy.simulator import Array, Figures, Market
 
 BP = 1e-4
 PIPS = 100  # in a bp. The vault sees and sets prices in pips.
 MAX_PRICE, MAX_LIQUIDITY, MAX_SHORT = 20_000, 200_000, 20_000_000
-WIGGLE = 3  # how far trading strays beyond a round's first and last price
+WIGGLE = 2  # how far trading strays beyond a round's first and last price
 DAY = 14  # rounds
+ENVIED = 0.76  # the share of a pool's fees above which copycats come
 
 
 class RangeMarket(Market):
@@ -23,28 +25,29 @@ class RangeMarket(Market):
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = pools = figures["pools"]
-        self.call_gas = 15_000 * pools
+        self.call_gas = 4_000 + 9_500 * pools
         self.memo_words = 3 * pools
         self.pool = SimpleNamespace(**{name: np.array(each) for name, each in figures.items() if type(each) is list})
         zeros = np.zeros((paths, pools))
 
         # The vault never sees these.
         self.turmoil, self.time_of_day = self.normal(1), self.uniform(1)
-        self.coupling, self.trend, self.toxicity, self.activity, self.crowd = (self.normal(pools) for _ in range(5))
-        self.move = self.pressure = self.stops = self.copycats = self.searchers = zeros
-        self.earlier_index_move = self.boom = np.zeros((paths, 1))
+        self.toxicity, self.activity, self.crowd, self.optimism = (self.normal(pools) for _ in range(4))
+        self.move = self.copycats = self.searchers = zeros
+        self.boom = np.zeros((paths, 1))
+        self.kinds = [kind(self.random, paths) for kind in KINDS[:pools]]
 
         # It sees these.
         self.index_move, self.base_fee = np.zeros((paths, 1)), np.full((paths, 1), 20.0)
         self.news_in = np.floor(5 + 20 * self.uniform(1))
         self.reward_in = np.floor(self.pool.reward_period * self.uniform(pools))
-        self.price = self.lower = self.upper = self.liquidity = self.short = self.flow = self.funding = zeros
+        self.price = self.lower = self.upper = self.liquidity = self.short = self.funding = zeros
         self.fees_seen, self.variance_seen = zeros + self.pool.fees, zeros + self.pool.variance
         self.rivals = zeros + self.pool.rivals
 
     def observe(self) -> Array:
         position = [self.price * PIPS, self.lower * PIPS, self.upper * PIPS, self.liquidity, self.short]
-        signs = [self.fees_seen, self.variance_seen, self.rivals, self.flow * PIPS, self.funding * PIPS, self.reward_in]
+        signs = [self.fees_seen, self.variance_seen, self.rivals, self.funding * PIPS, self.reward_in]
         by_pool = np.stack(position + signs, axis=2).reshape(self.paths, -1)
         return np.concatenate([self.index_move * PIPS, self.base_fee * 1000, self.news_in, by_pool], axis=1)
 
@@ -56,8 +59,8 @@ class RangeMarket(Market):
         upper = np.clip(action[:, 1::4] / PIPS, lower, MAX_PRICE)
         self.rebalance(lower, upper, np.clip(action[:, 2::4], 0, MAX_LIQUIDITY), np.clip(action[:, 3::4], 0, MAX_SHORT))
         last_move = self.move
-        cascade = self.move_prices()
-        fees, variance = self.draw_trading(last_move, cascade)
+        self.move_prices()
+        fees, variance = self.draw_trading(last_move)
         self.provide_liquidity(fees, variance)
         self.carry_position()
 
@@ -70,7 +73,7 @@ class RangeMarket(Market):
         """Take the new position. The vault keeps no spare tokens, so it swaps for any change in what a range holds."""
         pool = self.pool
         bins_moved = abs(lower - self.lower) + abs(upper - self.upper)
-        self.charge("gas", self.base_fee * (0.002 * bins_moved + 2.5e-5 * abs(liquidity - self.liquidity)))
+        self.charge("gas", self.base_fee * (0.0005 * bins_moved + 6e-6 * abs(liquidity - self.liquidity)))
         traded = abs(short - self.short)
         self.charge("perpetual trades", traded * (pool.perp_fee + traded / pool.perp_depth) * BP)
 
@@ -83,32 +86,24 @@ class RangeMarket(Market):
         self.charge("sandwiches", swapped * self.searchers * BP)
         self.searchers = np.minimum(0.8 * self.searchers + np.maximum(swapped / pool.swap_depth - 0.3, 0), 10)
 
-    def move_prices(self) -> Array:
-        """Move the prices, and return the part of that which came from stop orders."""
-        pool = self.pool
-        self.turmoil = self.wander(self.turmoil, 0.95)
-        self.coupling = self.wander(self.coupling, 0.995)
-        self.trend = self.wander(self.trend, 0.96)
-        self.base_fee = 20 * np.exp(0.6 * np.tanh(self.turmoil) + 0.3 * self.normal(1))
+    def move_prices(self) -> None:
+        """Let each token's traders respond to the last round, and then move the index."""
+        moves = []
+        for pool, kind in enumerate(self.kinds):
+            index = self.pool.beta[pool] * self.index_move[:, 0]
+            moves.append(kind.next_move(LastRound(index, self.price[:, pool], self.move[:, pool], self.move)))
 
-        # A token follows the index late, by a factor that wanders. It also follows its peer's last move.
-        lagged = pool.promptness * self.index_move + (1 - pool.promptness) * self.earlier_index_move
-        followed = pool.beta * (0.7 + 1.3 * np.tanh(self.coupling)) * lagged + pool.follows * self.move[:, pool.peer]
-        self.earlier_index_move, self.index_move = self.index_move, 10 * self.normal(1)
-
-        # Stop orders pile up until a large move sets them off. The pressure of a round's order flow is soon undone.
-        is_triggered = abs(self.move) > pool.trigger
-        cascade: Array = is_triggered * np.sign(self.move) * self.stops
-        self.stops = np.where(is_triggered, 0, np.minimum(self.stops + 2.5, 30))
-        undone, self.pressure = self.pressure, 2 * self.normal(self.pools)
-
-        self.move = followed + pool.drift * self.trend + cascade + self.pressure - undone
+        # Prices stay whole pips, so that the vault sees them exactly.
+        self.move = np.rint((np.stack(moves, axis=1) + NOISE * self.normal(self.pools)) * PIPS) / PIPS
         self.price = self.price + self.move
-        self.flow = self.pressure + self.normal(self.pools)
-        self.funding = 0.2 * np.maximum(1 + 0.4 * self.trend + 0.25 * self.normal(self.pools), 0)
-        return cascade
+        self.index_move = 10 * self.normal(1)
 
-    def draw_trading(self, last_move: Array, cascade: Array) -> tuple[Array, Array]:
+        self.turmoil = self.wander(self.turmoil, 0.95)
+        self.optimism = self.wander(self.optimism, 0.96)
+        self.base_fee = 20 * np.exp(0.6 * np.tanh(self.turmoil) + 0.3 * self.normal(1))
+        self.funding = 0.05 * np.exp(np.tanh(self.optimism))
+
+    def draw_trading(self, last_move: Array) -> tuple[Array, Array]:
         """Return what each pool pays to all its providers in this round, and its price's variance within the round."""
         pool = self.pool
         self.toxicity = self.wander(self.toxicity, 0.98)
@@ -119,9 +114,9 @@ class RangeMarket(Market):
         fees = pool.fees * np.exp(0.8 * np.sin(hour) + 0.5 * np.tanh(self.activity))
         fees = fees * (0.6 + np.minimum(abs(last_move), 40) / 30 + self.boom)
         variance = pool.variance * np.exp(0.6 * np.tanh(self.turmoil) + 0.5 * np.tanh(self.toxicity))
-        variance = variance * (0.7 + np.clip(-last_move, 0, 40) / 25 + abs(cascade) / 12 + pool.nerves * is_news)
-        self.fees_seen = fees * (0.4 + 1.2 * self.uniform(self.pools))
-        self.variance_seen = variance * (0.4 + 1.2 * self.uniform(self.pools))
+        variance = variance * (0.7 + np.clip(-last_move, 0, 40) / 25 + pool.nerves * is_news)
+        self.fees_seen = fees * (0.75 + 0.5 * self.uniform(self.pools))
+        self.variance_seen = variance * (0.75 + 0.5 * self.uniform(self.pools))
 
         self.boom = 0.6 * self.boom + 1.5 * is_news
         self.news_in = np.where(is_news, np.floor(10 + 15 * self.uniform(1)), self.news_in - 1)
@@ -131,7 +126,7 @@ class RangeMarket(Market):
     def provide_liquidity(self, fees: Array, variance: Array) -> None:
         """Share the fees with rival providers, lose to arbitrageurs, and charge the gap to the best possible range."""
         self.crowd = self.wander(self.crowd, 0.95)
-        usual_rivals = self.pool.rivals * np.exp(0.4 * np.tanh(self.crowd))
+        usual_rivals = self.pool.rivals * np.exp(0.3 * np.tanh(self.crowd))
         self.rivals = usual_rivals * (1 + self.copycats)
         share = self.liquidity / (self.liquidity + self.rivals)
 
@@ -151,7 +146,7 @@ class RangeMarket(Market):
         self.charge("interest on unused capital", interest * self.liquidity * (self.upper - self.lower - inside))
 
         # Copycats join a vault that takes a large share, and leave slowly.
-        self.copycats = np.minimum(0.9 * self.copycats + self.pool.envy * np.maximum(share * covered - 0.68, 0), 2)
+        self.copycats = np.minimum(0.9 * self.copycats + self.pool.envy * np.maximum(share * covered - ENVIED, 0), 2)
 
     def carry_position(self) -> None:
         """Charge for heavy borrowing, for the shorts, and for the tokens that they leave unhedged."""
