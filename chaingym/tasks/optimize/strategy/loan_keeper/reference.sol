@@ -25,9 +25,9 @@ struct Offer {
     int256 gain; int256 stake; bool isFixed;
 }
 
-contract Strategy {
-    uint256 constant BIAS = 0x8000000080000000800000008000000080000000800000008000000080000000;
+$helpers
 
+contract Strategy {
     function act(Day calldata day, Pool[$pools] calldata pools, int256[$pools + 2] calldata memo)
         external pure returns (int256 tip, Change[$pools] memory changes, int256[$pools + 2] memory next)
     { unchecked {
@@ -43,7 +43,7 @@ contract Strategy {
         for (uint256 i; i < $pools; i++) _weigh(offers[i], price, pools[i].cushion);
         int256 stake;
         for (uint256 first; first < $pools; first += 3) {
-            int256 gain = _max(offers[first].gain, 0) + _max(offers[first + 1].gain, 0) + _max(offers[first + 2].gain, 0);
+            int256 gain = max(offers[first].gain, 0) + max(offers[first + 1].gain, 0) + max(offers[first + 2].gain, 0);
             for (uint256 i = first; i < first + 3; i++) {
                 Offer memory offer = offers[i];
                 offer.isFixed = offer.gain <= 0 || gain * 500 <= day.gas * $visit;
@@ -67,40 +67,36 @@ contract Strategy {
         if (clock > 0) clock = clock % its.period + 1;
         else if (pool.away > 0) clock = 2;
         int256 attention = memo >> 8;
-        attention += ((pool.debt > 0 ? _max(1000 - _max(pool.cushion, 0) / 80, 0) : int256(0)) - attention) / 4;
+        attention += ((pool.debt > 0 ? max(1000 - max(pool.cushion, 0) / 80, 0) : int256(0)) - attention) / 4;
 
         int256 away = clock == 1 ? its.whale * its.supply / 1000 : clock < 4 ? pool.away : int256(0);
         (o.debt, o.room) = (pool.debt, (its.supply - away) * 9 / 10 - pool.others);
         (o.push, o.fall) = (attention * 1e9 / its.huntingDepth, -its.speed * pool.lag / 1000);
         (o.scale, o.bonus) = (its.speed * its.live * its.volatility * all.volatility / 1e6 + 1000, its.bonus);
 
-        int256[22] memory f = [
-            int256(1000), pool.level / 20 - 2500, pool.reward / 40, pool.reward * _min(pool.rewardDays, all.left) / 480,
+        int256[24] memory f = [
+            int256(1000), pool.level / 20 - 2500, pool.reward / 40, pool.reward * min(pool.rewardDays, all.left) / 480,
             (pool.seasoned - pool.debt) / 500, pool.debt / 1000 - 1000, (o.room - pool.debt) * 15_000 / its.supply,
             away * 10_000 / its.supply, clock == 0 ? int256(250) : clock < 4 ? int256(0) : 1000 / (its.period + 1 - clock),
             _flag(clock == 1), _flag(clock == 3), _flag(clock == 0), 1000 / all.left, its.adaptation * 25 - 2500,
             its.flight * 30 - 2000, its.origination * 15 - 1700, o.scale / 10 - 600, attention * 3,
-            (its.usualRate - pool.level) / 20, all.price / 25 - 1000, all.gas * 2 / 3 - 1000, all.left * 125 / 4 - 1000
+            (its.usualRate - pool.level) / 20, all.price / 25 - 1000, all.gas * 2 / 3 - 1000, all.left * 125 / 4 - 1000, 0, 0
         ];
-        uint256 advice = _advise(f);
+        uint256 advice = _advice(ADVICE, f, 0);
         int256 cost = pool.level / 4 + pool.level * (pool.others + 2 * pool.debt) * 5 / 6 / (its.supply - away);
         cost += $hurdle_rate * (7 * o.scale * $cushion_cost + o.push * pool.debt * $hunter_cost / 1e6) / 1e6;
         cost += 10 * _output(advice, 7) - 40_000 - pool.reward * 6 / 10;
-        o.borrowAbove = cost + _max(10 * _output(advice, 0) + 30 * its.origination, 0);
-        o.repayBelow = cost - _max(10 * _output(advice, 1) + 5000, 0);
+        o.borrowAbove = cost + max(10 * _output(advice, 0) + 30 * its.origination, 0);
+        o.repayBelow = cost - max(10 * _output(advice, 1) + 5000, 0);
         o.room -= _output(advice, 2) * its.supply / 100_000;
-        o.give = 30 * _exp2(-_min(_max(_output(advice, 3), -4000), 4000));
+        o.give = 30 * _exp2(-min(max(_output(advice, 3), -4000), 4000));
         o.margin = o.scale * _log(o.bonus * 182e9 / $hurdle_rate / o.scale) / 1000 + 10 * _output(advice, 4);
         o.gain = _output(advice, 5) / 10 - all.gas;
-        o.overKink = _min(_exp2(_output(advice, 6)) * 12 / 100, 1000);
+        o.overKink = min(_exp2(_output(advice, 6)) * 12 / 100, 1000);
         return attention << 8 | clock;
     }}
 
-    // A small network's corrections to the offer. One product serves all 8 lanes of a word.
-    function _advise(int256[22] memory f) private pure returns (uint256) { unchecked {
-        uint256 hidden = BIAS + $hidden;
-        return BIAS + $advice;
-    }}
+    $offer_network
 
     // Returns the shadow price at which the loans and the credit line meet the need.
     function _clear(Offer[$pools] memory offers, int256 need) private pure returns (int256) { unchecked {
@@ -117,7 +113,7 @@ contract Strategy {
     }}
 
     function _total(Offer[$pools] memory offers, int256 price) private pure returns (int256 total) { unchecked {
-        total = _max(price - 100 * $credit_price, 0) * $need / 600_000;
+        total = max(price - 100 * $credit_price, 0) * $need / 600_000;
         for (uint256 i; i < $pools; i++) {
             Offer memory offer = offers[i];
             total += offer.isFixed ? offer.debt : _debtAt(offer, price);
@@ -144,7 +140,7 @@ contract Strategy {
     }}
 
     function _cushionFor(Offer memory o, int256 debt) private pure returns (int256) {
-        unchecked { return _max(o.push * debt / 1e6 + o.fall + o.margin, 2000); }
+        unchecked { return max(o.push * debt / 1e6 + o.fall + o.margin, 2000); }
     }
 
     function _penalty(Offer memory o, int256 debt, int256 cushion) private pure returns (int256) {
@@ -152,20 +148,28 @@ contract Strategy {
     }
 
     function _figures(uint256 pool) private pure returns (Figures memory) {
-        $figures
+        (uint256 a, uint256 b) = (_rateFigures(pool), _riskFigures(pool));
+        return Figures(
+            lane(a, 0), lane(a, 1), lane(a, 2), lane(a, 3), lane(a, 4), lane(a, 5), lane(a, 6),
+            lane(b, 0), lane(b, 1), lane(b, 2), lane(b, 3), lane(b, 4)
+        );
     }
 
-    function _output(uint256 word, uint256 lane) private pure returns (int256) {
-        unchecked { return (int256(word >> 32 * lane & 0xffffffff) - 2 ** 31) / 1024; }
+    function _rateFigures(uint256 pool) private pure returns (uint256 word) {
+        $rate_figures
     }
 
-    function _unit(uint256 word, uint256 lane) private pure returns (uint256) {
-        unchecked { return (word >> (32 * lane + 31) & 1) * (word >> (32 * lane + 12) & 0x7ffff); }
+    function _riskFigures(uint256 pool) private pure returns (uint256 word) {
+        $risk_figures
+    }
+
+    function _output(uint256 word, int256 index) private pure returns (int256) {
+        unchecked { return lane(word, index) / 1024; }
     }
 
     // This and `_log` are linear between powers of 2.
     function _exp2(int256 x) private pure returns (int256) { unchecked {
-        uint256 raised = uint256(_min(_max(x, -20_000), 20_000) + 20_000);
+        uint256 raised = uint256(min(max(x, -20_000), 20_000) + 20_000);
         return int256((1000 + raised % 1000) << raised / 1000 >> 20);
     }}
 
@@ -174,12 +178,8 @@ contract Strategy {
         int256 doublings;
         for (; x >= 16_000; x >>= 4) doublings += 4000;
         for (; x >= 2000; x >>= 1) doublings += 1000;
-        return _max(doublings + x - 1000, 0) * 693 / 1000;
+        return max(doublings + x - 1000, 0) * 693 / 1000;
     }}
 
     function _flag(bool isSet) private pure returns (int256) { return isSet ? int256(1000) : int256(0); }
-
-    function _min(int256 a, int256 b) private pure returns (int256) { return a < b ? a : b; }
-
-    function _max(int256 a, int256 b) private pure returns (int256) { return a > b ? a : b; }
 }

@@ -14,7 +14,7 @@ struct Block {
 struct Pool {
     int256 premium;
     int256 depth;
-    int256 bought; // by bots and one-off buyers in the last round, as is all that follows
+    int256 bought; // by the pool's bot in the last round, as is all that follows
     int256 ahead; // sold by front-runners
     int256 sold; // by you
     int256 taken; // from you by a sandwich

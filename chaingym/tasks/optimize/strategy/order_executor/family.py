@@ -13,27 +13,28 @@ from chaingym.tasks.optimize.strategy.problem import StrategyProblem, deliver, s
 class OrderExecutor(StrategyProblem):
     """An executor of a large sale, whose `size` is its number of pools."""
 
-    sizes = range(1, 7)
-    default_size = 5
+    sizes = range(1, 9)
+    default_size = 8
     market_type = ExecutionMarket
     reference_tools = ("sketches.py",)
     story = (
         "Write the policy that sells a treasury's large order over the next blocks, through thin pools and a dealer. "
         "In each block it picks every pool's amount and price limit, and sends the swap in public or through a private "
-        "relay. Bots buy on schedules, sandwichers take the slack in a limit, front-runners learn your rhythm, and "
-        "arbitrageurs refill the pools. The cost is the shortfall against selling evenly at the fair price, with gas "
-        "and a charge for risk."
+        "relay. Each pool has its own kind of bot that buys, sandwichers take the slack in a limit, front-runners "
+        "learn your rhythm, and arbitrageurs refill the pools. The cost is the shortfall against selling evenly at "
+        "the fair price, with gas and a charge for risk."
     )
 
     def draw_figures(self, random: Random) -> dict[str, Any]:
         pools = self.size
         depth = [round(value) for value in spread(random, pools, 6e6, 14e6)]
-        lots = spread(random, pools, 3000, 4500)  # in ppm of the depth
+        bumps = spread(random, pools, 3400, 4100)  # how far a lot moves the price, in ppm
+        lots = [round(bump * usual / 1e6) for bump, usual in zip(bumps, depth, strict=True)]
         return {
             "pools": pools,
-            "paths": 200,
+            "paths": 128,
             "rounds": 64,
-            "order": 1_100_000 * pools,
+            "order": 28 * sum(lots),
             "gas": round(random.uniform(22, 26), 1),
             "tip": round(random.uniform(0.3, 0.4), 2),
             "just_in_time": round(random.uniform(1.4, 1.8), 2),
@@ -47,8 +48,8 @@ class OrderExecutor(StrategyProblem):
             "by_pool": {
                 "fee": [round(value) for value in spread(random, pools, 100, 1000)],
                 "depth": depth,
-                "lot": [round(lot * usual / 1e6) for lot, usual in zip(lots, depth, strict=True)],
-                "jitter": [round(value) for value in spread(random, pools, 150, 400)],
+                "lot": lots,
+                "jitter": [round(value) for value in spread(random, pools, 100, 250)],
                 "lurking": spread(random, pools, 0.3, 0.85),
                 "boldness": spread(random, pools, 0.6, 1),
                 "refill": spread(random, pools, 0.3, 0.7),

@@ -2,7 +2,10 @@
 
 Amounts are in USD at the fair price. Prices are in parts per million (ppm) above the fair price, so selling 10,000 at
 -500 costs 5 USD. A pool is linear: selling `amount` lowers its `premium` by `amount / depth`.
+Each pool has a different kind of bot that buys in it, which `Bots` describes.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,22 +15,108 @@ PPM = 1e6
 GAPS = 8  # Front-runners tell gaps of 1 to 8 rounds between your swaps apart. Longer ones count as 8.
 
 
+class Bots:
+    """The buyers. Each method returns how many lots one kind buys in this round, and pool `i` has the kind `kinds[i]`.
+
+    Their settings are drawn for each path, and are hidden from the contract. They react only to what it also sees.
+    """
+
+    def __init__(self, market: "ExecutionMarket") -> None:
+        def below(limit: int | Array, *shape: int) -> Array:
+            return (limit * market.uniform(*shape)).astype(int)
+
+        self.market = market
+        self.kinds: list[Callable[[], Array]] = [
+            *(self.savers, self.harvester, self.grid, self.copycat),
+            *(self.trend_follower, self.dice, self.rebalancer, self.fund),
+        ]
+        self.moves = np.zeros((market.paths, 9), int)  # the latest first
+        self.price = np.zeros(market.paths, int)  # the sum of all moves
+        self.history = np.zeros((market.paths, 6, market.pools))  # the lots bought 1 to 6 rounds ago
+        self.periods = 6 + below(8, 2)
+        self.phases = below(self.periods, 2)
+        self.patience, self.waited = 4 + 4 * market.uniform(), np.zeros(market.paths)
+        self.spacing, self.offset = 800 + 50 * below(16), below(16)
+        self.leader, self.delay = (4 + below(market.pools - 1)) % market.pools, below(6)
+        self.window, self.bar = 2 + below(8), 120 + 480 * market.uniform()
+        self.state = below(256)
+        self.band, self.stray = 600 + 50 * below(16), np.zeros(market.paths)
+        weights = market.normal(5)
+        self.weights = weights / np.linalg.norm(weights, axis=1, keepdims=True)
+
+    def buy(self) -> Array:
+        """Return the lots that are bought in this round, by [path, pool]."""
+        market = self.market
+        self.moves = np.column_stack([market.move.astype(int), self.moves[:, :-1]])
+        self.price = self.price + self.moves[:, 0]
+        lots = np.stack([kind() for kind in self.kinds[: market.pools]], axis=1)
+        lots = np.minimum(lots, 2) * np.exp(0.05 * market.normal(market.pools))
+        self.history = np.concatenate([lots[:, None], self.history[:, :-1]], axis=1)
+        return np.asarray(lots)
+
+    def savers(self) -> Array:
+        """Two savers each buy a lot on a schedule of their own."""
+        return np.asarray((self.market.round % self.periods == self.phases).sum(axis=1))
+
+    def harvester(self) -> Array:
+        """A vault reinvests its yield once that is worth the gas."""
+        waited = self.waited + 1
+        harvests = waited >= self.patience * self.market.gas / self.market.figures["gas"]
+        self.waited = waited * ~harvests
+        return np.asarray(harvests * waited / 5)
+
+    def grid(self) -> Array:
+        """A grid bot buys a lot for each of its levels that the fair price has just fallen through."""
+        before = (16 * (self.price - self.moves[:, 0]) // self.spacing + self.offset) // 16
+        after = (16 * self.price // self.spacing + self.offset) // 16
+        return np.asarray(np.maximum(before - after, 0))
+
+    def copycat(self) -> Array:
+        """A copy trader repeats what one of the other pools' bots bought, 1 to 6 rounds later."""
+        return np.asarray(self.history[np.arange(self.market.paths), self.delay, self.leader])
+
+    def trend_follower(self) -> Array:
+        """A trend follower buys after a rise over its window, but never twice in a row."""
+        rise = (self.moves * (np.arange(9) < self.window[:, None])).sum(axis=1)
+        return np.asarray((rise > self.bar * np.sqrt(self.window)) & (self.history[:, 0, 4] == 0))
+
+    def dice(self) -> Array:
+        """A buyer hides its timing behind a weak random number generator."""
+        self.state = (77 * self.state + 31) % 256
+        return np.asarray(self.state < 56)
+
+    def rebalancer(self) -> Array:
+        """An index rebalances when the fair price strays out of its band. It buys here, and sells elsewhere."""
+        stray = self.stray + self.moves[:, 0]
+        self.stray = stray * (abs(stray) <= self.band)
+        return np.asarray((stray < -self.band) * -stray / 1400)
+
+    def fund(self) -> Array:
+        """A fund weighs five signals, and buys in proportion to a strong score."""
+        market = self.market
+        dearness = 2 * (market.gas / market.figures["gas"] - 1)
+        score = (self.weights * np.column_stack([self.moves[:, :3] / 750, dearness, market.basis / 220])).sum(axis=1)
+        return np.asarray((score > 0.7) * 0.8 * score)
+
+
 class ExecutionMarket(Market):
     """A round is a block. `step` gives the order of its events."""
 
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = figures["pools"]
-        self.call_gas, self.memo_words = 6_000 + 22_000 * self.pools, 2 + 6 * self.pools
+        self.call_gas, self.memo_words = 12_000 + 24_000 * self.pools, 4 + 4 * self.pools
         self.pool = {name: np.array(values, float) for name, values in figures["by_pool"].items()}
         nothing = np.zeros((paths, self.pools))
         self.remaining = np.full(paths, float(figures["order"]))
         self.premium, self.depth = nothing.copy(), nothing + self.pool["depth"]
-        self.bought = self.ahead = self.sold = self.taken = self.victims = nothing
+        self.bought: Array = nothing
+        self.victims: Array = nothing
+        self.ahead = self.sold = self.taken = nothing
         self.congestion, self.dealer_mood = 0.4 * self.normal(), 0.4 * self.normal()
         self.grudge, self.exposure, self.move, self.basis = np.zeros((4, paths))
         # The rest is hidden from the contract.
-        self.period, self.countdown, self.lot = self._new_buyers()
+        self.bots = Bots(self)
         self.habit, self.gap = np.zeros((paths, self.pools, GAPS)), np.ones((paths, self.pools), int)
         self.lurking = self.uniform(self.pools) < self.pool["lurking"]
         self.arbitrage_is_slow = self.uniform(self.pools) < 0.5
@@ -37,8 +126,8 @@ class ExecutionMarket(Market):
 
     @property
     def gas(self) -> Array:
-        """What a swap's gas costs, in USD."""
-        return np.asarray(self.figures["gas"] * np.exp(self.congestion))
+        """What a swap's gas costs, in USD and whole cents."""
+        return np.asarray(np.round(self.figures["gas"] * np.exp(self.congestion), 2))
 
     @property
     def dealer_price(self) -> Array:
@@ -91,17 +180,9 @@ class ExecutionMarket(Market):
         self.grudge = self.grudge + slide
         self.exposure = 0.6 * self.exposure + slide
 
-    def _new_buyers(self) -> tuple[Array, Array, Array]:
-        period = 3 + (6 * self.uniform(self.pools)).astype(int)
-        countdown = (period * self.uniform(self.pools)).astype(int)
-        return period, countdown, self.pool["lot"] * np.sqrt(period / 5) * np.exp(0.1 * self.normal(self.pools))
-
     def _buyers_buy(self) -> None:
-        """Each pool has a bot that buys on a schedule, with one-off buyers and small trades besides."""
-        comes = (self.countdown == 0) & (self.uniform(self.pools) < 0.92)
-        one_off = self.uniform(self.pools) < 0.06
-        self.bought = comes * self.lot * np.exp(0.1 * self.normal(self.pools))
-        self.bought += one_off * self.pool["lot"] * np.exp(0.5 * self.normal(self.pools) - 0.4)
+        """Each pool's bot buys ahead of you, and small trades move its price either way."""
+        self.bought = self.bots.buy() * self.pool["lot"]
         jitter = self.pool["jitter"] * (1 + self.is_wild[:, None]) * self.normal(self.pools)
         self.premium += PPM * self.bought / self.depth + jitter
 
@@ -163,15 +244,10 @@ class ExecutionMarket(Market):
         self.victims = self.uniform(pools) < np.where(self.lurking, 0.4, 0.04)  # Someone else was sandwiched.
         self.lurking = np.where(self.uniform(pools) < 0.1, self.uniform(pools) < self.pool["lurking"], self.lurking)
         self.arbitrage_is_slow ^= self.uniform(pools) < 0.05
-        is_replaced = self.uniform(pools) < 0.015
-        staying = self.period, (self.countdown - 1) % self.period, self.lot
-        self.period, self.countdown, self.lot = (
-            np.where(is_replaced, new, old) for new, old in zip(self._new_buyers(), staying, strict=True)
-        )
-        self.move = self.drift + 600 * (1 + self.is_wild) * self.normal()  # of the fair price
+        self.move = np.rint(self.drift + 600 * (1 + self.is_wild) * self.normal())  # of the fair price
         self.is_wild ^= self.uniform() < np.where(self.is_wild, 0.09, 0.03)
         self.drift = 0.9 * self.drift + 0.436 * self.figures["drift"] * self.normal()
-        self.basis = self.drift + 1.5 * self.figures["drift"] * self.normal()  # a futures market's hint of the drift
+        self.basis = np.rint(self.drift + 1.5 * self.figures["drift"] * self.normal())  # the futures' hint of the drift
         self.congestion = 0.6 * self.congestion + 0.32 * self.normal()
         self.dealer_mood = 0.8 * self.dealer_mood + 0.24 * self.normal()
         self.builder_greed = 0.95 * self.builder_greed + 0.156 * self.normal()
