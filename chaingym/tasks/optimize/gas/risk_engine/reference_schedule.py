@@ -1,140 +1,153 @@
-"""Ordering a graph of EVM code, and keeping its shared values on the stack or in memory."""
+"""Ordering the steps of a program, and keeping the values that they share on the stack or in memory."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from math import exp
+from random import Random
+from typing import NamedTuple
 
-from ..assembler import Program, gas_of
+from ..assembler import Program
+from .reference_nodes import Node
 
 REACH = 16  # of DUP
-MOST_READS = 10  # A statement that would read more values than this is split.
+TRIES = 2500
+STORING_GAS = 12
 
 
-@dataclass(eq=False)
-class Node:
-    """Code that takes its operands from the stack, where the last is on top, and leaves one value.
+class Step(NamedTuple):
+    """Adds a node to a running sum, or with no `sum`, only works it out. With a `test`, it adds only if that is 0.
 
-    A node with a `chance` is its second operand if the first is 0, which is that likely. Otherwise it is 0.
+    The sum "alarms" is a bitwise one.
     """
 
-    operands: tuple["Node", ...]
-    code: Program
-    rank: int  # the age of the newest input that it depends on
-    number: int
-    chance: float | None
-
-    def __hash__(self) -> int:
-        return self.number
+    sum: str | None
+    node: Node
+    test: Node | None = None
+    chance: float | None = None
 
 
-class Schedule:
-    """The statements of a graph: the nodes that are worked out ahead of their users, each as early as it can be."""
-
-    def __init__(self, result: Node, guards: list[Node]) -> None:
-        self.result, self.guards = result, guards
-        self.uses: Counter[Node] = Counter()
-        for root in (result, *guards):
-            self._count(root)
-        statements = {node for node, count in self.uses.items() if count > 1 and node.operands}
-        self.reads: dict[Node, set[Node]] = {}
-        for node in sorted(self.uses, key=hash):
-            for operand in node.operands:
-                if len(self._reads(node, statements)) > MOST_READS and operand.operands:
-                    statements.add(operand)
-            self.reads[node] = self._reads(node, statements)
-        self.statements = sorted(statements, key=lambda node: (node.rank, node.number))
-
-    def _count(self, node: Node) -> None:
-        self.uses[node] += 1
-        if self.uses[node] == 1:
-            for operand in node.operands:
-                self._count(operand)
-
-    def _reads(self, node: Node, statements: set[Node]) -> set[Node]:
-        return set().union(*({it} if it in statements else self.reads[it] for it in node.operands))
-
-    def write(self, label: str, stored: frozenset[Node] = frozenset(), patience: int = 12) -> tuple[Program, float]:
-        """Return the code and its mean gas. The `stored` statements are kept off the stack.
-
-        Guards wait to share a branch, until a value that they read lies `patience` deep.
-        """
-        out_of_reach = _Writer(self, label, stored, patience, set()).loaded
-        writer = _Writer(self, label, stored, patience, out_of_reach)
-        return writer.program, writer.gas + 3 * len(writer.addresses)
-
-    def improved(self, label: str) -> tuple[Program, float]:
-        """Return the best code that moving one statement at a time between the stack and memory finds."""
-        stored: frozenset[Node] = frozenset()
-        gas, patience = min((self.write(label, stored, it)[1], it) for it in range(8, 16))
-        for node in self.statements * 2:
-            new_gas = self.write(label, stored ^ {node}, patience)[1]
-            if new_gas < gas:
-                stored, gas = stored ^ {node}, new_gas
-        return self.write(label, stored, patience)
+def chained(steps: Iterable[Step], sums: dict[str, Node]) -> list[Node]:
+    """Return the node of each step, and bring the running sums up to date."""
+    roots = []
+    for name, node, test, chance in steps:
+        if name and test:
+            node = Node((sums.get(name) or Node((), [0]), test, node), [], chance)
+        elif name in sums:
+            node = Node((sums[name], node), ["OR" if name == "alarms" else "ADD"])
+        if name:
+            sums[name] = node
+        roots.append(node)
+    return roots
 
 
-class _Writer:
-    """Writes a schedule with a model of the stack. Dead values stay on it, since a POP costs gas."""
+def count_uses(roots: Iterable[Node]) -> Counter[Node]:
+    """Return how often each node is an operand of those that the roots need."""
+    uses: Counter[Node] = Counter()
+    waiting = list(dict.fromkeys(roots))
+    seen = set(waiting)
+    for node in waiting:
+        for operand in node.operands:
+            uses[operand] += 1
+            if operand not in seen:
+                seen.add(operand)
+                waiting.append(operand)
+    return uses
 
-    def __init__(self, schedule: Schedule, label: str, stored: frozenset[Node], patience: int, far: set[Node]) -> None:
+
+class Writer:
+    """Writes code with a model of the stack, which starts with `stack`. Dead values stay, since a POP costs gas.
+
+    The nodes that have `addresses` are also stored in memory. `missed` has those that were out of reach without one.
+    """
+
+    def __init__(self, roots: Sequence[Node], addresses: Mapping[Node, int], stack: Sequence[Node] = ()) -> None:
         self.program: Program = []
         self.gas = 0.0
-        self.addresses: dict[Node, int] = {}
-        self.loaded: set[Node] = set()
-        self._label, self._weight = label, 1.0
-        self._stack: list[Node] = []
-        self._done: set[Node] = set()
-        self._uses = schedule.uses.copy()
-        waiting = list(schedule.guards)
-        for node in schedule.statements:
-            ready = [it for it in waiting if schedule.reads[it] <= self._done and it.rank <= node.rank]
-            if any(it in self._stack[:-patience] for guard in ready for it in schedule.reads[guard]):
-                self._check(ready)
-                waiting = [it for it in waiting if it not in ready]
-            self._value(node, 0)
-            self._done.add(node)
-            if node in stored or node in far:
-                self.addresses[node] = 32 * len(self.addresses)
-                self._emit([] if node in stored else ["DUP1"])
-                self._emit([self.addresses[node], "MSTORE"])
-            if node not in stored:
-                self._stack.append(node)
-        self._check(waiting)
-        self._value(schedule.result, 0)
-        self._emit([0, "MSTORE", 32, 0, "RETURN"])
+        self.missed: dict[Node, None] = {}
+        self._addresses = addresses
+        self._uses = count_uses(roots)
+        self._stack = list(stack)
+        self._done = set(stack)
+        self._weight = 1.0
+        for root in roots:
+            self._keep(root)
 
-    def _emit(self, code: Program) -> None:
+    def _keep(self, node: Node) -> None:
+        """Leave a node's value on the stack, above the shared values that it needs."""
+        if node in self._done:
+            return
+        self._keep_shared(node)
+        self._push(node, 0)
+        self._done.add(node)
+        self._stack.append(node)
+        if node in self._addresses:
+            self._emit(["DUP1", self._addresses[node], "MSTORE"], STORING_GAS)
+
+    def _keep_shared(self, node: Node) -> None:
+        for operand in node.operands:
+            if self._uses[operand] > 1:
+                self._keep(operand)
+            elif operand not in self._done:
+                self._keep_shared(operand)
+
+    def _emit(self, code: Program, gas: int) -> None:
         self.program += code
-        self.gas += self._weight * gas_of(code)
+        self.gas += self._weight * gas
 
-    def _check(self, guards: list[Node]) -> None:
-        for index, guard in enumerate(guards):
-            self._value(guard, min(index, 1))
-            self._emit(["OR"] if index else [])
-        self._emit(["@slow", "JUMPI"] if guards else [])
-
-    def _value(self, node: Node, above: int) -> None:
+    def _push(self, node: Node, above: int) -> None:
         """Put a node's value on the stack, on which `above` unnamed values lie."""
         if node in self._done:
-            self._uses[node] -= 1
-            depth = len(self._stack) - self._stack.index(node) + above if node in self._stack else REACH + 1
-            if depth == 1 and not self._uses[node]:
-                self._stack.pop()
-            elif depth <= REACH:
-                self._emit([f"DUP{depth}"])
-            else:
-                self.loaded.add(node)
-                self._emit([self.addresses.get(node, 0), "MLOAD"])
+            self._fetch(node, above)
         elif node.chance is None:
             for index, operand in enumerate(node.operands):
-                self._value(operand, above + index)
-            self._emit(node.code)
+                self._push(operand, above + index)
+            self._emit(node.code, node.gas)
         else:
-            name, weight = f"{self._label} {len(self.program)}", self._weight
-            self._emit([0])
-            self._value(node.operands[0], above + 1)
-            self._emit([f"@{name}", "JUMPI"])
+            running, test, addend = node.operands
+            label, weight = f"skip {id(node)}", self._weight
+            self._push(running, above)
+            self._push(test, above + 1)
+            self._emit([f"@{label}", "JUMPI"], 14)
             self._weight *= node.chance
-            self._value(node.operands[1], above + 1)
-            self._emit(["ADD"])
+            self._push(addend, above + 1)
+            self._emit(["ADD", f":{label}"], 3)
             self._weight = weight
-            self._emit([f":{name}"])
+
+    def _fetch(self, node: Node, above: int) -> None:
+        self._uses[node] -= 1
+        depth = len(self._stack) - self._stack.index(node) + above
+        if depth == 1 and not self._uses[node]:
+            self._stack.pop()
+        elif depth <= REACH:
+            self._emit([f"DUP{depth}"], 3)
+        else:
+            self.missed[node] = None
+            self._emit([self._addresses.get(node, 0), "MLOAD"], 6)
+
+
+def write(roots: Sequence[Node]) -> Program:
+    """Return the code that works out the roots in turn, and leaves the last on top."""
+    missed = Writer(roots, {}).missed
+    return Writer(roots, {node: 32 * index for index, node in enumerate(missed)}).program
+
+
+def ordered(steps: list[Step], sums: Mapping[str, Node], stored: Sequence[Node], random: Random) -> list[Step]:
+    """Anneal the order of a desk's steps, which come after these sums. The `stored` nodes are in memory."""
+    carried = {name: Node((), []) for name in sums}
+    stack = [*stored, *(Node((), []) for _ in range(REACH)), *carried.values()]
+
+    def gas(order: list[Step]) -> float:
+        writer = Writer(chained(order, dict(carried)), {}, stack)
+        return writer.gas + STORING_GAS * len(writer.missed)
+
+    uses = count_uses(chained(steps, {}))
+    order = [Step(None, node) for node, count in uses.items() if count > 1 and node not in stored] + steps
+    best = current = gas(order), order
+    for turn in range(TRIES):
+        order = list(current[1])
+        order.insert(random.randrange(len(order)), order.pop(random.randrange(len(order))))
+        new = gas(order), order
+        if random.random() < exp(min(0, (current[0] - new[0]) / (0.3 + 2.5 * (1 - turn / TRIES)))):
+            current = new
+            best = min(best, current, key=lambda it: it[0])
+    return best[1]
