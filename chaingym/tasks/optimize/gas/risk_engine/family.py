@@ -23,7 +23,7 @@ _GAS = Path(__file__).parent.parent
 class RiskEngineProblem(GasProblem):
     """`size` is the number of charges, of which a desk has up to eight."""
 
-    sizes = range(2, 41)
+    sizes = range(2, 37)
     default_size = 32
     trial_kind = RiskEngine
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..assembler import Program, assemble, deliver
-from ..trial import MAX_CODE_BYTES, read_problem
+from ..trial import read_problem
 from .reference_exact import exact_program
 from .reference_fast import FastDesk, Net, box_of
 from .reference_lanes import Tournament, packed
@@ -26,12 +26,10 @@ RETURN: Program = [0, "MSTORE", 32, 0, "RETURN"]
 
 
 def compile_engine(problem: dict[str, Any]) -> bytes:
-    """Return the best code that fits."""
+    """Return the runtime code."""
     random, engine = Random(0), Engine(problem)
     sample = np.array([usual_account(problem["inputs"], random) for _ in range(SAMPLES)])
-    slow = [*exact_program(engine), *RETURN]
-    code = assemble([*_fast_program(engine, sample, random), ":slow", *slow])
-    return code if len(code) <= MAX_CODE_BYTES else assemble(slow)
+    return assemble([*_fast_program(engine, sample, random), ":slow", *exact_program(engine), *RETURN])
 
 
 def _fast_program(engine: Engine, sample: Any, random: Random) -> Program:
@@ -69,7 +67,7 @@ def _rates(engine: Engine) -> tuple[list[Node], list[Node | None]]:
     forms = [next((it.forms[1] for it in desk.charges if it.kind == "funding"), None) for desk in engine.desks]
     wanted = [form for form in forms if form is not None]
     if len(wanted) < 3:
-        return [], [None if form is None else dot(form, [argument(it.offset) for it in engine.rates]) for form in forms]
+        return [], [None if form is None else dot(form, rates) for form in forms]
     word = dot(packed(wanted, RATE_BITS), rates)
     lanes = [word.over(2 ** (RATE_BITS * lane)) if lane else word for lane in range(len(wanted))]
     factors = iter([*(lane.then(2**RATE_BITS - 1, "AND") for lane in lanes[:-1]), lanes[-1]])

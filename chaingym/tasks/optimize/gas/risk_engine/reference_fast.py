@@ -49,7 +49,10 @@ class FastDesk:
         }
         self.steps = [Step("alarms", self._exposures.alarms)]
         self._words: defaultdict[Role, list[Word]] = defaultdict(list)
-        for lanes in share_out(list(self._lanes()), random):
+        alone, *words = share_out(list(self._lanes()), random)
+        self._alone = {it.role: self._exposures.is_passed(it.forms[0]) for it in alone if it.role == "trigger"}
+        self.steps += [Step("alarms", self._exposures.is_passed(it.forms[0])) for it in alone if it.role == "guard"]
+        for lanes in words:
             self._add(Word(lanes, self._variables))
         self.constant = 0
         self._adjuster = Adjuster()
@@ -66,7 +69,7 @@ class FastDesk:
 
     def _add_stress(self, charge: Charge, sample: Any) -> None:
         """Scan only the riskier accounts. The adjustments are skipped too, if they leave the others nothing to pay."""
-        worst, test = self._charge(charge), self._words["trigger"][0].results["trigger"]
+        worst, test = self._charge(charge), self._alone.get("trigger") or self._words["trigger"][0].results["trigger"]
         chance = float(np.mean(sample @ charge.tests[0][:-1] + charge.tests[0][-1] >= 0))
         kinds = [it.kind for it in charge.adjustments]
         if "floor" in kinds or "affine" in kinds[:-1]:

@@ -166,6 +166,8 @@ class Engine:
             charge.adjustments.append(Adjustment("haircut", divisor, grade=self._inputs[grade].offset, table=table))
         elif text.startswith("("):
             factor, addend = self._form(text, [name])
+            if charge.kind in ("tiers", "funding") and not charge.adjustments:
+                charge.forms, factor = _scaled(charge, factor), 1
             charge.adjustments.append(Adjustment("affine", factor, addend))
         elif text.startswith("min") and numbers[-1] < NO_LIMIT:
             charge.adjustments.append(Adjustment("cap", numbers[-1]))
@@ -173,6 +175,13 @@ class Engine:
             charge.forms[0][-1] = numbers[0]  # The floor takes the place of the scenario with no loss.
         elif text.startswith("max") and numbers[0]:
             charge.adjustments.append(Adjustment("floor", numbers[0]))
+
+
+def _scaled(charge: Charge, factor: int) -> list[Form]:
+    """Return the forms of a charge that is some times as large, whose lanes have room to spare."""
+    if charge.kind == "funding":
+        return [charge.forms[0], factor * charge.forms[1]]
+    return [factor * form for form in charge.forms]
 
 
 def reach(form: Form, box: Any) -> int:

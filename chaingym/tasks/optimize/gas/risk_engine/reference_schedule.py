@@ -10,7 +10,7 @@ from ..assembler import Program
 from .reference_nodes import Node
 
 REACH = 16  # of DUP
-TRIES = 2500
+TRIES = 8000
 STORING_GAS = 12
 
 

@@ -12,6 +12,7 @@ from .reference_nodes import Node, dot
 from .reference_reading import Form, reach
 
 STRIDE = 46  # the most that leaves the sixth lane room for any exposure
+TOP_BITS = 256 - 5 * STRIDE
 SIGN_BIT = 22
 FACTOR_LANES = 5
 
@@ -64,6 +65,11 @@ class Exposures:
             for other in range(count - 1 - one)
         )
         return not count or (high - low < 2**STRIDE and 2 * noise < 2 ** (STRIDE * (count - 1)))
+
+    def is_passed(self, test: Form) -> Node:
+        """Return 1 unless a form is negative, and else 0. The form must fit in `TOP_BITS` with its sign."""
+        factors = packed([test[it] for it in reversed(self._order)], STRIDE)
+        return self._word.then(factors, "MUL", (-2 * test[-1] - 1) << 255 - TOP_BITS, "SLT")
 
     def volatility(self, divisor: int) -> Node:
         """Return the variance over a divisor."""

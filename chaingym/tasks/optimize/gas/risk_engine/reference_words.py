@@ -10,10 +10,12 @@ from typing import Literal, NamedTuple
 from .reference_lanes import packed, positive_parts, raised, sizes
 from .reference_nodes import Node, dot
 from .reference_reading import Form
+from .reference_variance import TOP_BITS
 
-WORDS = 6
-TRIES = 25_000
+WORDS = 5
+TRIES = 100_000
 TERM_GAS = 14  # to copy a value, multiply it and add it
+ALONE_GAS = {"guard": 20, "trigger": 8}
 
 Role = Literal["heats", "excess", "basis", "guard", "trigger", "net"]
 # The lanes of these roles lie lowest, in this order, and have one width.
@@ -62,14 +64,23 @@ def _cost(word: Sequence[Lanes]) -> Cost:
     return Cost(gas, True) if bits <= 256 else Cost(gas + 20 + 1.5 * (bits - 256), False)
 
 
+def _cost_alone(tests: Sequence[Lanes]) -> Cost:
+    """Return the cost of lanes that are in no word, and are each read from the packed exposures."""
+    costs = [ALONE_GAS.get(it.role) if it.width <= TOP_BITS else None for it in tests]
+    return Cost(sum(cost or 200 for cost in costs), all(costs))
+
+
 def share_out(lanes: Sequence[Lanes], random: Random) -> list[list[Lanes]]:
-    """Anneal an assignment of lanes to words, and return the cheapest in which all fit."""
-    best = [[it] for it in lanes]
+    """Anneal an assignment of lanes to words, and return the cheapest in which all fit.
+
+    The first list has the tests that are left alone, and the others are the words.
+    """
+    best = [[], *([it] for it in lanes)]
     best_gas = sum(_cost(word).gas for word in best)
-    words = [list(lanes[index::WORDS]) for index in range(WORDS)]
-    costs = list(map(_cost, words))
+    words = [[], *(list(lanes[index::WORDS]) for index in range(WORDS))]
+    costs, cost_of = list(map(_cost, words)), [_cost_alone, *[_cost] * WORDS]
     for turn in range(TRIES if lanes else 0):
-        source, target = random.sample(range(WORDS), 2)
+        source, target = random.sample(range(WORDS + 1), 2)
         one, other = list(words[source]), list(words[target])
         if not one:
             continue
@@ -77,7 +88,7 @@ def share_out(lanes: Sequence[Lanes], random: Random) -> list[list[Lanes]]:
         if other and random.random() < 0.5:
             one.append(other.pop(random.randrange(len(other))))
         other.append(moved)
-        new = _cost(one), _cost(other)
+        new = cost_of[source](one), cost_of[target](other)
         saving = costs[source].gas + costs[target].gas - new[0].gas - new[1].gas
         heat = 2 + 20 * (1 - 5 * turn % TRIES / TRIES)  # It cools five times.
         if random.random() < exp(min(0, saving / heat)):
@@ -85,7 +96,7 @@ def share_out(lanes: Sequence[Lanes], random: Random) -> list[list[Lanes]]:
             costs[source], costs[target] = new
             gas = sum(cost.gas for cost in costs)
             if gas < best_gas and all(cost.fits for cost in costs):
-                best, best_gas = list(filter(None, words)), gas
+                best, best_gas = [words[0], *filter(None, words[1:])], gas
     return best
 
 
