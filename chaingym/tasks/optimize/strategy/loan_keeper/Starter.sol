@@ -7,6 +7,7 @@ struct Day {
     int256 need; // the total debt that the treasury wants today
     int256 gasInCents; // of changing one loan
     int256 implied; // a noisy hint of the turmoil, which is the logarithm of the volatility's multiplier
+    int256[3] moves; // of the assets' true prices yesterday, in basis points
 }
 
 struct Pool {

@@ -10,7 +10,7 @@ from chaingym.tasks.optimize.strategy.loan_keeper.market import ASSETS, LendingM
 from chaingym.tasks.optimize.strategy.problem import StrategyProblem, deliver, spread
 
 # For each lender: its oracle's speed, whether that oracle is live, and what it adds to its rates for a slow oracle.
-LENDERS = ((1, 1, 0), (1, 0, 0.008), (0.4, 1, 0.004), (0.6, 0, 0.01))
+LENDERS = ((1, 1, 0), (1, 0, 0.008), (0.4, 1, 0.004))
 
 
 class LoanKeeper(StrategyProblem):
@@ -23,9 +23,10 @@ class LoanKeeper(StrategyProblem):
     story = (
         "Write the keeper of a treasury's leveraged loans, which are in isolated pools over three collateral assets. "
         "Each day it may change any loan's debt and collateral, and it picks a tip to get those changes included. "
-        "Rates and other borrowers respond to its debt, whales withdraw on cycles, rewards go to seasoned debt, "
-        "oracles lag, and hunters push thin loans into liquidation. The cost is interest beyond the savings rate, less "
-        "rewards, plus liquidations, fees, gas, and charges for spare collateral and for missing the need for cash."
+        "Rates and other borrowers respond to its debt, each pool has its own kind of whale whose withdrawals "
+        "make the rate leap, rewards go to seasoned debt, oracles lag, and hunters push thin loans into liquidation. "
+        "The cost is interest beyond the savings rate, less rewards, plus liquidations, fees, gas, and charges for "
+        "spare collateral and for missing the need for cash."
     )
 
     def draw_figures(self, random: Random) -> dict[str, Any]:
@@ -48,9 +49,8 @@ class LoanKeeper(StrategyProblem):
                 "usual_rate": [round(rate + extra, 3) for rate, extra in zip(rates, markup, strict=True)],
                 "adaptation": spread(random, pools, 0.05, 0.15),
                 "flight": spread(random, pools, 0.03, 0.12),
-                "origination": whole(pools, 30, 200),
-                "whale": spread(random, pools, 0.07, 0.12),
-                "whale_period": whole(pools, 7, 13.99),
+                "origination": whole(pools, 10, 60),
+                "whale": spread(random, pools, 0.2, 0.26),
                 "bonus": spread(random, pools, 0.03, 0.06),
                 "speed": list(speed),
                 "live": list(live),

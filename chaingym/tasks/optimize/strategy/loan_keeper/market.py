@@ -5,6 +5,8 @@ are yearly. A loan's `cushion` is the logarithm of its health factor at its lend
 An oracle's `lag` is the logarithm of the true price over its own. The contract sees ratios and rates in ppm.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import expit, logit
 
@@ -17,24 +19,111 @@ SAVINGS_RATE = 0.04  # The borrowed cash earns this, so only interest beyond it 
 KINK = 0.9
 
 
+class Whales:
+    """The pools' largest depositors. Each method says if one kind withdraws for today, and pool `i` has `kinds[i]`.
+
+    Their settings are drawn for each path, and are hidden from the contract. They react only to what it also sees.
+    """
+
+    def __init__(self, market: "LendingMarket") -> None:
+        def below(limit: int | Array, *shape: int) -> Array:
+            return (limit * market.uniform(*shape)).astype(int)
+
+        def three_of(count: int) -> Array:
+            return market.uniform(count).argsort(axis=1)[:, :3]
+
+        self.market, self.path = market, np.arange(market.paths)
+        self.kinds: list[Callable[[], Array]] = [
+            *(self.payroll, self.margin_trader, self.committee, self.bridge, self.chartist),
+            *(self.vester, self.desk, self.operator, self.follower),
+        ]
+        self.left = np.zeros((market.paths, 2, market.pools), bool)  # 1 and 2 days ago
+        self.cycle = 8 + below(8, 1)
+        self.paydays = below(self.cycle, 2)
+        self.held, self.limit, self.drawdown = below(ASSETS), 200 + 300 * market.uniform(), np.zeros(market.paths)
+        self.agenda, self.wanted = three_of(6), market.uniform(3) < 0.5
+        self.delay, self.rush = below(8), 1.35 + 0.45 * market.uniform()
+        self.gases = np.zeros((market.paths, 8))  # 1 to 8 days ago, in shares of the usual
+        self.charted, self.omens, self.pattern = below(ASSETS), below(16, 2), np.zeros(market.paths, int)
+        self.vesting, self.vested = (12 + below(16)) / 128, market.uniform()
+        self.angle, self.tolerance = np.pi / 8 * below(16), 150 + 150 * market.uniform()
+        self.wage, self.budget, self.spent = 0.2 * below(8), 9 + 6 * market.uniform(), np.zeros(market.paths)
+        self.trio = three_of(8)
+
+    def withdraw(self) -> Array:
+        """Return who withdraws today, by [path, pool]."""
+        leaves = np.stack([kind() for kind in self.kinds[: self.market.pools]], axis=1)
+        self.left = np.stack([leaves, self.left[:, 0]], axis=1)
+        return leaves
+
+    def payroll(self) -> Array:
+        """A company has two paydays in its cycle."""
+        return np.asarray((self.market.round % self.cycle == self.paydays).any(axis=1))
+
+    def margin_trader(self) -> Array:
+        """A trader meets a margin call when its asset is far enough below its peak since the last call."""
+        drawdown = np.maximum(self.drawdown - self.market.moves[self.path, self.held], 0)
+        self.drawdown = drawdown * (drawdown <= self.limit)
+        return np.asarray(drawdown > self.limit)
+
+    def committee(self) -> Array:
+        """A risk committee has three of six facts on its agenda, and acts when each is as its rule says."""
+        market, usual = self.market, self.market.figures
+        facts = [market.moves < 0, market.gas > usual["gas"], market.implied > 0, market.need > usual["need"]]
+        return np.asarray((np.column_stack(facts)[self.path[:, None], self.agenda] == self.wanted).all(axis=1))
+
+    def bridge(self) -> Array:
+        """A bridge pays out some days after a rush, which shows in the price of gas."""
+        pays = self.gases[self.path, self.delay] > self.rush
+        self.gases = np.column_stack([self.market.gas / self.market.figures["gas"], self.gases[:, :-1]])
+        return np.asarray(pays)
+
+    def chartist(self) -> Array:
+        """A chartist fears two patterns of four rises and falls in one asset."""
+        self.pattern = (2 * self.pattern + (self.market.moves[self.path, self.charted] < 0)) % 16
+        return np.asarray((self.pattern[:, None] == self.omens).any(axis=1))
+
+    def vester(self) -> Array:
+        """A foundation pays a grant whenever a whole one has vested."""
+        vested = self.vested + self.vesting
+        self.vested = vested % 1
+        return np.asarray(vested >= 1)
+
+    def desk(self) -> Array:
+        """A desk has a position in the first and the last asset, and covers a large loss."""
+        moves = self.market.moves
+        return np.asarray(np.cos(self.angle) * moves[:, 0] + np.sin(self.angle) * moves[:, 2] > self.tolerance)
+
+    def operator(self) -> Array:
+        """A rollup's operator pays for gas and wages, and refills its budget when that is spent."""
+        spent = self.spent + self.market.gas / self.market.figures["gas"] + self.wage
+        self.spent = spent * (spent <= self.budget)
+        return np.asarray(spent > self.budget)
+
+    def follower(self) -> Array:
+        """A nervous depositor watches three of the others, and runs if two of them have left in the last two days."""
+        return np.asarray(self.left.any(axis=1)[self.path[:, None], self.trio].sum(axis=1) >= 2)
+
+
 class LendingMarket(Market):
     """A round is a day. `step` gives the order of its events."""
 
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = pools = figures["pools"]
-        self.call_gas, self.memo_words = 8_000 + 18_000 * pools, 2 + 2 * pools
+        self.call_gas, self.memo_words = 15_000 + 27_000 * pools, 6 + 4 * pools
         self.pool = {name: np.array(values, float) for name, values in figures["by_pool"].items()}
         nothing = np.zeros((paths, pools))
         self.need = np.full(paths, float(figures["need"]))
         self.debt = self.seasoned = nothing + figures["need"] / pools
         self.cushion, self.level = nothing + 0.1, nothing + self.pool["usual_rate"]
         self.lag = self.away = nothing
+        self.moves = np.zeros((paths, ASSETS))  # of the true prices yesterday, in whole basis points
         self.reward, self.reward_days = 0.03 + 0.03 * self.uniform(pools), np.floor(30 * self.uniform(pools)) - 18
         # These are hidden from the contract.
         self.attention = nothing
         self.fashion = 0.08 * self.normal(pools)
-        self.whale_clock = np.floor(self.pool["whale_period"] * self.uniform(pools))
+        self.whales = Whales(self)
         self.congestion, self.turmoil = 0.3 * self.normal(), 0.3 * self.normal()
 
         self.others = self.pool["supply"] * (0.76 + 0.4 * _centred(self.fashion))
@@ -42,12 +131,12 @@ class LendingMarket(Market):
 
     @property
     def gas(self) -> Array:
-        """What the gas for changing one loan costs, in USD."""
-        return np.asarray(self.figures["gas"] * np.exp(self.congestion + self.turmoil))
+        """What the gas for changing one loan costs, in USD and whole cents."""
+        return np.asarray(np.round(self.figures["gas"] * np.exp(self.congestion + self.turmoil), 2))
 
     def observe(self) -> Array:
-        """Return four figures, and then nine for each pool."""
-        common = [np.full(self.paths, self.round), self.need, 100 * self.gas, PPM * self.implied]
+        """Return seven figures, and then nine for each pool."""
+        common = [np.full(self.paths, self.round), self.need, 100 * self.gas, PPM * self.implied, *self.moves.T]
         loan = [self.debt, self.seasoned, PPM * self.cushion, PPM * self.lag]
         days = np.maximum(self.reward_days, 0)
         pool = [self.others, self.away, PPM * self.level, PPM * self.reward * (days > 0), days]
@@ -61,7 +150,7 @@ class LendingMarket(Market):
         tip = np.maximum(action[:, 0], 0) / 100
         debt, cushion = action[:, 1::2], action[:, 2::2] / PPM
         is_changed = cushion > 0
-        most = np.maximum(self.debt, self.pool["supply"] - self.away - self.others)
+        most = np.maximum(self.debt, self.pool["supply"] - self.others)
         debt = np.where(is_changed, np.clip(debt, 0, most), self.debt)
         cushion = np.where(is_changed, np.clip(cushion, 0.002, 0.5), self.cushion)
 
@@ -88,17 +177,15 @@ class LendingMarket(Market):
         self.debt, self.cushion = debt, cushion
 
     def _whales_move(self) -> None:
-        """Each pool's largest depositor withdraws on a fixed cycle, and comes back three days later."""
-        leaving = self.pool["whale"] * self.pool["supply"] * (0.7 + 0.6 * self.uniform(self.pools))
-        self.away = np.where(self.whale_clock == 0, leaving, self.away * (self.whale_clock != 3))
-        self.whale_clock = (self.whale_clock + 1) % self.pool["whale_period"]
+        """A whale that withdraws comes back the next morning."""
+        self.away = self.whales.withdraw() * self.pool["whale"] * self.pool["supply"]
 
     def _accrue_interest(self) -> None:
         """The curve is steep above its kink, and its level adapts as Morpho's does. Other borrowers follow the rate."""
         supply, usual = self.pool["supply"], self.pool["usual_rate"]
         self.others = self.others + 0.006 * supply * self.normal(self.pools)
         over = np.minimum((self.others + self.debt) / (supply - self.away), 1) - KINK
-        rate = self.level * np.where(over < 0, 1 + 0.75 * over / KINK, 1 + 70 * over)
+        rate = self.level * np.where(over < 0, 1 + 0.75 * over / KINK, 1 + 120 * over)
         reward = self.reward * (self.reward_days > 0)
         self.charge("interest", (rate - SAVINGS_RATE) * self.debt / YEAR)
         self.charge("rewards", -reward * self.seasoned / YEAR)
@@ -140,6 +227,7 @@ class LendingMarket(Market):
         shock = np.tile(np.where(self.uniform(ASSETS) < 0.6, shocks[:, :1], shocks[:, 1:]), self.pools // ASSETS)
         is_liquidated = self._distance(self.debt, self.cushion) + shock < 0
         move = self._volatility() * shock
+        self.moves = np.rint(10_000 * move[:, :ASSETS])
         oracle_move = self.pool["speed"] * (self.lag + self.pool["live"] * move)
         self.cushion, self.lag = self.cushion + oracle_move, self.lag + move - oracle_move
         temptation = (self.debt > 0) * np.clip(1 - self.cushion / 0.08, 0, 1)
@@ -157,7 +245,7 @@ class LendingMarket(Market):
         self.turmoil = 0.9 * self.turmoil + 0.13 * self.normal()
         self.implied = self.turmoil + 0.25 * self.normal()
         new_need = self.figures["need"] * (0.88 + 0.24 * self.uniform())
-        self.need = np.where(self.uniform() < 0.25, new_need, self.need)
+        self.need = np.where(self.uniform() < 0.25, np.rint(new_need), self.need)
 
 
 def _centred(fashion: Array) -> Array:

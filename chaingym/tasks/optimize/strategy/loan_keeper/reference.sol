@@ -2,19 +2,21 @@
 pragma solidity ^0.8.30;
 
 // Amounts are in USD, rates and cushions in ppm, and gains in cents. Other ratios and features are in thousandths.
-struct Day { int256 round; int256 need; int256 gas; int256 implied; }
+struct Day { int256 round; int256 need; int256 gas; int256 implied; int256[3] moves; }
 struct Pool {
     int256 debt; int256 seasoned; int256 cushion; int256 lag; int256 others; int256 away; int256 level; int256 reward;
     int256 rewardDays;
 }
-struct Change { int256 debt; int256 cushion; }
 struct Figures {
-    int256 supply; int256 usualRate; int256 adaptation; int256 flight; int256 origination; int256 whale; int256 period;
+    int256 supply; int256 usualRate; int256 adaptation; int256 flight; int256 origination; int256 whale;
     int256 bonus; int256 speed; int256 live; int256 volatility; int256 huntingDepth;
 }
 
 // What is known of the whole market. `price` is the recent shadow price of a dollar of debt.
-struct Outlook { int256 left; int256 gas; int256 volatility; int256 price; }
+struct Outlook {
+    int256 left; int256 gas; int256 volatility; int256 price; int256 surprise; int256 need; int256 shortfall; int256 leaving;
+    bytes offering; bytes weighing;
+}
 
 // A loan's debt as a function of the shadow price, and what sets its risk.
 struct Offer {
@@ -22,79 +24,133 @@ struct Offer {
     int256 borrowAbove; int256 repayBelow; int256 give; // the debt moves by `give` thousandths of a USD for each ppm
     int256 room; int256 overKink; // only this share of any debt beyond the room is taken
     int256 push; int256 fall; int256 scale; int256 bonus; int256 margin;
-    int256 gain; int256 stake; bool isFixed;
+    int256 gain; int256 stake; int256 attention; int256 chance; bool isFixed;
 }
 
 $helpers
 
+$whales
+
+// The memo has a word for each pool, one for the outlook, two for the signals, and then the whales' words.
 contract Strategy {
-    function act(Day calldata day, Pool[$pools] calldata pools, int256[$pools + 2] calldata memo)
-        external pure returns (int256 tip, Change[$pools] memory changes, int256[$pools + 2] memory next)
+    function act(Day calldata day, Pool[$pools] calldata pools, uint256[$memo_words] calldata memo)
+        external pure returns (int256 tip, int256[2 * $pools] memory changes, uint256[$memo_words] memory next)
     { unchecked {
-        int256 turmoil = next[$pools] = (54 * memo[$pools] + 40 * day.implied / 1000) / 100;
-        int256 price = day.round == 0 ? int256(40_000) : memo[$pools + 1];
-        Outlook memory all = Outlook($rounds - day.round, day.gas, 1000 + turmoil + turmoil * turmoil / 2000, price);
+        assembly ("memory-safe") { calldatacopy(next, memo, mul(32, $memo_words)) }
+        Forecast[$pools] memory whales = _forecast(day, pools, next);
+        int256 turmoil = (54 * lane(memo[$pools], 0) + 40 * day.implied / 1000) / 100;
+        Outlook memory all = Outlook(
+            $rounds - day.round, day.gas, 1000 + turmoil + turmoil * turmoil / 2000, lane(memo[$pools], 1), 0,
+            (day.need - $need) * 10_000 / $need, day.need, 0, OFFERING, WEIGHING
+        );
+        if (day.round == 0) all.price = 40_000;
+        for (uint256 i; i < $pools; i++) {
+            all.shortfall -= pools[i].debt;
+            all.leaving += whales[i].today;
+        }
         Offer[$pools] memory offers;
-        for (uint256 i; i < $pools; i++) next[i] = _offer(offers[i], pools[i], _figures(i), all, memo[i]);
+        for (uint256 i; i < $pools; i++) next[i] = _offer(offers[i], pools[i], i, all, whales[i], next[i]);
 
         // First find the changes that are worth their gas, and then share the need among those loans alone.
-        price = _clear(offers, day.need);
-        next[$pools + 1] = all.price + (price - all.price) / 4;
-        for (uint256 i; i < $pools; i++) _weigh(offers[i], price, pools[i].cushion);
-        int256 stake;
-        for (uint256 first; first < $pools; first += 3) {
-            int256 gain = max(offers[first].gain, 0) + max(offers[first + 1].gain, 0) + max(offers[first + 2].gain, 0);
-            for (uint256 i = first; i < first + 3; i++) {
-                Offer memory offer = offers[i];
-                offer.isFixed = offer.gain <= 0 || gain * 500 <= day.gas * $visit;
-                if (!offer.isFixed) stake += offer.stake + offer.gain;
-            }
-        }
+        int256 price = _clear(offers, day.need);
+        all.surprise = clip((price - all.price) / 40, -3000, 3000);
+        next[$pools] = pack(turmoil, all.price + (price - all.price) / 4, 0, 0);
+        for (uint256 i; i < $pools; i++) _weigh(offers[i], all, price, pools[i].cushion);
+        int256 stake = _chooseVisits(offers, day.gas);
         price = _clear(offers, day.need);
         for (uint256 i; i < $pools; i++) {
             if (offers[i].isFixed) continue;
             int256 debt = _debtAt(offers[i], price);
-            changes[i] = Change(debt, _cushionFor(offers[i], debt));
+            (changes[2 * i], changes[2 * i + 1]) = (debt, _cushionFor(offers[i], debt));
         }
         tip = day.gas * _log(stake * $caution / day.gas) / 1000;
     }}
 
-    // Returns the pool's memo: the hunters' attention, and the day of the whale's cycle, counted from 1 once it is known.
-    function _offer(Offer memory o, Pool calldata pool, Figures memory its, Outlook memory all, int256 memo)
-        private pure returns (int256)
+    function _forecast(Day calldata day, Pool[$pools] calldata pools, uint256[$memo_words] memory memo)
+        private pure returns (Forecast[$pools] memory f)
     { unchecked {
-        int256 clock = memo & 255;
-        if (clock > 0) clock = clock % its.period + 1;
-        else if (pool.away > 0) clock = 2;
-        int256 attention = memo >> 8;
-        attention += ((pool.debt > 0 ? max(1000 - max(pool.cushion, 0) / 80, 0) : int256(0)) - attention) / 4;
+        Signals memory s;
+        (s.round, s.moves, s.gas) = (day.round, day.moves, uint256((20_000 * day.gas / $gas + 1) / 2));
+        s.facts = (10 * day.gas > $gas ? 8 : 0) | (day.implied > 0 ? 16 : 0) | (day.need > $need ? 32 : 0);
+        (s.fell, s.left) = (memo[$pools + 1] << 1 & 0xeee, memo[$pools + 2] << 1 & ~Whales.SHORTS);
+        for (uint256 i; i < 3; i++) {
+            if (s.moves[i] < 0) (s.facts, s.fell) = (s.facts | 1 << i, s.fell | 1 << 4 * i);
+        }
+        for (uint256 i; i < $pools; i++) {
+            if (pools[i].away > 0) s.left |= 1 << 16 * i;
+            f[i].tomorrow = 140;
+        }
+        (memo[$pools + 1], memo[$pools + 2]) = (s.fell, s.left);
+        $forecasts
+    }}
 
-        int256 away = clock == 1 ? its.whale * its.supply / 1000 : clock < 4 ? pool.away : int256(0);
-        (o.debt, o.room) = (pool.debt, (its.supply - away) * 9 / 10 - pool.others);
-        (o.push, o.fall) = (attention * 1e9 / its.huntingDepth, -its.speed * pool.lag / 1000);
+    // Returns the pool's memo: the hunters' attention, the days without rewards, and the others' debt and fashion.
+    function _offer(Offer memory o, Pool calldata pool, uint256 index, Outlook memory all, Forecast memory whale, uint256 memo)
+        private pure returns (uint256)
+    { unchecked {
+        Figures memory its = _figures(index);
+        bool isFirst = all.left == $rounds;
+        o.attention = lane(memo, 0) + ((pool.debt > 0 ? max(1000 - max(pool.cushion, 0) / 80, 0) : int256(0)) - lane(memo, 0)) / 4;
+        int256 since = pool.rewardDays > 0 ? int256(0) : isFirst ? int256(9) : lane(memo, 1) + 1;
+        int256 fashion = isFirst ? int256(0) : _fashion(pool, its, lane(memo, 2), lane(memo, 3));
+        (o.debt, o.room, o.chance) = (pool.debt, its.supply * 9 / 10 - pool.others, whale.today);
+        (o.push, o.fall) = (o.attention * 1e9 / its.huntingDepth, -its.speed * pool.lag / 1000);
         (o.scale, o.bonus) = (its.speed * its.live * its.volatility * all.volatility / 1e6 + 1000, its.bonus);
 
-        int256[24] memory f = [
+        int256[28] memory f = [
             int256(1000), pool.level / 20 - 2500, pool.reward / 40, pool.reward * min(pool.rewardDays, all.left) / 480,
             (pool.seasoned - pool.debt) / 500, pool.debt / 1000 - 1000, (o.room - pool.debt) * 15_000 / its.supply,
-            away * 10_000 / its.supply, clock == 0 ? int256(250) : clock < 4 ? int256(0) : 1000 / (its.period + 1 - clock),
-            _flag(clock == 1), _flag(clock == 3), _flag(clock == 0), 1000 / all.left, its.adaptation * 25 - 2500,
-            its.flight * 30 - 2000, its.origination * 15 - 1700, o.scale / 10 - 600, attention * 3,
-            (its.usualRate - pool.level) / 20, all.price / 25 - 1000, all.gas * 2 / 3 - 1000, all.left * 125 / 4 - 1000, 0, 0
+            2 * whale.today, 2 * whale.tomorrow, pool.away > 0 ? int256(1000) : int256(0), 6 * all.leaving / $pools - 900,
+            30 * its.whale - 6900, 1000 / all.left, its.adaptation * 25 - 2500, its.flight * 30 - 2000,
+            its.origination * 40 - 1400, o.scale / 10 - 600, o.attention * 3, (its.usualRate - pool.level) / 20,
+            all.price / 25 - 1000, all.gas * 2 / 3 - 1000, all.left * 125 / 4 - 1000, clip(200 * since - 1800, 0, 1000), 12 * fashion,
+            its.flight * (760 + fashion + 40 * pool.reward / its.usualRate - 1000 * pool.others / its.supply) / 10, all.need,
+            pool.rewardDays > 0 ? 1000 / pool.rewardDays : int256(0), all.shortfall * 10_000 / $need
         ];
-        uint256 advice = _advice(ADVICE, f, 0);
-        int256 cost = pool.level / 4 + pool.level * (pool.others + 2 * pool.debt) * 5 / 6 / (its.supply - away);
+        _price(o, pool, its, _offering(all.offering, f, index));
+        o.gain -= all.gas;
+        return pack(o.attention, since, pool.others, fashion);
+    }}
+
+    // Filters the pool's hidden appeal from how the other borrowers have moved.
+    function _fashion(Pool calldata pool, Figures memory its, int256 others, int256 fashion) private pure returns (int256) { unchecked {
+        int256 over = min(1000 * (others + pool.debt) / (its.supply - pool.away), 1000) - 900;
+        int256 rate = pool.level * (1000 + (over < 0 ? over * 5 / 6 : 120 * over)) / 1000;
+        int256 wanted = max(840 - 80 * (rate - pool.reward / 2) / its.usualRate + fashion, 400);
+        int256 miss = 1e6 * (pool.others - others) / its.supply - its.flight * (wanted - 1000 * others / its.supply);
+        return (1000 * fashion + 4 * miss) * 9 / 10_000;
+    }}
+
+    // Sets the offer from the marginal cost of debt, and from a small network's corrections.
+    function _price(Offer memory o, Pool calldata pool, Figures memory its, uint256 advice) private pure { unchecked {
+        int256 cost = pool.level / 4 + pool.level * (pool.others + 2 * pool.debt) * 5 / 6 / its.supply;
+        int256 squeeze = clip(1e6 * (pool.others + pool.debt) / its.supply * 1000 / (1000 - its.whale) - 880_000, 0, 100_000);
+        cost += o.chance * pool.level * squeeze * 120 * $squeeze_cost / 1e12;
         cost += $hurdle_rate * (7 * o.scale * $cushion_cost + o.push * pool.debt * $hunter_cost / 1e6) / 1e6;
         cost += 10 * _output(advice, 7) - 40_000 - pool.reward * 6 / 10;
         o.borrowAbove = cost + max(10 * _output(advice, 0) + 30 * its.origination, 0);
         o.repayBelow = cost - max(10 * _output(advice, 1) + 5000, 0);
         o.room -= _output(advice, 2) * its.supply / 100_000;
-        o.give = 30 * _exp2(-min(max(_output(advice, 3), -4000), 4000));
+        o.give = 30 * _exp2(-clip(_output(advice, 3), -4000, 4000));
         o.margin = o.scale * _log(o.bonus * 182e9 / $hurdle_rate / o.scale) / 1000 + 10 * _output(advice, 4);
-        o.gain = _output(advice, 5) / 10 - all.gas;
+        o.gain = _output(advice, 5) / 10;
         o.overKink = min(_exp2(_output(advice, 6)) * 12 / 100, 1000);
-        return attention << 8 | clock;
     }}
+
+    // Fixes the loans whose change is not worth its gas or the visit to their lender. Returns what the rest have at stake.
+    function _chooseVisits(Offer[$pools] memory offers, int256 gas) private pure returns (int256 stake) { unchecked {
+        for (uint256 first; first < $pools; first += 3) {
+            int256 gain;
+            for (uint256 i = first; i < first + 3; i++) gain += max(offers[i].gain, 0);
+            for (uint256 i = first; i < first + 3; i++) {
+                Offer memory offer = offers[i];
+                offer.isFixed = offer.gain <= 0 || gain * 500 <= gas * $visit;
+                if (!offer.isFixed) stake += offer.stake + offer.gain;
+            }
+        }
+    }}
+
+    $change_network
 
     $offer_network
 
@@ -129,13 +185,27 @@ contract Strategy {
     }}
 
     // Adds to an offer's gain what a change would save in interest, in risk and in spare collateral.
-    function _weigh(Offer memory o, int256 price, int256 cushion) private pure { unchecked {
+    function _weigh(Offer memory o, Outlook memory all, int256 price, int256 cushion) private pure { unchecked {
         int256 debt = _debtAt(o, price);
         int256 target = _cushionFor(o, debt);
         o.stake = _penalty(o, o.debt, cushion);
-        o.gain += $debt_weight * (debt - o.debt) * (debt - o.debt) / o.give / 3_650_000;
+        int256 change = debt - o.debt;
+        int256 slope = 1000 * change / o.give;
+        o.gain += $debt_weight * change * (change > 0 ? slope : min(slope, 2 * (price - o.repayBelow) - slope)) / 3.65e9;
         o.gain += $risk_weight * (o.stake - _penalty(o, debt, target)) / 1000;
         o.gain += $collateral_weight * o.debt * (cushion - target) * $hurdle_rate / 365e10;
+
+        change = clip(change / 300, -3000, 3000);
+        int256[12] memory f = [
+            int256(1000), change, max(change, -change), clip((cushion - target) / 20, -3000, 3000), min(250 * o.stake / all.gas, 3000),
+            o.debt / 1000 - 1000, all.surprise, 3 * o.attention, 2 * o.chance, all.gas * 2 / 3 - 1000,
+            clip((o.room - debt) / 500, -2000, 2000), clip(250 * o.gain / all.gas, -2000, 2000)
+        ];
+        uint256 advice = _weighing(all.weighing, f, 0);
+        o.gain += _output(advice, 0) * all.gas / 1000;
+        o.margin += 10 * _output(advice, 1);
+        o.borrowAbove += 10 * _output(advice, 2);
+        o.repayBelow = min(o.repayBelow + 10 * (_output(advice, 2) + _output(advice, 3)), o.borrowAbove);
         if (debt == 0 && o.debt == 0) o.gain = 0;
     }}
 
@@ -150,7 +220,7 @@ contract Strategy {
     function _figures(uint256 pool) private pure returns (Figures memory) {
         (uint256 a, uint256 b) = (_rateFigures(pool), _riskFigures(pool));
         return Figures(
-            lane(a, 0), lane(a, 1), lane(a, 2), lane(a, 3), lane(a, 4), lane(a, 5), lane(a, 6),
+            lane(a, 0), lane(a, 1), lane(a, 2), lane(a, 3), lane(a, 4), lane(a, 5),
             lane(b, 0), lane(b, 1), lane(b, 2), lane(b, 3), lane(b, 4)
         );
     }
