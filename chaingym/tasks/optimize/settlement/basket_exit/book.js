@@ -9,8 +9,9 @@ const position = Float64Array.from(problem.tokens, ({ balance }, token) => (toke
 const dealers = problem.dealers.map(({ max_lots, basket }, index) => {
   const lot = new Float64Array(prices.length);
   for (const [token, amount] of basket) lot[token] = amount * prices[token];
+  const tokens = basket.map(([token]) => token);
   // These are the mean and the variance of a number of lots that is drawn at random.
-  return { index, lot, most: max_lots, mean: max_lots / 2, variance: (max_lots * (max_lots + 2)) / 12 };
+  return { index, lot, tokens, most: max_lots, mean: max_lots / 2, variance: (max_lots * (max_lots + 2)) / 12 };
 });
 
 const pools = problem.pools.map(({ tokens, reserves }) => ({ tokens, depth: reserves[0] * prices[tokens[0]] }));
@@ -45,10 +46,28 @@ function solveLower(lower, vector) {
   return x;
 }
 
+/** Solve `lower * lower' * x = vector`. */
+function solveBoth(lower, vector) {
+  const x = solveLower(lower, vector);
+  for (let i = x.length - 1; i >= 0; i--) {
+    x[i] /= lower[i][i];
+    addTo(x, lower[i], -x[i], i);
+  }
+  return x;
+}
+
+/** Add the variance of a dealer's deliveries to a covariance of the tokens' amounts. */
+function spread(covariance, { lot, tokens }, variance) {
+  for (const a of tokens) for (const b of tokens) covariance[a][b] += variance * lot[a] * lot[b];
+}
+
+const FEE_RESISTANCE = 0.003 / 1000; // the fee, as a quadratic loss that equals it on a typical swap
+
 // A swap of x dollars loses about x² / depth, as a current heats a resistor, and USDC is the ground.
 const laplacian = matrix(prices.length);
 for (const { tokens, depth } of pools) {
-  for (const a of tokens) for (const b of tokens) if (a && b) laplacian[a][b] += a === b ? depth : -depth;
+  const conductance = 1 / (1 / depth + FEE_RESISTANCE);
+  for (const a of tokens) for (const b of tokens) if (a && b) laplacian[a][b] += a === b ? conductance : -conductance;
 }
 laplacian[0][0] = 1;
 const network = cholesky(laplacian);
@@ -56,4 +75,9 @@ const network = cholesky(laplacian);
 /** Return a vector whose squared length is about what it costs to square these leftovers in the pools. */
 const whiten = (leftovers) => solveLower(network, leftovers);
 
-module.exports = { prices, position, dealers, pools, matrix, dot, addTo, cholesky, solveLower, whiten };
+/** Return the covariance of leftovers whose density falls by a factor of e with each `heat` dollars that they cost. */
+const tolerated = (heat) => laplacian.map((row) => row.map((entry) => (entry * heat) / 2));
+
+module.exports = {
+  prices, position, dealers, pools, matrix, dot, addTo, cholesky, solveLower, solveBoth, spread, whiten, tolerated,
+};

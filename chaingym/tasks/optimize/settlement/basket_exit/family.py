@@ -13,9 +13,10 @@ from chaingym.networks.evm.abi import random_address
 from chaingym.tasks.optimize.settlement.desk import DESK, Settlement
 from chaingym.tasks.optimize.settlement.market import Pool, approved, draw_coins, log_uniform, place_coins
 
-DEALERS_PER_TOKEN = 4
+DEALERS_PER_TOKEN = 10
 USABLE_PER_TOKEN = Fraction(3, 2)  # how many dealers a plan may use
-BASKET_TOKENS = 12
+BASKET_TOKENS = 4
+POPULARITY = (1, 10)  # how likely a token is to be in a basket, against the others
 LOT_USD = (60_000, 150_000)
 WEIGHT = (1, 4)  # of a token in a basket, against the others'
 MAX_LOTS = (8, 32)
@@ -36,17 +37,16 @@ class Dealer(NamedTuple):
 
 
 class BasketExit(Settlement):
-    """`size` is the number of tokens to sell. There are four dealers and two pools for each."""
+    """`size` is the number of tokens to sell. There are ten dealers and two pools for each."""
 
     quantity = "shortfall in USD"
     lower_is_better = True
-    sizes = range(3, 101)
-    default_size = 80
+    sizes = range(3, 111)  # A plan of any larger size could emit more logs than a transaction may.
+    default_size = 100
     contract = "BasketExit"
     book_types = (
         "(uint256,uint256,address),(address,uint256)[],(uint256,uint256,uint256[])[],(address,uint256[2],uint256[2])[]"
     )
-    solver_needs = ("search.js", *(f"basket_exit/{name}.js" for name in ("book", "dealers", "lattice", "routes")))
     request = """\
 You are winding up a fund. Turn its position into USDC, as near to its market value as you can.
 
@@ -79,8 +79,11 @@ A plan is a flat list. It has the number of lots for each dealer, in order, and 
     def dealers(self) -> list[Dealer]:
         """The dealers. Each token is in some dealer's basket."""
         random, dealers = self.random("dealers"), []
+        popularity = [log_uniform(random, *POPULARITY) for _ in range(self.size)]
         for index in range(DEALERS_PER_TOKEN * self.size):
-            tokens = {1 + index % self.size, *random.sample(range(1, self.size + 1), min(BASKET_TOKENS, self.size) - 1)}
+            tokens = {1 + index % self.size}
+            while len(tokens) < min(BASKET_TOKENS, self.size):
+                tokens.update(random.choices(range(1, self.size + 1), popularity))
             weights = {token: log_uniform(random, *WEIGHT) for token in sorted(tokens)}
             usd = log_uniform(random, *LOT_USD) / sum(weights.values())
             basket = [(token, self.coins[token].for_usd(round(usd * weight))) for token, weight in weights.items()]

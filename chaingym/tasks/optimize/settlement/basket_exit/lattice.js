@@ -116,13 +116,21 @@ class Lattice {
     }
   }
 
-  /** Return about `width` whole vectors v, in the basis, with a small `v' form v - 2 pull' v`. */
-  nearPoints(pull, width) {
-    const { size, lower } = this, capacity = Math.ceil(1.1 * width) + 16;
+  /**
+   * Return about `width` whole vectors v, as coefficients in the basis, each with one of the targets, for which
+   * `v' form v - 2 pull' v + handicap` is small.
+   */
+  nearPoints(targets, width) {
+    const { size, lower } = this, capacity = Math.ceil(1.1 * width) + targets.length + 16;
     // A state's row has what is left of the target at the open levels, and its coefficients at the others.
     let rows = new Float32Array(capacity * size), nextRows = rows.slice();
-    let lengths = new Float64Array(capacity), nextLengths = lengths.slice(), count = 1;
-    rows.set(solveLower(lower, this.basis.map((vector) => dot(vector, pull))));
+    let lengths = new Float64Array(capacity), nextLengths = lengths.slice(), count = targets.length;
+    let origins = Int32Array.from(lengths, (_, state) => state), nextOrigins = origins.slice();
+    targets.forEach(({ pull, handicap }, state) => {
+      const centre = solveLower(lower, this.basis.map((vector) => dot(vector, pull)));
+      rows.set(centre, state * size);
+      lengths[state] = handicap - dot(centre, centre);
+    });
     for (let level = size - 1; level >= 0; level--) {
       const vector = lower[level], pivot = Math.abs(vector[level]);
       const cutoff = cutoffFor(rows, lengths, count, size, level, vector[level], width);
@@ -136,12 +144,17 @@ class Lattice {
           for (let i = 0; i < level; i++) nextRows[to + i] = rows[from + i] - x * vector[i];
           nextRows[to + level] = x;
           for (let i = level + 1; i < size; i++) nextRows[to + i] = rows[from + i];
+          nextOrigins[next] = origins[state];
           nextLengths[next++] = lengths[state] + ((x - centre) * pivot) ** 2;
         }
       }
       [rows, nextRows, lengths, nextLengths, count] = [nextRows, rows, nextLengths, lengths, next];
+      [origins, nextOrigins] = [nextOrigins, origins];
     }
-    return Array.from({ length: count }, (_, state) => rows.subarray(state * size, (state + 1) * size));
+    return Array.from({ length: count }, (_, state) => ({
+      target: targets[origins[state]],
+      point: rows.subarray(state * size, (state + 1) * size),
+    }));
   }
 }
 

@@ -1,41 +1,62 @@
-const { position, dealers, dot, addTo, whiten } = require("./book.js");
+// Prints a plan. It tries several arrangements of the tokens with narrow searches, and the best with wide ones.
+
+const { position, dealers, addTo } = require("./book.js");
+const { settleStages } = require("./beam.js");
+const { Core } = require("./core.js");
 const { chooseDealers } = require("./dealers.js");
-const { Lattice } = require("./lattice.js");
+const { forecast } = require("./forecast.js");
 const { route } = require("./routes.js");
-const S = { block: 30, tours: 2, width: 20000, start: 100, step: 1.4, ...JSON.parse(process.env.S ?? "{}") };
+const { arrangements } = require("./stages.js");
+const { tabulateAll } = require("./tables.js");
 
-const chosen = chooseDealers(), lots = chosen.map((dealer) => whiten(dealer.lot)), target = whiten(position);
-const lattice = new Lattice(chosen.length);
+const TOKENS = position.length - 1;
+const SMALL = 40; // the most tokens that are always tried as one core, too
+const ARRANGEMENTS = 3;
+const FINALISTS = 2;
+const NARROW = { combinations: 8000, states: 1500, points: 100 * TOKENS };
+const WIDE = { combinations: 30_000, states: 100 * TOKENS, points: 800 * TOKENS };
+const STAGE_HEATS = [9, 16];
+const CORE_HEATS = [50, 22];
 
-function attempt(scale, blocks, width) {
-  const form = lots.map((a, i) => lots.map((b, j) => dot(a, b) / scale + (i === j ? 1 / chosen[i].variance : 0)));
-  const pull = lots.map((lot, i) => dot(lot, target) / scale + chosen[i].mean / chosen[i].variance);
-  lattice.measureBy(form);
-  for (const block of blocks) { lattice.reduceBlocks(block); lattice.measureBy(form); }
-  const t = process.cpuUsage().user / 1e6;
-  const columns = chosen.map((_, i) => Float64Array.from(lattice.basis, (vector) => vector[i])), found = [];
-  for (const point of lattice.nearPoints(pull, width)) {
-    const counts = [];
-    if (!chosen.every(({ most }, i) => (counts[i] = dot(columns[i], point)) >= 0 && counts[i] <= most)) continue;
-    const miss = target.slice();
-    counts.forEach((count, i) => addTo(miss, lots[i], -count));
-    found.push({ counts, estimate: dot(miss, miss) });
+let best = { loss: Infinity };
+
+/** Route what a trail's sales leave, keep the plan if it is the best so far, and return its loss. */
+function consider(trail) {
+  const lots = dealers.map(() => 0), leftovers = position.slice();
+  for (let sale = trail; sale; sale = sale.before) {
+    lots[sale.dealer.index] = sale.lots;
+    addTo(leftovers, sale.dealer.lot, -sale.lots);
   }
-  found.sort((a, b) => a.estimate - b.estimate);
-  const top = found.slice(0, 10).map(({ counts }) => {
-    const leftovers = position.slice();
-    counts.forEach((count, i) => addTo(leftovers, chosen[i].lot, -count));
-    return { counts, ...route(leftovers) };
-  }).sort((a, b) => a.loss - b.loss);
-  console.error(scale.toFixed(1), found.length, found[0]?.estimate.toFixed(0), top[0]?.loss.toFixed(0), t, process.cpuUsage().user / 1e6);
-  return top[0];
+  if (!lots.some(Boolean)) return Infinity;
+  const { swaps, loss } = route(leftovers);
+  if (loss < best.loss) best = { loss, plan: [...lots, ...swaps] };
+  return loss;
 }
-let best;
-for (let scale = S.start; ; scale /= S.step) {
-  const result = attempt(scale, Array(S.block ? S.tours : 0).fill(S.block), S.width);
-  if (!result && (best || scale < 1)) break;
-  if (result && !(best?.loss < result.loss)) best = result;
+
+/** Search an arrangement with this much effort, and return the least loss that was found. */
+function search({ arrangement, forecasts, heat }, effort) {
+  const states = settleStages(tabulateAll(arrangement, forecasts, heat, effort.combinations), effort.states);
+  if (states.length === 0) return Infinity;
+  const core = new Core(arrangement.core, forecasts);
+  return Math.min(...CORE_HEATS.flatMap((coreHeat) => core.complete(states, coreHeat, effort.points)).map(consider));
 }
-const plan = dealers.map(() => 0);
-chosen.forEach(({ index }, i) => (plan[index] = best.counts[i]));
-console.log(JSON.stringify([...plan, ...best.swaps]));
+
+/** Settle all tokens as one core, at falling heats until no plan is within the dealers' limits. */
+function searchWhole() {
+  const arrangement = { core: chooseDealers(), stages: [] };
+  const core = new Core(arrangement.core, forecast(arrangement));
+  for (let heat = 20_000; heat > 1; heat /= 2) {
+    const trails = core.complete([{ leftovers: position, trail: null }], heat, NARROW.points);
+    if (trails.length === 0 && best.plan) return;
+    trails.forEach(consider);
+  }
+}
+
+const trials = arrangements(ARRANGEMENTS).flatMap((arrangement) => {
+  const forecasts = forecast(arrangement);
+  return STAGE_HEATS.map((heat) => ({ arrangement, forecasts, heat }));
+});
+for (const trial of trials) trial.loss = search(trial, NARROW);
+for (const trial of trials.sort((a, b) => a.loss - b.loss || 0).slice(0, FINALISTS)) search(trial, WIDE);
+if (TOKENS <= SMALL || !best.plan) searchWhole();
+console.log(JSON.stringify(best.plan));
