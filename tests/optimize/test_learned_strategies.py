@@ -55,7 +55,7 @@ def test_the_workspace_scores_a_contract_as_the_grader_does():
 
 
 def trained(name):
-    instance = load_task(name).instance(1, {"size": 8})
+    instance = load_task(name).instance(1, {})
     policy = FAMILIES[name](instance.figures)
     train(policy, instance.market_type, steps=20, paths=8, window=5, rate=0.02)
     return policy, lambda: instance.market_type(instance.figures, 0, 10)
@@ -108,3 +108,12 @@ def test_each_kind_of_token_is_forecast_almost_down_to_its_noise():
         market.move_prices()
         errors.append(abs(market.move - forecast.move))
     assert np.mean(errors, axis=(0, 1)).max() < 2.5 * NOISE
+
+
+def test_the_hook_gets_most_of_what_the_clients_would_pay():
+    hook, new_market = trained("optimize-fee-hook")
+    memory, quoted, refused = hook.blank_memory(10), new_market(), new_market()
+    simulate(quoted, lambda seen: hook.play(seen, memory))
+    simulate(refused, lambda _: np.full(refused.idle().shape, 30_000))
+    missed = sum(part.sum() for name, part in quoted.costs.items() if "clients" in name)
+    assert missed < 0.1 * refused.costs["missed revenue, from clients who refused"].sum()

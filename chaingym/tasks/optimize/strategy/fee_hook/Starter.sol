@@ -12,15 +12,18 @@ struct Pool {
     int256 bought; // by everyone else
     int256 sold;
     int256 elsewhere; // a noisy count of the retail orders, of both sides, that the pool lost
+    int256 order; // the client's, for the coming block
+    int256 clientTraded; // 1 if it took its fee in the last block, or else 0
 }
 
 struct Fees {
     int256 buy; // from 0 to 30,000
     int256 sell;
+    int256 client;
 }
 
 contract Strategy {
-    // Charges 15 bp, and shifts that towards the oracle. The memo is not used here, and may have 3 words a pool.
+    // Charges 15 bp, and shifts that towards the oracle. The memo is not used here, and may be longer.
     function act(int256 baseFeeInMwei, Pool[$pools] calldata pools, int256[$pools] calldata memo)
         external
         pure
@@ -28,7 +31,7 @@ contract Strategy {
     {
         for (uint256 i; i < pools.length; i++) {
             int256 gap = pools[i].oracle - pools[i].price;
-            fees[i] = Fees(1500 + gap / 2, 1500 - gap / 2);
+            fees[i] = Fees(1500 + gap / 2, 1500 - gap / 2, 2000);
         }
     }
 }

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from chaingym.tasks.optimize.strategy.fee_hook.clients import KINDS
 from chaingym.tasks.optimize.strategy.simulator import Array, Figures, Market
 
 BP = 1e-4
@@ -19,13 +20,13 @@ PERIODS = range(4, 10)  # of a bot's orders
 
 
 class FeeMarket(Market):
-    """In a block the hook sets its fees, fair prices move, arbitrageurs trade, and then everyone else does."""
+    """In a block the hook sets its fees, clients answer, fair prices move, and arbitrageurs trade first."""
 
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = pools = figures["pools"]
-        self.call_gas = 15_000 * pools
-        self.memo_words = 3 * pools
+        self.call_gas = 4_000 + 15_000 * pools
+        self.memo_words = 2 + 4 * pools
         self.pool = SimpleNamespace(**{name: np.array(each) for name, each in figures.items() if type(each) is list})
         zeros = np.zeros((paths, pools))
 
@@ -40,33 +41,53 @@ class FeeMarket(Market):
         self.bot_period, self.bot_phase, self.bot_side = self.draw_bots()
         self.liquidation_price = zeros - self.pool.cushion
         self.liquidations = zeros
+        self.clients = [kind(self.random, paths) for kind in KINDS[:pools]]
 
         # It sees these.
         self.base_fee = np.full((paths, 1), 20.0)
         self.price = self.oracle = self.oracle_age = self.arbitrage = self.elsewhere = zeros
         self.volume = {BUY: zeros, SELL: zeros}
         self.fee = {BUY: zeros + 15, SELL: zeros + 15}
+        self.order, self.client_traded = self.draw_orders(), zeros
 
     def observe(self) -> Array:
         prices = [self.price * PIPS, self.oracle * PIPS, self.oracle_age, self.fee[BUY] * PIPS, self.fee[SELL] * PIPS]
-        volumes = [self.arbitrage, self.volume[BUY], self.volume[SELL], self.elsewhere]
+        volumes = [self.arbitrage, self.volume[BUY], self.volume[SELL], self.elsewhere, self.order, self.client_traded]
         by_pool = np.stack(prices + volumes, axis=2).reshape(self.paths, -1)
         return np.concatenate([self.base_fee * 1000, by_pool], axis=1)
 
     def idle(self) -> Array:
-        return np.full((self.paths, 2 * self.pools), 5 * PIPS)
+        return np.full((self.paths, 3 * self.pools), 5 * PIPS)
 
     def step(self, action: Array) -> None:
         fees = np.clip(action / PIPS, 0, MAX_FEE)
-        for side, fee in ((BUY, fees[:, 0::2]), (SELL, fees[:, 1::2])):
+        for side, fee in ((BUY, fees[:, 0::3]), (SELL, fees[:, 1::3])):
             # Routers quote the last fee. A steep rise makes swaps revert, and then they send fewer for a while.
             rise = np.maximum(fee - self.fee[side] - self.pool.slippage, 0)
             self.distrust[side] = np.minimum(0.7 * self.distrust[side] + 0.004 * rise, 0.6)
             self.fee[side] = fee
+        self.serve_clients(fees[:, 2::3])
         self.move_world()
         self.let_arbitrageurs_trade()
         self.let_others_trade()
         self.publish_oracle()
+
+    def serve_clients(self, fee: Array) -> None:
+        """Charge what each client would have paid and did not. Its orders are two-sided, and move no price."""
+        sizes = self.order / self.pool.client_volume
+        base_fee = np.rint(self.base_fee[:, 0] * 1000) / 1000
+        limits = [client.next_limit(sizes[:, pool], base_fee, self.round) for pool, client in enumerate(self.clients)]
+        limit = np.stack(limits, axis=1) * self.pool.client_limit / 10
+        self.client_traded = 1.0 * (fee <= limit)
+        self.charge("missed revenue, from clients who refused", self.order * limit * (1 - self.client_traded) * BP)
+        self.charge("missed revenue, from clients who traded", self.order * (limit - fee) * self.client_traded * BP)
+        self.order = self.draw_orders()
+
+    def draw_orders(self) -> Array:
+        """Return the clients' next orders."""
+        sizes = np.stack([client.next_size() for client in self.clients], axis=1)
+        orders: Array = np.rint(sizes * self.pool.client_volume)
+        return orders
 
     def move_world(self) -> None:
         """Move the fair prices, and all else that the hook cannot affect."""
@@ -81,7 +102,7 @@ class FeeMarket(Market):
         # While insiders trade, the price drifts their way.
         luck = self.uniform(self.pools)
         news = pool.insider_drift * np.sign(self.normal(self.pools))
-        self.drift = np.where(self.drift == 0, np.where(luck < 0.025, news, 0), np.where(luck < 0.07, 0, self.drift))
+        self.drift = np.where(self.drift == 0, np.where(luck < 0.012, news, 0), np.where(luck < 0.07, 0, self.drift))
 
         # Each token follows the whole market, some of them a few blocks late.
         market_move = self.figures["market_volatility"] * volatility * self.normal(1)
@@ -116,7 +137,7 @@ class FeeMarket(Market):
         demands, served = [], []
         for side in (BUY, SELL):
             tolerance = pool.tolerance * np.exp(moods + side * pool.chasing * np.tanh(self.trend / 15))
-            demands.append(usual_demand * (0.55 + 0.9 * self.uniform(self.pools)))
+            demands.append(usual_demand * (0.75 + 0.5 * self.uniform(self.pools)))
             urgent = pool.bot * (bot_is_due & (self.bot_side == side)) + self.liquidations * (side == SELL)
             served.append(self.serve(side, demands[-1], urgent, tolerance))
         self.price = self.price + (self.volume[BUY] - self.volume[SELL]) / pool.depth
@@ -124,7 +145,7 @@ class FeeMarket(Market):
         # The rival cuts its own fees when it loses too much of the flow, and restores them slowly.
         share = (served[0] + served[1]) / (demands[0] + demands[1])
         self.war = np.minimum(0.92 * self.war + pool.temper * np.maximum(share - 0.52, 0), 0.5)
-        self.elsewhere = (1 - share) * (demands[0] + demands[1]) * (0.7 + 0.6 * self.uniform(self.pools))
+        self.elsewhere = (1 - share) * (demands[0] + demands[1]) * (0.85 + 0.3 * self.uniform(self.pools))
 
     def serve(self, side: int, demand: Array, urgent: Array, tolerance: Array) -> Array:
         """Trade one side's orders, charge what the pool missed or lost, and return the retail volume.

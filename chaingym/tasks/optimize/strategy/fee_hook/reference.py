@@ -7,11 +7,14 @@ import numpy as np
 
 from chaingym.tasks.optimize.strategy.contract import SOURCE
 from chaingym.tasks.optimize.strategy.fee_hook.market import PERIODS, PIPS, URGENCY, FeeMarket
+from chaingym.tasks.optimize.strategy.fee_hook.reference_quotes import RULES, Order
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
-from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value
+from chaingym.tasks.optimize.strategy.learning.gradients import plain
+from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value, side_by_side
 from chaingym.tasks.optimize.strategy.learning.training import train
 from chaingym.tasks.optimize.strategy.simulator import load_market
 
+HIDDEN = 24  # units in each network
 SPIKE = 0.6  # the share of a bot's order by which a volume must stand out to count as one
 
 
@@ -19,29 +22,43 @@ class Hook(PoolPolicy):
     """Volumes are in shares of a pool's usual retail demand, and prices in bp."""
 
     shared = ("base_fee",)
-    by_pool = ("price", "oracle", "oracle_age", "buy_fee", "sell_fee", "arbitrage", "bought", "sold", "elsewhere")
+    by_pool = (
+        *("price", "oracle", "oracle_age", "buy_fee", "sell_fee"),
+        *("arbitrage", "bought", "sold", "elsewhere", "order", "client_traded"),
+    )
     remembered = (
-        *("fair", "drift", "trend", "mood", "activity", "doubt", "note", "move", "older_move"),
-        *("market", "market_2", "market_3", "liquidation_price", "liquidations"),
-        *("bot_age", "bot_period", "bot_side", "bot_trust", "bot", "remark", "round", "war", "gist"),
+        *("fair", "drift", "trend", "mood", "activity", "doubt", "note", "gist", "remark", "move", "older_move"),
+        *("liquidation_price", "liquidations", "bot_age", "bot_period", "bot_side", "bot_trust", "bot"),
     )
 
-    @property
-    def hidden(self) -> int:
-        """The hidden units of each network. A few pools leave less gas for them."""
-        return 32 if self.pools > 2 else 16
-
     def decide(self, seen: SimpleNamespace, memory: SimpleNamespace) -> list[Value]:
+        for name in ("base_fee", "oracle", "oracle_age", "order", "client_traded"):
+            setattr(seen, name, plain(getattr(seen, name)))  # No learned number changes these.
+        client_fees = self.quote_clients(seen, memory)
         for name in ("price", "oracle", "buy_fee", "sell_fee"):
             setattr(seen, name, getattr(seen, name) / PIPS)
         for name in ("bought", "sold", "elsewhere"):
             setattr(seen, name, getattr(seen, name) / self.pool.retail)
         seen.margin = seen.base_fee / 20_000
-        seen.newness, memory.round = 4 / (memory.round + 4), memory.round + 1
+        seen.newness = 4 / (memory.common.round + 4)
+        memory.common.round = memory.common.round + 1
         surprise = self.update_beliefs(seen, memory)
         self.predict_liquidations(seen, memory)
         coming = self.predict_prices(surprise, memory)
-        return self.quote(seen, memory, coming)
+        return [*self.quote(seen, memory, coming), client_fees]
+
+    def quote_clients(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
+        """Return the fee for each pool's client, less a pip for the rounding."""
+        first = np.where(memory.common.round < 0.5, 1, 0)
+        progress, base_fee = memory.common.round / self.figures["rounds"], seen.base_fee / 1000
+        fees = []
+        for pool, notes in enumerate(memory.notes):
+            size = seen.order[:, pool : pool + 1] / self.pool.client_volume[pool]
+            rule, dials = RULES[pool]
+            fees.append(
+                rule(Order(first, progress, size, base_fee, seen.client_traded[:, pool : pool + 1]), notes, dials)
+            )
+        return side_by_side(fees) * (self.pool.client_limit * PIPS / 10) - 1
 
     def update_beliefs(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
         """Weigh the last block's evidence, and return how far its fair price was from the prediction."""
@@ -55,7 +72,7 @@ class Hook(PoolPolicy):
         fair = memory.fair + exact
 
         # Volumes tell of the spreads and the tolerance, once the urgent orders are taken out.
-        per_tolerance = (1 / pool.tolerance) / np.maximum(1 + memory.mood, 0.3)
+        per_tolerance = (1 / pool.tolerance) / (1 + memory.mood)
         gap = fair - traded_at
         chasing = memory.trend * self.each("chasing", pool.chasing / 40, 0.03)
         buy_spread = (seen.buy_fee - gap) * per_tolerance
@@ -87,9 +104,7 @@ class Hook(PoolPolicy):
         evidence = [imbalance, excess, lost, exact / 8, fresh / 8, stale / pool.oracle_band, is_exact, is_fresh, spike]
         context = [buy_spread, sell_spread, memory.drift / 2, memory.doubt, memory.note, seen.margin]
         history = [memory.bot, memory.liquidations, memory.activity, 3 * memory.mood, memory.gist, seen.newness]
-        out = self.network(
-            "filter", [*evidence, *context, *history, self.each("filter kind", 0, 3) + chasing], self.hidden
-        )
+        out = self.network("filter", [*evidence, *context, *history, self.each("filter kind", 0, 3) + chasing], HIDDEN)
         correction = (
             imbalance * (self.each("flow gain", 3, 5) + 4 * out[0])
             + fresh * (self.each("oracle gain", np.where(delay, 0.6, 0.9)) + out[1])
@@ -97,16 +112,17 @@ class Hook(PoolPolicy):
             + outside * learned("outside gain", 0.6)
             + 4 * out[2]
         )
-        surprise = np.where(is_exact, exact, correction)
-        memory.drift = learned("drift kept", 0.85, 0.3) * memory.drift + out[3]
+        surprise = np.where(is_exact, exact, np.clip(correction, -20, 20))
+
+        # These feed back into the network, so they are bounded.
+        memory.drift = np.clip(learned("drift kept", 0.85, 0.3) * memory.drift + out[3], -6, 6)
         mood = learned("mood kept", 0.98, 0.1) * memory.mood + learned("mood gain", 0.04, 0.2) * (excess - lost)
-        memory.mood = mood + 0.15 * out[4]
+        memory.mood = np.clip(mood + 0.15 * out[4], -0.6, 1.2)
         activity = learned("activity kept", 0.9, 0.3) * memory.activity
-        memory.activity = np.maximum(activity + learned("activity gain", 0.12, 0.3) * (excess + lost), -0.6)
-        memory.doubt = 0.7 * memory.doubt + 0.5 * out[5]
-        memory.note = 0.7 * memory.note + 0.5 * out[6]
-        memory.gist = 0.5 * memory.gist + out[7]
-        memory.war = 0.92 * memory.war + pool.temper * np.maximum(0.48 - (buy_spread + sell_spread) / 2, 0)
+        memory.activity = np.clip(activity + learned("activity gain", 0.12, 0.3) * (excess + lost), -0.6, 1)
+        memory.doubt = _bounded(0.7 * memory.doubt + 0.5 * out[5])
+        memory.note = _bounded(0.7 * memory.note + 0.5 * out[6])
+        memory.gist = _bounded(0.5 * memory.gist + out[7])
         self.follow_bot(spike, memory)
         return surprise
 
@@ -137,12 +153,14 @@ class Hook(PoolPolicy):
         pool = self.pool
         leading = (surprise * self.each("leads", (pool.lag == 0) / pool.beta, 0.5)).sum(axis=1, keepdims=True)
         lagging = (surprise * self.each("confirms", 0.04 * (pool.lag == 1), 0.5)).sum(axis=1, keepdims=True)
-        moves = [leading, memory.market + lagging, memory.market_2, memory.market_3]
+        moves = [leading, memory.common.market + lagging, memory.common.market_2, memory.common.market_3]
         move = memory.drift + lagging * self.each("revision", 0)
         for lag, market_move in enumerate(moves, 1):
             move = move + market_move * self.each(f"beta {lag}", pool.beta * (pool.lag == lag))
-        memory.market, memory.market_2, memory.market_3 = moves[:3]
-        coming = memory.market * (pool.beta * (pool.lag > 1)) + memory.market_2 * (pool.beta * (pool.lag > 2))
+        memory.common.market, memory.common.market_2, memory.common.market_3 = moves[:3]
+        coming = memory.common.market * (pool.beta * (pool.lag > 1)) + memory.common.market_2 * (
+            pool.beta * (pool.lag > 2)
+        )
         memory.older_move, memory.move = memory.move, move
         memory.fair = memory.fair + surprise + move
         memory.trend = 0.85 * (memory.trend + surprise) + move
@@ -174,9 +192,9 @@ class Hook(PoolPolicy):
         ]
         urgent = [buy_bot, sell_bot, memory.liquidations, memory.bot_trust / 2, memory.bot_side]
         coming_bot = np.where(memory.bot_age + 2 == memory.bot_period, memory.bot_side, 0)
-        context = [coming_bot, (seen.buy_fee + seen.sell_fee) / tolerance - 1, 10 * memory.war, memory.activity]
-        out = self.network("quote", [*prices, *beliefs, *urgent, *context], self.hidden)
-        memory.remark = out[2]
+        context = [coming_bot, (seen.buy_fee + seen.sell_fee) / tolerance - 1, memory.activity]
+        out = self.network("quote", [*prices, *beliefs, *urgent, *context], HIDDEN)
+        memory.remark = _bounded(out[2])
         pull = self.learned("pull", 0.2)
         half = self.each("spread", 0.55, 0.3)
         skew = memory.trend * self.each("skew", pool.chasing / 40, 0.03)
@@ -190,10 +208,15 @@ class Hook(PoolPolicy):
         return [buy * PIPS, sell * PIPS]
 
 
+def _bounded(value: Value) -> Value:
+    """Squash a value into the range from -8 to 8."""
+    return 8 * value / (8 + abs(value))
+
+
 def main() -> None:
     """Train a hook for the workspace's market, and deliver it."""
     hook = Hook(load_market().figures)
-    train(hook, FeeMarket, steps=min(30 * hook.pools**2 + 30, 900), paths=128, window=10, rate=0.015)
+    train(hook, FeeMarket, steps=25 * hook.pools**2 + 20, paths=96, window=8, rate=0.02)
     Path(SOURCE).write_text(compile_policy(hook))
 
 

@@ -104,11 +104,12 @@ def plain(value: Any) -> Any:
     return value.value if type(value) is Traced else value
 
 
-def propagate(costs: Sequence[Traced]) -> None:
+def propagate(costs: Sequence[Traced | Array]) -> None:
     """Give all that these costs came from the gradient of their sum, and clear the tape."""
-    for cost in costs:
+    traced = [cost for cost in costs if isinstance(cost, Traced)]
+    for cost in traced:
         cost.gradient = np.ones(cost.shape)
-    tape = costs[0].tape
+    tape = traced[0].tape
     while tape:
         result, operands, gradient_of = tape.pop()
         if result.gradient is None:

@@ -29,8 +29,13 @@ class Kalman:
         total = abs(dot(weights, shared)) + noise
         gains = [each / total for each in shared]
         self.means = [mean + gain * error for mean, gain in zip(self.means, gains, strict=True)]
-        for row, column in self._pairs:
-            self._covariances[row, column] = self._covariances[row, column] - gains[row] * shared[column]
+        self._correct(gains, shared)
+
+    def revise(self, weights: Sequence[Value], shift: Value, shrink: Value) -> None:
+        """Move a weighted sum by `shift` times its variance, and take `shrink` times that variance's square off it."""
+        shared = self._with(weights)
+        self._correct([each * shrink for each in shared], shared)
+        self.means = [mean + each * shift for mean, each in zip(self.means, shared, strict=True)]
 
     def advance(self, means: Sequence[Value], slopes: Sequence[Sequence[Value]], noise: Sequence[float]) -> None:
         """Go to the next round's means, given their slopes by the present ones, and note the state."""
@@ -42,6 +47,10 @@ class Kalman:
             setattr(self._notes, f"mean {state}", mean)
         for pair, covariance in self._covariances.items():
             setattr(self._notes, f"covariance {pair}", covariance)
+
+    def _correct(self, gains: Sequence[Value], shared: Sequence[Value]) -> None:
+        for row, column in self._pairs:
+            self._covariances[row, column] = self._covariances[row, column] - gains[row] * shared[column]
 
     def _with(self, weights: Sequence[Value]) -> list[Value]:
         """Return each hidden number's covariance with a weighted sum."""

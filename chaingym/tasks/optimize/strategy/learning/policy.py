@@ -94,6 +94,14 @@ class PoolPolicy(ABC):
         return np.stack(actions, axis=2).reshape(observations.shape[0], -1)
 
 
+def root(value: Value, usual: float, steps: int) -> Value:
+    """Approximate a square root by Newton's method, which is most exact where the root is near `usual`."""
+    guess = usual / 2 + value / (2 * usual)
+    for _ in range(steps):
+        guess = (guess + value / guess) / 2
+    return guess
+
+
 def side_by_side(columns: Sequence[Value]) -> Value:
     """Join a value for each pool, none of which may depend on a learned number."""
     if all(isinstance(column, int | float | np.ndarray) for column in columns):

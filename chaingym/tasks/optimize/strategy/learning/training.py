@@ -83,7 +83,7 @@ def _gradients(policy: PoolPolicy, market_type: type[Market], paths: int, window
                 market.step(policy.play(market.observe(), memory))
                 market.round += 1
             policy.numbers = numbers
-            propagate([cost for cost in costs if isinstance(cost, Traced)])
+            propagate(costs)
             costs.clear()
             gc.enable()
             yield {name: value.gradient for name, value in traced.items() if value.gradient is not None}

@@ -8,7 +8,7 @@ import numpy as np
 from chaingym.tasks.optimize.strategy.contract import SOURCE
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
 from chaingym.tasks.optimize.strategy.learning.gradients import plain
-from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value, side_by_side
+from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value, root, side_by_side
 from chaingym.tasks.optimize.strategy.learning.training import train
 from chaingym.tasks.optimize.strategy.range_manager.market import BP, DAY, ENVIED, PIPS, WIGGLE, RangeMarket
 from chaingym.tasks.optimize.strategy.range_manager.reference_forecasts import FILTERS, Forecast, Seen
@@ -96,9 +96,9 @@ class Manager(PoolPolicy):
 
         width = abs(move) + 2 * WIGGLE
         unit_cost = variance * (pool.variance / 2 * BP) + (width + 1) * (self.figures["interest"] * BP)
-        ideal = _root(fees / unit_cost * rivals) - rivals
+        ideal = root(fees / unit_cost * rivals, 2.5, 2) - rivals
         rise, fall = np.maximum(move, 0), np.minimum(move, 0)
-        doubt = _root(0.4 + forecast.doubt)
+        doubt = root(0.4 + forecast.doubt, 1.8, 2)
 
         # A jump matters only where it would take the price beyond both its first and its expected value.
         jumped = move + forecast.jump
@@ -122,14 +122,6 @@ def _exp(value: Value) -> Value:
     """Approximate the exponential, near 0."""
     half = 1 + value * (0.5 + value / 8)
     return half * half
-
-
-def _root(value: Value) -> Value:
-    """Approximate the square root, from about 0.5 to 50, by Newton's method."""
-    guess = 1 + value / 5
-    for _ in range(2):
-        guess = (guess + value / guess) / 2
-    return guess
 
 
 def main() -> None:
