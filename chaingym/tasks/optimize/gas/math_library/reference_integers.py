@@ -97,12 +97,12 @@ def share(c: Constants, space: Space) -> Program:
             word <<= LANE_BITS
             word += (coefficient - word) % prime
         words.append(word if word % 2 else word + prime)
-    text = f"{X} " + " ".join(f"{prime} DUP2 DUP{count + 2} MULMOD" for count in range(1, LANES - 1))
-    text += " DUP1 DUP7 MUL SWAP6"  # The stack is now x^7, x^2 to x^6, and x.
+    text = f"{prime} {X} " + " ".join(f"DUP{count + 1} DUP2 DUP{count + 2} MULMOD" for count in range(1, LANES - 1))
+    text += " DUP1 DUP7 MUL SWAP6"  # The stack is now the prime, x^7, x^2 to x^6, and x.
     order = [words[1], *reversed(words[2:])]
     for upper, lower in pairwise(order):
         text += f" {upper * pow(lower, -1, 2**256)} MUL ADD"
-    text += f" {order[-1]} MUL {words[0]} ADD {prime} DUP2 {LANE_BITS * (LANES - 1)} SHR"
+    text += f" {order[-1]} MUL {words[0]} ADD DUP1 {LANE_BITS * (LANES - 1)} SHR"
     for lane in reversed(range(1, LANES - 1)):
-        text += f" DUP4 MUL DUP3 {LANE_BITS * lane} SHR ADD"
-    return parse(f"{text} DUP4 MUL DUP3 ADDMOD")
+        text += f" DUP3 MUL DUP2 {LANE_BITS * lane} SHR ADD"
+    return parse(f"{text} SWAP1 SWAP2 MUL ADDMOD")

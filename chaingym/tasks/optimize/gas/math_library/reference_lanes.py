@@ -96,10 +96,10 @@ def median(c: Constants, space: Space) -> Program:
     """
     ties = sum(lane << 16 * lane + 5 for lane in range(7))
     signs = repeated(1, 16, 10) << 16 * 3 + 20
-    text = f"5 CALLDATALOAD {ties} ADD"
-    for distance in (1, 2, 3):
+    text = f"5 CALLDATALOAD {ties} ADD {signs}"  # The mask is written once, so that the code fits before the next.
+    for distance, reports, mask in ((1, "DUP2", "DUP2"), (2, "DUP3", "DUP3"), (3, "SWAP2", "")):
         apart = 2 ** (16 * distance) - 1
-        text += f" DUP{min(distance, 2)} {apart * (1 + 2**112) << 16 * (3 - distance)} MUL {signs} AND"
+        text += f" {reports} {apart * (1 + 2**112) << 16 * (3 - distance)} MUL {mask} AND"
         text += f" {apart << 3} MUL"  # A win counts for one report, and against the other.
         text += " ADD" if distance > 1 else ""
     # Of the ranks from 0 to 6, only 3 has both low bits set.
