@@ -34,23 +34,33 @@ def test_the_oracle_tells_strategies_apart(name):
     assert check_task(load_task(name), params={"size": 1}).problems == []
 
 
-@pytest.mark.parametrize("name", FAMILIES)
-def test_the_reference_never_fails_and_is_far_ahead_of_the_starter_at_the_largest_size(name):
-    size = type(load_task(name).instance(0, {})).sizes[-1]
-    with Episode(name, 1, {"size": size}) as episode:
-        instance, agent = episode.instance, ToolScript(episode)
+def watch_reference(name, *watched):
+    """Play the reference at the largest size. Return these arrays of its market in the later rounds, by pool first."""
+    with Episode(name, 1) as episode:
+        instance = episode.instance
+        assert instance.size == instance.sizes[-1]
+        instance.solve(ToolScript(episode))
+        market = instance.market_type(instance.figures, 0, 16)
+        policy = ContractPolicy(problem.build(episode), problem.eth_call, market)
+    rows = []
 
-        def cost():
-            market = instance.market_type(instance.figures, 0, 8)
-            policy = ContractPolicy(problem.build(episode), problem.eth_call, market)
-            mean = simulate(market, policy).mean()
-            assert policy.failures == 0
-            return mean
+    def watching(seen):
+        rows.append([getattr(market, each).copy() for each in watched])
+        return policy(seen)
 
-        problem.deliver(instance.starter(), agent)
-        plain = cost()
-        instance.solve(agent)
-        assert 0 < cost() < 0.7 * plain
+    simulate(market, watching)
+    assert policy.failures == 0
+    return np.array(rows[32:]).transpose(1, 3, 0, 2)
+
+
+def test_the_reference_repays_ahead_of_every_kind_of_whale():
+    for debt, away in zip(*watch_reference(KEEPER, "debt", "away"), strict=True):
+        assert debt[away > 0].mean() < 0.35 * debt[away == 0].mean()
+
+
+def test_the_reference_sells_into_every_kind_of_bot():
+    for sold, bought in zip(*watch_reference(EXECUTOR, "sold", "bought"), strict=True):
+        assert sold[bought > 0].mean() > 5 * sold[bought == 0].mean()
 
 
 @pytest.mark.parametrize("name", FAMILIES)

@@ -102,7 +102,8 @@ class Whales:
 
     def follower(self) -> Array:
         """A nervous depositor watches three of the others, and runs if two of them have left in the last two days."""
-        return np.asarray(self.left.any(axis=1)[self.path[:, None], self.trio].sum(axis=1) >= 2)
+        recent = self.left[:, 0] | self.left[:, 1]
+        return np.asarray(recent[self.path[:, None], self.trio].sum(axis=1) >= 2)
 
 
 class LendingMarket(Market):
