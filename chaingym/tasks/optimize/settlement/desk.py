@@ -64,7 +64,6 @@ class Settlement(Problem):
     contract: ClassVar[str]  # the desk's name, which is also its file's
     request: ClassVar[str]  # the problem, its data and the form of a plan
     book_types: ClassVar[str]  # the ABI types of what `book` returns
-    solver_needs: ClassVar[Sequence[str]] = ("search.js",)  # the shared files that solve.js requires
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)
@@ -132,7 +131,7 @@ class Settlement(Problem):
         return Evaluation([settled, _unharmed(episode)], chain.read(DESK, "score()(uint256)") / 10**6)
 
     def solve(self, agent: ToolScript) -> None:
-        for source in (*sorted(self._folder.glob("*.js")), *(_HERE / name for name in self.solver_needs)):
+        for source in (*sorted(self._folder.glob("*.js")), _HERE / "search.js"):
             path = source.relative_to(_HERE).as_posix()
             agent.use("write_file", path=f"solver/{path}", content=source.read_text(encoding="utf-8"))
         command = f"node solver/{self._folder.name}/solve.js > plan.json && python settle.py send plan.json"

@@ -41,7 +41,6 @@ class LiquidationRun(Settlement):
         f"uint256,(address,uint256,uint256,uint256[{REPORTS}],uint256)[],"
         "(uint256,uint256,uint256,uint256,uint256,address)[],(address,uint256[2],uint256[2])[]"
     )
-    solver_needs = ("search.js", *(f"liquidation_run/{name}.js" for name in ("moves", "prices", "beam")))
     request = """\
 You run a liquidator's vault that has little capital and cannot borrow. Liquidate bad loans on Morpho Blue, each with \
 what earlier steps brought, for the most profit.
