@@ -2,13 +2,12 @@
 
 from random import Random
 
-import pytest
-
 from chaingym.tasks import catalogue
 from chaingym.tasks.check import check_task
 from chaingym.tasks.optimize.gas.wallet_policy.drawing import Drawing
 from chaingym.tasks.optimize.gas.wallet_policy.reference import compile_policy
 from chaingym.tasks.optimize.gas.wallet_policy.spec import MOST, WalletPolicy
+from chaingym.toolchain import conda
 
 
 def includes(wide, narrow):
@@ -22,12 +21,31 @@ def test_check_proves_the_smallest_size():
     assert check_task(catalogue()["optimize-wallet-policy"](), params={"size": 1}).problems == []
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_reference_is_right_and_fits(seed):
-    policy = WalletPolicy(Drawing(4, Random(seed)).problem())
-    code = compile_policy(policy)
+def test_the_reference_is_right_and_fits_when_bytes_are_scarce(monkeypatch):
+    monkeypatch.setenv("PATH", str(conda.NODE.path() / "bin"))
+    policy = WalletPolicy(Drawing(6, Random(0)).problem() | {"code_limit": 12_000})
+    code = compile_policy(policy, runs=12)
     assert len(code) <= policy.code_limit
     assert policy.measure(code, Random(0)) < 300
+
+
+def test_edge_cases_try_a_flow_against_nearly_all_the_rules_that_can_decide_it():
+    policy, random = WalletPolicy(Drawing(8, Random(0)).problem()), Random(0)
+
+    def decided(cases):
+        return {(case["target"], case["selector"], policy.first_match(case)) for case in cases}
+
+    tried = decided(case for _ in range(policy.rounds) for case in policy.edge_cases(random))
+    reachable = set()
+    for flow in policy.problem["flows"]:
+        (usual,) = policy.draw(flow, 1, random)
+        route = {field: usual[field] for field in ("target", "selector")}
+        reachable |= decided(
+            route | {"recipient": random.choice([0, *policy.labels["recipient"]])} | numbers
+            for numbers in ({field: random.randint(0, most) for field, most in MOST.items()} for _ in range(1000))
+        )
+    assert len(reachable) > 200
+    assert len(reachable - tried) <= len(reachable) // 20
 
 
 def test_edge_cases_reach_each_rule_that_is_not_hidden_and_both_sides_of_its_limits():

@@ -7,10 +7,11 @@ from typing import Any
 from chaingym.tasks.optimize.gas.wallet_policy.spec import MOST, allowed_by
 
 RULES_PER_SIZE = 15
-CALLS_A_ROUND = 3000
+CALLS_A_ROUND = 5000
 GROUPS = {"staff": 4, "vendor": 12, "exchange": 6, "sanctioned": 10}
 CHOICES = ("role", "chain")  # the numbers whose order means nothing
 TIERS = 8
+MOST_LIKELY_TIERS = 6  # of one number in one flow
 FLAGS = 8
 
 Json = dict[str, Any]
@@ -66,8 +67,8 @@ class Drawing:
 
     def _weights(self) -> list[int]:
         """Return the weights of a field's likely values, from the most likely down."""
-        first = self.random.randint(40, 70)
-        return self.random.choice(([100], [100], [100, 1], [100, 3], [first, 100 - first], [first, 90 - first, 10]))
+        count = self.random.randint(1, MOST_LIKELY_TIERS)
+        return sorted((self.random.randint(10, 100) for _ in range(count)), reverse=True)
 
     def _flow(self, route: tuple[str, str], calls: int) -> Json:
         random = self.random

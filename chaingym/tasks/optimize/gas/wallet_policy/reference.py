@@ -1,145 +1,130 @@
 """The best known policy compiler.
 
-A hash of the target and the selector is itself the address of a flow's code. That code tries a few stages, each of
-which decides the calls in a box with one branch. What they all refuse goes to a matcher that handles any call.
+A hash of the target and the selector jumps to a flow's code. That code tries a few stages, each of which decides the
+calls in a box with one branch. What they all refuse goes to a matcher that handles any call. The stages are found by
+reference_search.js, and this module chooses among its chains and links them.
 """
 
-from collections import defaultdict
-from typing import NamedTuple
+import json
+import subprocess
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from ..assembler import Program, assemble, deliver
+from ..assembler import Program, deliver, gas_of, parse
 from ..trial import read_problem
-from .reference_general import KEY, General
-from .reference_search import SAMPLES, Flow
-from .reference_space import Space
-from .reference_stage import answer, guard
-from .spec import WalletPolicy
+from .reference_flow import Flow
+from .reference_general import General
+from .reference_layout import Block, Dispatch, Layout, size_of
+from .spec import MOST, WalletPolicy
 
-STRIDE = 256  # bytes from one landing place of the first jump to the next
-
-
-class Compiled(NamedTuple):
-    """A stage's code, and the gas that it saves a call of the workload."""
-
-    guard: Program
-    answer: Program
-    table: bytes
-    saving: float
+FLOW_BYTES = 75  # that a flow takes besides its stages
+LOST_BYTES = 900  # in gaps and in the jumps that lead from unused pages
 
 
-def size_of(program: Program) -> int:
-    """Return the bytes of a program."""
-    return len(assemble(program, known={item[1:]: 0 for item in program if isinstance(item, str)}))
+class Chain(NamedTuple):
+    """One way to compile a flow, with the gas that it adds to the workload's mean. Its first block has no label."""
+
+    blocks: list[Block]
+    tables: dict[str, bytes]
+    gas: float
+    size: int
 
 
 class Compiler:
     """Compiles one policy."""
 
     def __init__(self, policy: WalletPolicy) -> None:
-        self.limit = policy.code_limit
-        space = Space(policy)
-        self.general = General(space)
-        self.flows = [Flow(space, flow) for flow in policy.problem["flows"]]
+        self.general = General(policy)
+        # The matcher's tables come last, where they need no padding and may be longer than a page.
+        self.tail = b"".join(self.general.tables.values())
+        self.limit = policy.code_limit - len(self.tail)
+        self.flows = [Flow(self.general, flow) for flow in policy.problem["flows"]]
+        keys, weights = [flow.key for flow in self.flows], [flow.weight for flow in self.flows]
+        self.dispatch = Dispatch(keys, weights, self.limit)
 
-    def stages(self, byte_price: float, tries: int) -> list[list[Compiled]]:
-        """Return each flow's stages, when a byte of code is worth this much mean gas."""
-        return [
-            [
-                Compiled(guard(flow, stage), *answer(flow, stage, self.general, f"table {n} {depth}"), saving)
-                for depth, (stage, saving) in enumerate(flow.stages(byte_price, tries))
-            ]
-            for n, flow in enumerate(self.flows)
-        ]
+    def search(self, runs: int) -> list[list[Chain]]:
+        """Return chains of several sizes for each flow."""
+        general = self.general
+        taken = sum(map(size_of, general.blocks.values()))
+        task = {
+            "axes": [
+                {**axis._asdict(), "full": axis.full, "dense": axis.is_dense, "most": MOST.get(axis.field)}
+                for axis in general.axes
+            ],
+            "flows": [flow.describe() for flow in self.flows],
+            "group_lookup": " ".join(map(str, general.group_lookup)),
+            "general_gas": general.gas,
+            "bytes": self.limit - taken - FLOW_BYTES * len(self.flows) - LOST_BYTES,
+            "runs": runs,
+        }
+        command = ["node", str(Path(__file__).with_name("reference_search.js"))]
+        found = subprocess.run(command, input=json.dumps(task), text=True, stdout=subprocess.PIPE, check=True).stdout
+        return [[self._chain(n, stages) for stages in chains] for n, chains in enumerate(json.loads(found))]
 
-    def fit(self, stages: list[list[Compiled]]) -> tuple[bytes, float]:
-        """Drop the last stages that save least for their bytes until the code fits. Return it, and what it saves."""
-
-        def worth(chain: list[Compiled]) -> float:
-            return chain[-1].saving / (size_of(chain[-1].guard + chain[-1].answer) + len(chain[-1].table))
-
-        while (code := self._link(stages)) is None:
-            min(filter(None, stages), key=worth).pop()
-        return code, sum(stage.saving for chain in stages for stage in chain)
-
-    def _flow_blocks(self, n: int, stages: list[Compiled], wrong_key: str) -> dict[str, Program]:
-        """Return a flow's blocks. Its first guard tests the key too, so the key is tested again if that fails."""
+    def _chain(self, n: int, stages: list[dict[str, Any]]) -> Chain:
         flow = self.flows[n]
-        key: Program = [flow.key, KEY, "CALLDATALOAD", "XOR"]
-        bodies = [[*it.guard, f"@flow {n} {depth + 1}", "JUMPI", *it.answer] for depth, it in enumerate(stages)]
-        bodies.append([self.general.rule_set(flow.indices), "@match", "JUMP"])
-        if stages:
-            bodies[0] = [*stages[0].guard, *key, "OR", f"@flow {n} 1", "JUMPI", *stages[0].answer]
-        checked = min(1, len(stages))
-        bodies[checked] = [*key, f"@{wrong_key}", "JUMPI", *bodies[checked]]
-        return {f"flow {n} {depth}": body for depth, body in enumerate(bodies)}
+        blocks, gas, reach = [], 0.0, flow.weight
+        start: Program = [self.dispatch.words[n], "XOR"]
+        for depth, stage in enumerate(stages):
+            guard, answer = [*start, *parse(stage["guard"]), f"@flow{n}.{depth}", "JUMPI"], parse(stage["answer"])
+            blocks.append(Block(guard + answer, reach))
+            gas += reach * gas_of(guard) + flow.weight * stage["share"] * gas_of(answer)
+            reach -= flow.weight * stage["share"]
+            start = [f":flow{n}.{depth}"]
+        other_key: Program = [f"DUP{stages[-1]['depth'] + 1}"] if stages else []
+        last = [*start, *other_key, "@route", "JUMPI", self.general.rule_set(flow.indices), "@match", "JUMP"]
+        blocks.append(Block(last, reach))
+        tables = {stage["name"]: bytes(stage["table"]) for stage in stages if stage["table"]}
+        size = sum(size_of(block.program) for block in blocks) + sum(map(len, tables.values()))
+        return Chain(blocks, tables, gas + reach * self.general.gas, size)
 
-    def _modulus(self, slots: int) -> int:
-        """Return the modulus, for about this many landing places, under which the least work collides."""
-
-        def collisions(modulus: int) -> float:
-            seen = [flow.key % modulus // STRIDE for flow in self.flows]
-            return sum(flow.weight * SAMPLES for n, flow in enumerate(self.flows) if seen[n] in seen[:n])
-
-        return min(range(STRIDE * max(slots - 6, 0) + 1, STRIDE * slots + 1), key=collisions)
-
-    def _link(self, stages: list[list[Compiled]]) -> bytes | None:
-        """Lay the blocks and tables out around the landing places. Return None if they do not fit."""
-        tables = {f"table {n} {depth}": it.table for n, chain in enumerate(stages) for depth, it in enumerate(chain)}
-        tables |= self.general.tables
-        blocks = dict(self.general.blocks)
-        for n, chain in enumerate(stages):
-            blocks |= self._flow_blocks(n, chain, "route")
-        sizes = {name: 1 + size_of(it) for name, it in blocks.items()} | {name: len(it) for name, it in tables.items()}
-        # The matcher's tables come last, since their bytes may look like pushes and hide a JUMPDEST.
-        tail = [name for name, size in sizes.items() if size > STRIDE - 5 and name not in self.general.tables]
-        tail += self.general.tables
-        slots = (self.limit - sum(sizes[name] for name in tail)) // STRIDE - 1
-        if slots < 1 or sum(sizes.values()) + 5 * slots > self.limit:
+    def link(self, chains: list[Chain]) -> bytes | None:
+        """Return the code with these chains, or None if they do not fit."""
+        layout = Layout(self.dispatch.pages, self.limit)
+        starts = accumulate(map(len, self.general.tables.values()), initial=self.limit)
+        layout.places |= zip(self.general.tables, starts, strict=False)
+        layout.start_page(layout.gaps[0], self.dispatch.program)
+        blocks = [block for chain in chains for block in chain.blocks[1:]]
+        missed = sum(chain.blocks[-1].heat for chain in chains)
+        blocks += [Block([f":{name}", *it], missed * (name == "match")) for name, it in self.general.blocks.items()]
+        for page, gap in enumerate(layout.gaps[1:]):
+            program: Program = [f":page{page}"]
+            flows = self.dispatch.flows_on[page]
+            for n in flows[1:]:
+                program += ["DUP1", self.dispatch.words[n], "EQ", f"@flow{n}", "JUMPI"]
+                blocks.append(Block([f":flow{n}", *chains[n].blocks[0].program], self.flows[n].weight))
+            program += chains[flows[0]].blocks[0].program if flows else ["@route", "JUMP"]
+            if rest := layout.start_page(gap, program):
+                blocks.append(Block(rest, 1))
+        tables = {name: table for chain in chains for name, table in chain.tables.items()}
+        if not all(layout.add_table(name, tables[name]) for name in sorted(tables, key=lambda it: -len(tables[it]))):
             return None
-        modulus = self._modulus(slots)
-        sharing = defaultdict(list)
-        for n, flow in enumerate(self.flows):
-            sharing[flow.key % modulus // STRIDE].append(n)
-        pages: list[Program] = [[modulus, KEY, "CALLDATALOAD", "MOD", STRIDE - 1, "OR", "JUMP"]]
-        places: dict[str, int] = {}
-        for slot in range(slots):
-            for n, after in zip(sharing[slot], sharing[slot][1:], strict=False):
-                blocks |= self._flow_blocks(n, stages[n], f"flow {after} 0")
-            first = f"flow {sharing[slot][0]} 0" if sharing[slot] else "route"
-            if first in tail or first == "route":
-                pages.append([":landing", f"@{first}", "JUMP"])
-            else:
-                pages.append([":landing", *blocks.pop(first)])
-                del sizes[first]
-        free = [[max(STRIDE * n - 1, 0) + size_of(page), STRIDE * (n + 1) - 1] for n, page in enumerate(pages)]
-        for name in sorted(sizes.keys() - tail, key=lambda name: (-sizes[name], name)):
-            gaps = [gap for gap in free if gap[1] - gap[0] >= sizes[name]]
-            if gaps:
-                gap = min(gaps, key=lambda gap: gap[1] - gap[0])
-                places[name] = gap[0]
-                gap[0] += sizes[name]
-            else:
-                tail.insert(0, name)
-        end = free[-1][0]
-        for name in tail:
-            places[name] = end
-            end += sizes[name]
-        if end > self.limit:
-            return None
-        code = bytearray(end)
-        pieces = {max(STRIDE * n - 1, 0): assemble(page, known=places) for n, page in enumerate(pages)}
-        pieces |= {places[name]: assemble([f":{name}", *it], places[name], places) for name, it in blocks.items()}
-        for at, piece in (*pieces.items(), *((places[name], it) for name, it in tables.items())):
-            code[at : at + len(piece)] = piece
-        return bytes(code)
+        # Long and hot blocks go first, so that those which must be cut are cold.
+        blocks.sort(key=lambda block: -size_of(block.program) * min(block.heat, 0.01) ** 0.5)
+        return layout.code() + self.tail if all(layout.add_code(block.program) for block in blocks) else None
+
+    def fit(self, options: list[list[Chain]]) -> bytes:
+        """Start from the cheapest chains, and shorten whichever loses least gas a byte until the code fits."""
+        chosen = [min(chains, key=lambda chain: chain.gas) for chains in options]
+        while sum(chain.size for chain in chosen) > self.limit or (code := self.link(chosen)) is None:
+            _, n, index = min(
+                ((chain.gas - chosen[n].gas) / (chosen[n].size - chain.size), n, index)
+                for n, chains in enumerate(options)
+                for index, chain in enumerate(chains)
+                if chain.size < chosen[n].size
+            )
+            chosen[n] = options[n][index]
+        return code
 
 
-def compile_policy(policy: WalletPolicy) -> bytes:
-    """Return the best code of those for a few prices of a byte."""
+def compile_policy(policy: WalletPolicy, runs: int) -> bytes:
+    """Return the code for a policy, after this many runs of annealing for each flow on average."""
     compiler = Compiler(policy)
-    results = [compiler.fit(compiler.stages(byte_price, tries=6)) for byte_price in (0.006,)]
-    return max(results, key=lambda result: result[1])[0]
+    return compiler.fit(compiler.search(runs))
 
 
 if __name__ == "__main__":
-    deliver(compile_policy(WalletPolicy(read_problem())))
+    problem = read_problem()
+    # The search matters most when many flows compete for the bytes.
+    deliver(compile_policy(WalletPolicy(problem), runs=30 + 3 * len(problem["flows"])))

@@ -31,6 +31,7 @@ class WalletPolicy(Trial):
     """`check` must return `exact` for any target, selector and recipient, and any numbers up to `MOST`."""
 
     gas_limit = 200_000
+    work_limit = 120_000_000
     rounds = 8
     signatures = ("check(address,bytes4,address,uint32,bytes12)",)
 
@@ -103,28 +104,43 @@ class WalletPolicy(Trial):
         """Return transactions on both sides of each rule's boundaries, and usual ones that are changed a little."""
         cases = []
         for index, rule in enumerate(self.rules):
-            base = self._inside(index, random)
+            for _ in range(60):  # Earlier rules may hide most of this one.
+                base = self._inside(index, random)
+                if self.first_match(base) == index:
+                    break
+            cases.append(base)
             for field, allowed in rule.items():
                 values = [self._edge(index, field, False, random)]
                 if isinstance(allowed, range):
                     values = [allowed.start - 1, allowed.start] if allowed.start else []
                     values += [allowed.stop - 1, allowed.stop] if allowed.stop <= MOST[field] else []
                 for value in values:
-                    for _ in range(3):  # An earlier rule may hide this one.
-                        if self.first_match(base | {field: value}) >= index:
+                    case = base | {field: value}
+                    for _ in range(6):
+                        if self.first_match(case) >= index:
                             break
-                        base = self._inside(index, random)
-                    cases.append(base | {field: value})
-            cases.append(base)
+                        case = self._inside(index, random) | {field: value}
+                    cases.append(case)
         for flow in self.problem["flows"]:
-            for usual in self.draw(flow, 4 + flow["calls"] // 16, random):
-                index = random.choice(self.rules_for(usual) or range(len(self.rules)))
-                case = self._fitted(usual, index, random)
+            cases += self._unusual(flow, random)
+        return cases
+
+    def _unusual(self, flow: dict[str, Any], random: Random) -> list[Transaction]:
+        """Return a flow's calls that are changed just enough to meet a rule, or to miss it, or by one bit."""
+        cases = []
+        usual = self.draw(flow, 24, random)
+        indices = self.rules_for(usual[0])
+        for index in random.sample(indices, (len(indices) + 1) // 2):
+            for base in random.sample(usual, 5):  # An earlier rule may hide this one.
+                case = self._fitted(base, index, random)
+                if self.first_match(case) == index:
+                    break
+            cases.append(case)
+            if random.random() < 0.25:
                 field = random.choice(list(self.rules[index]))
-                identity = random.choice(list(IDENTITY_BITS))
-                one_bit_off = usual[identity] ^ 1 << random.randrange(IDENTITY_BITS[identity])
-                near = [case | {field: self._edge(index, field, False, random)}, usual | {identity: one_bit_off}]
-                cases += [case, random.choice(near)]
+                cases.append(case | {field: self._edge(index, field, False, random)})
+        for base in usual[:2]:
+            cases += [base | {it: base[it] ^ 1 << random.randrange(bits)} for it, bits in IDENTITY_BITS.items()]
         return cases
 
     def _inside(self, index: int, random: Random) -> Transaction:
