@@ -1,139 +1,170 @@
-"""The best known decoder: threaded code, in which one opcode stands for a head, a body or a common pair of them.
+"""The best known decoder. Five bits of the input are a head's address, and five or six index a table of bodies.
 
-The encoding is read from its end, so that one word holds an opcode's fields and, above them, the next opcode.
-Opcodes are even, and index a table of addresses in memory. A body points the cheap opcode 0 at its usual successor.
+The encoding is a header, raw bytes, and then words of digits that are read from the last to the first. When a word is
+used up it is 0, which names the head that loads the next. Blocks leave their litter on the stack.
 """
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+import ast
+from collections import deque
 
 from ..assembler import Program, assemble
-from .reference_stack import Compiler
-from .reference_steps import Step
-from .reference_tables import IMAGE_BYTES, NOW, OUTPUT, PRICE_BIAS, PRICES, WALLET, tables
+from ..opcodes import PUSH0
+from .reference_blocks import BODY, BODY_SLOTS, HEAD, HEAD_SLOTS, JUNK_BITS, Block, Design
+from .reference_stack import Compiler, Frame, names_read, statements
+from .reference_tables import CHUNK, IMAGE_BYTES, MARKET_COUNT, NOW, OUTPUT, PRICE_BYTE, TOKENS
 
-Handler = tuple[Step | None, Step | None]  # a head and a body
+SLOT_BYTES = 2**JUNK_BITS
+# So a call adds at most ten items to the stack. The heads `again` add one more, and long batches do without them.
+MOST_ITEMS = 11
 
-END, PATCH = 2, 4
-OPCODES = range(6, 256, 2)
-SHARING_GAS = {"nothing": 0, "body": 12, "head and body": 27, "far handler": 27}  # about what each adds to a call
-
-_NEXT: Program = [0, "BYTE", "MLOAD", 0xFFFF, "AND", "JUMP"]
+_DISPATCH: dict[str, Program] = {
+    HEAD: ["DUP1", SLOT_BYTES * (HEAD_SLOTS - 1), "AND", "JUMP"],
+    BODY: ["DUP1", 2 * BODY_SLOTS - 2, "AND", "MLOAD", 240, "SHR", "JUMP"],
+}
+_BODY_FRAME = ["last", "sender", "nonce", "deadline", "input"]
+_REFILL: Program = [
+    ":refill",
+    32,
+    CHUNK,
+    "MLOAD",
+    "SUB",
+    "DUP1",
+    CHUNK,
+    "MSTORE",
+    "CALLDATALOAD",
+    JUNK_BITS,
+    "SHL",
+    "OR",
+]
+# Address 0 starts the program, and is also the head that loads a word.
+_FIRST: Program = [":first", "MSIZE", "@refill", "JUMPI", "@start", "JUMP", *_REFILL, *_DISPATCH[HEAD]]
 _END: Program = [":end", OUTPUT, "MSIZE", "SUB", OUTPUT, "RETURN"]
-# A patch overwrites a word of the last call. Its first byte has the word's place in 3 bits, and its length less 1 in 5.
-_PATCH: Program = [":patch", 1, "DUP2", "SUB", "CALLDATALOAD", 0, "BYTE", "SWAP1", 3, 31, "DUP4", "AND", "ADD"]
-_PATCH += ["SWAP1", "SUB", "DUP1", 1, "ADD", "CALLDATALOAD", "DUP3", "NOT", 31, "AND", 3, "SHL", "SHR"]
-_PATCH += ["DUP3", 224, "AND", 256, "MSIZE", "SUB", "ADD", "MSTORE", "SWAP1", "POP", "DUP1", "CALLDATALOAD", *_NEXT]
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The decoder's handlers, each with its share of the calls, and the usual successors of some bodies."""
+class Linker:
+    """Compiles the blocks. One that several lead to takes the stack as the most common of those leaves it."""
 
-    shares: dict[Handler, float]
-    successors: dict[Step, Handler] = field(default_factory=dict)
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.needs = self._needs()
+        self.frames: dict[str, Frame] = {head.name: ["input"] for head in design.heads}
+        self.frames |= {body.name: _BODY_FRAME for body in design.bodies}
+        self.programs: dict[str, Program] = {}
+        waiting = deque([*design.heads, *sorted(design.bodies, key=lambda body: -body.share)])
+        while waiting:
+            block = waiting.popleft()
+            if block.name not in self.programs:
+                self.programs[block.name] = self._compile(block)
+                waiting.extendleft(design.blocks[name] for name in reversed(block.then) if name in design.blocks)
 
-    @cached_property
-    def opcodes(self) -> dict[Handler, int]:
-        """The opcode of each handler."""
-        return dict(zip(self.shares, OPCODES, strict=False))
+    def _needs(self) -> dict[str, set[str]]:
+        """Return the variables that each block needs from those before it."""
+        needs = {name: {"input"} for name in (HEAD, *self.design.blocks)} | {BODY: set(_BODY_FRAME[1:])}
+        for _ in range(8):  # No variable is kept through more blocks than this.
+            for block in self.design.blocks.values():
+                live = {name for after in block.then for name in needs[after]}
+                for line in reversed(ast.parse(block.code).body + ast.parse(block.choice).body):
+                    if isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Name):
+                        live.discard(line.targets[0].id)
+                    live |= set(names_read(line))
+                needs[block.name] = live - set(block.fields)
+        return needs
 
+    def _compile(self, block: Block) -> Program:
+        digit, choice = self.design.digits[block.name], block.choice
+        live = {name for after in block.then for name in self.needs[after]} | ({"choice"} if choice else set())
+        compiler = Compiler(self.frames[block.name], digit)
+        compiler.run(statements(block, digit, live), live)
+        compiler.arrange(self._frame_after(block, compiler.stack, live) + ["choice"] * bool(choice))
+        program = [f":{block.name}", *compiler.program]
+        if len(block.then) > 2:
+            return [f"table {block.name}" if item == "targets" else item for item in program] + ["JUMP"]
+        if choice:
+            program += [f"@{block.then[1]}", "JUMPI"]
+        return program + _DISPATCH.get(block.then[0], [f"@{block.then[0]}", "JUMP"])
 
-def field_bytes(handler: Handler) -> int:
-    """Return how many bytes follow the handler's opcode."""
-    return (sum(step.bits for step in handler if step) + 7) // 8
+    def _frame_after(self, block: Block, stack: Frame, live: set[str]) -> Frame:
+        """Return the frame that a block's successors take, and settle it if this is the first to lead to them."""
+        if block.name.startswith("again"):
+            return ["", *_BODY_FRAME]
+        if block.then == (BODY,):
+            return ["last" if "last" in stack else "", *_BODY_FRAME[1:]]
+        if block in self.design.heads:
+            return ["input"]
+        settled = [self.frames[name] for name in block.then if name in self.frames]
+        natural = [name if name in live else "" for name in stack if name != "choice"]
+        frame = settled[0] if settled else _compacted(natural)
+        self.frames |= {name: frame for name in block.then if name != HEAD}
+        return frame
 
-
-def whole_code(handler: Handler, label: str = "shared") -> Program:
-    """Return the code that writes a handler's words. Other handlers may enter at `label`, after the head's lets."""
-    head, body = handler
-    compiler = Compiler(0 if head else 3)
-    if head:
-        compiler.begin(head, 248 - (body.bits if body else 0))
-    compiler.program.append(f":{label}")
-    if head:
-        compiler.write(head)
-    if body:
-        compiler.begin(body, 248)
-        compiler.write(body)
-    return compiler.finish()
-
-
-class _Linker:
-    """Picks the form of each handler. A byte of code is worth `byte_value` gas a call, as room for the dictionary."""
-
-    def __init__(self, plan: Plan, byte_value: float) -> None:
-        self.plan, self.byte_value = plan, byte_value
-        self.heads = list(dict.fromkeys(head for head, _ in plan.shares if head))
-        self.far = next(head for head in self.heads if "distance" in head.fields)
-
-    def program(self) -> Program:
-        """Return the code of all handlers, and of the heads that they share."""
+    def pieces(self) -> dict[str, Program]:
+        """Return the stretches of code. A block that leads to the next one in the design needs no jump."""
+        pieces: dict[str, Program] = {}
         program: Program = []
-        for handler, opcode in self.plan.opcodes.items():
-            size = 1 + field_bytes(handler)
-            advance = self._cheapest(handler, [([-size, "ADD"], 0), ([size, "SWAP1", "SUB"], 3)])
-            forms = [(code, SHARING_GAS[shared]) for shared, code in self._forms(handler).items()]
-            program += [f":{opcode}", *advance, "DUP1", "CALLDATALOAD", *self._cheapest(handler, forms)]
-        for index, head in enumerate(self.heads):
-            if f"@head{index}" in program:
-                compiler = Compiler(0)
-                compiler.begin(head, head.bits)
-                compiler.write(head)
-                program += [f":head{index}", *compiler.finish(), "POP", "JUMP"]
-        return [item for item in program if not str(item).startswith(":shared") or f"@{str(item)[1:]}" in program]
-
-    def _cheapest(self, handler: Handler, forms: list[tuple[Program, int]]) -> Program:
-        """Choose between forms of code, each with the gas that it adds."""
-
-        def cost(form: tuple[Program, int]) -> float:
-            code, gas = form
-            size = len(assemble([256 if str(item).startswith("@") else item for item in code]))
-            return self.plan.shares[handler] * gas + self.byte_value * size
-
-        return min(forms, key=cost)[0]
-
-    def _forms(self, handler: Handler) -> dict[str, Program]:
-        """Return the handler's code for each way in which it can share that of others."""
-        (head, body), opcodes = handler, self.plan.opcodes
-        whole = whole_code(handler, f"shared{opcodes[handler]}")
-        if body in self.plan.successors:
-            whole += [f"@{opcodes[self.plan.successors[body]]}", 0, "MSTORE"]
-        forms = {"nothing": whole + _NEXT}
-        if not head or not body or (body.follows and head is self.far):
-            return forms
-        if body.follows:
-            return forms | {"far handler": [int(head.lets["back"]), f"@shared{opcodes[self.far, body]}", "JUMP"]}
-        compiler, shared_body = Compiler(0), f"@shared{opcodes[None, body]}"
-        compiler.begin(head, 248 - body.bits)
-        compiler.write(head)
-        forms["body"] = [*compiler.finish(), shared_body, "JUMP"]
-        if not head.follows:
-            shift = 248 - body.bits - head.bits
-            forms["head and body"] = [shared_body, "DUP2", shift, "SHR", f"@head{self.heads.index(head)}", "JUMP"]
-        return forms
+        for name in self.design.blocks:
+            if program[-2:] == [f"@{name}", "JUMP"]:
+                program[-2:] = self.programs[name]
+            else:
+                program = pieces[name] = list(self.programs[name])
+        return pieces
 
 
-def _start(problem: dict[str, Any]) -> Program:
-    """Return the code that fills memory from the tables and the header."""
-    program: Program = [IMAGE_BYTES, "@tables+0", 0, "CODECOPY", 0, OUTPUT - 1, "MSTORE8", 0, "CALLDATALOAD"]
-    for index, token in enumerate(problem["tokens"][1:], 1):
-        program += ["DUP1", 2 + index, "BYTE", token["price"] - PRICE_BIAS, "ADD", PRICES + 32 * index, "MSTORE"]
-    program += [232, "SHR", problem["launch"], "ADD", NOW, "MSTORE"]
-    return [*program, 1, "CALLDATASIZE", "SUB", "DUP1", "CALLDATALOAD", *_NEXT]
+def _compacted(stack: Frame) -> Frame:
+    """Return a frame of at most MOST_ITEMS with the same variables, and `input` on top."""
+    frame = ["" if name == "input" else name for name in stack[: -1 if stack[-1] == "input" else None]]
+    while len(frame) >= MOST_ITEMS:
+        if name := frame.pop():
+            frame[len(frame) - 1 - frame[::-1].index("")] = name
+    return [*frame, "input"]
 
 
-def decoder(problem: dict[str, Any], plan: Plan, byte_value: float) -> tuple[bytes, int]:
-    """Return the code with all tables, and where those start."""
-    program = _start(problem) + _END + _PATCH + _Linker(plan, byte_value).program()
-    labels = {END: "end", PATCH: "patch"} | {opcode: str(opcode) for opcode in plan.opcodes.values()}
-    offsets = {item[1:]: int(item[8:]) for item in program if isinstance(item, str) and item.startswith("@tables+")}
-    # Pushing each label after the program makes the assembler give its address.
-    listing = assemble(program + [f"@{label}" for label in labels.values()], known=offsets)
-    start = len(listing) - 3 * len(labels)
-    jumps = bytearray(WALLET)
-    for index, opcode in enumerate(labels):
-        jumps[opcode + 30 : opcode + 32] = listing[start + 3 * index + 1 : start + 3 * index + 3]
-    known = {label: start + offset for label, offset in offsets.items()}
-    return assemble(program, known=known) + tables(problem, bytes(jumps)), start
+def _start(launch: int, image_at: int) -> Program:
+    """Return the code that fills memory from the image and the header."""
+    program: Program = [OUTPUT, image_at, 0, "CODECOPY", 0, "CALLDATALOAD"]
+    for market in range(MARKET_COUNT):
+        program += ["DUP1", market, "BYTE", TOKENS + 32 * market + PRICE_BYTE, "MSTORE8"]
+    program += [232 - 8 * MARKET_COUNT, "SHR", 2**24 - 1, "AND", launch, "ADD", NOW, "MSTORE"]
+    return [":start", *program, "CALLDATASIZE", CHUNK, "MSTORE", 0, "@refill", "JUMP"]
+
+
+def _assemble(piece: Program, design: Design, places: dict[str, int]) -> bytes:
+    """Return a piece's code, in which "table name" pushes the addresses of that block's successors."""
+
+    def table(name: str) -> bytes:
+        targets = b"".join(places[target].to_bytes(2) for target in reversed(design.blocks[name].then))
+        return bytes([PUSH0 + len(targets)]) + targets
+
+    return b"".join(
+        table(item[6:]) if isinstance(item, str) and item.startswith("table ") else assemble([item], known=places)
+        for item in piece
+    )
+
+
+def decoder(design: Design, launch: int, image: bytes, end: int) -> bytes | None:
+    """Return the code and the image of memory in `end` bytes, or None if they do not fit."""
+    image_at = end - IMAGE_BYTES
+    pieces = Linker(design).pieces() | {"first": _FIRST, "end": _END, "start": _start(launch, image_at)}
+    places = dict.fromkeys([*design.blocks, "refill", "start"], 0)
+    sizes = {name: len(_assemble(piece, design, places)) for name, piece in pieces.items()}
+    slotted = ["first", "end", *(head.name for head in design.heads)]
+    starts = {name: SLOT_BYTES * slot for slot, name in enumerate(slotted)}
+    gaps = [[starts[name] + sizes[name], starts[name] + SLOT_BYTES] for name in slotted]
+    gaps[-1][1] = image_at
+    for name in sorted(pieces.keys() - starts, key=lambda name: (-sizes[name], name)):
+        gap = next((gap for gap in gaps if gap[1] - gap[0] >= sizes[name]), None)
+        if gap is None:
+            return None
+        starts[name] = gap[0]
+        gap[0] += sizes[name]
+    for name, piece in pieces.items():
+        for index, item in enumerate(piece):
+            if isinstance(item, str) and item.startswith(":"):
+                places[item[1:]] = starts[name] + len(_assemble(piece[:index], design, places))
+    code = bytearray(image_at)
+    for name, piece in pieces.items():
+        code[starts[name] : starts[name] + sizes[name]] = _assemble(piece, design, places)
+    jumps = [0] * BODY_SLOTS
+    for body in design.bodies:
+        value, modulus = design.digits[body.name].opcode
+        jumps[value::modulus] = [places[body.name]] * (BODY_SLOTS // modulus)
+    return bytes(code) + b"".join(jump.to_bytes(2) for jump in jumps) + image

@@ -1,125 +1,152 @@
-"""Building the best known encoder from reference_encoder.yul, the patterns and the tables."""
+"""Building the best known encoder from reference_encoder.yul, the blocks and the tables."""
 
 import ast
-from collections.abc import Mapping
+import re
+from collections import defaultdict
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from ..build import build
 from . import reference_tables as shared
-from .reference_decoder import END, PATCH, Handler, Plan
-from .reference_stack import OPERATORS, parse
-from .reference_steps import NEAR, Step, bodies, heads
+from .reference_blocks import JUNK_BITS, Block, Design, parse
+from .reference_heads import DISTANCES, DRIFTS, WALLET_NONCES
+from .reference_stack import OPERATORS
+from .reference_tables import Dictionary
 from .traffic import SELECTORS
 
-APART = 255  # in place of an opcode, for a head and a body that each have their own
 IS_USER, IS_WALLET, IS_TOKEN, IS_ROUND = 1, 2, 3, 4
 SLOT_COUNT, SPARE_SLOTS, FINGERPRINTS = 8191, 100, 65521
-VARIABLES = ("CALL", "PARENT", "TOKEN", "CURSOR", "UNSOUND", "EXPECTED")  # a word of memory each
-GUESS = shared.OUTPUT + 32 * len(VARIABLES)
+VARIABLES = shared.OUTPUT + 256 * 110  # The encoder's own memory lies above the longest output.
+MOST_WORD_BYTES = 4096  # of digits, when every word of the longest batch is patched
+STATE = ("last", "sender", "nonce", "deadline", "end", "value", "radix", "junk", "penalty")  # what a trial must undo
 
 
-def _yul(node: ast.expr) -> str:
-    match node:
-        case ast.UnaryOp(ast.Invert(), operand):
-            return f"not({_yul(operand)})"
-        case ast.BinOp(left, ast.LShift() | ast.RShift() as operator, right):
-            return f"{OPERATORS[type(operator)].lower()}({_yul(right)}, {_yul(left)})"
-        case ast.BinOp(left, operator, right):
-            return f"{OPERATORS[type(operator)].lower()}({_yul(left)}, {_yul(right)})"
-        case ast.Subscript(ast.Name(space), address):
-            return f"{'mload' if space == 'mem' else 'code'}({_yul(address)})"
-        case ast.Call(ast.Name(name), arguments):
-            return f"{name}({', '.join(map(_yul, arguments))})"
-    return ast.unparse(node)
+class Translator:
+    """Turns blocks into Yul functions. Each variable is a word of memory."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.addresses: defaultdict[str, int] = defaultdict(lambda: VARIABLES + 32 * len(self.addresses))
+        self.addresses.update({name: VARIABLES + 32 * index for index, name in enumerate(STATE)})
+
+    def expression(self, node: ast.expr) -> str:
+        """Return the Yul of an expression."""
+        match node:
+            case ast.Name(name):
+                return f"mload({self.addresses[name]})"
+            case ast.UnaryOp(ast.Invert(), operand):
+                return f"not({self.expression(operand)})"
+            case ast.BinOp(left, operator, right):
+                operands = (right, left) if isinstance(operator, ast.LShift | ast.RShift) else (left, right)
+                return f"{OPERATORS[type(operator)].lower()}({', '.join(map(self.expression, operands))})"
+            case ast.Subscript(ast.Name(space), address):
+                return f"{'mload' if space == 'mem' else 'encoded'}({self.expression(address)})"
+            case ast.Call(ast.Name(name), arguments):
+                return f"{name}({', '.join(map(self.expression, arguments))})"
+        return ast.unparse(node)
+
+    def _statement(self, line: ast.stmt) -> str:
+        match line:
+            case ast.Assign([ast.Name(name)], value):
+                return f"mstore({self.addresses[name]}, {self.expression(value)})"
+            case ast.Assign([ast.Subscript(_, address)], value):
+                return f"mstore({self.expression(address)}, {self.expression(value)})"
+            case ast.Expr(ast.Call(_, words)):
+                return "\n".join(f"write({self.expression(word)})" for word in words)
+        raise ValueError(f"{ast.unparse(line)} cannot be translated.")
+
+    def function(self, block: Block) -> str:
+        """Return the function that solves for a block's fields, puts its digit, and does what the decoder will."""
+        digit = self.design.digits[block.name]
+        total = f"{digit.base()} + junk * {digit.junk_weight()}"
+        lines = []
+        for name, (count, solver) in block.fields.items():
+            lines.append(f"mstore({self.addresses[name]}, mod({self.expression(parse(solver))}, {count}))")
+            total += f" + {name} * {digit.weight(name)}"
+        if digit.radix > 1:
+            put = f"put_digit(({total}) % {digit.radix}, {digit.radix}, {digit.scale}, {digit.divisor})"
+            lines.append(self.expression(parse(put)))
+        lines += map(self._statement, ast.parse(block.code).body)
+        calls = [f"run_{name}()" if name in self.design.blocks else "" for name in block.then]
+        lines.append(_switch(self.expression(parse(block.choice)), calls) if block.choice else calls[0])
+        return f"function run_{block.name}() {{\n" + "\n".join(lines) + "\n}"
+
+    def functions(self) -> str:
+        """Return a function for each block, and those that choose between blocks."""
+        design = self.design
+        lines = [self.function(block) for block in design.blocks.values()]
+        for kind in ("user", "wallet", "again"):
+            calls = [f"run_{head.name}()" for head in design.heads if head.name.startswith(kind)]
+            lines.append(f"function {kind}_head(which) {{ {_switch('which', calls)} }}")
+        tries = defaultdict(list)
+        for index, body in enumerate(design.bodies):
+            if body.function:
+                attempt = f"begin_trial() run_{body.name}() if end_trial({index}) {{ leave }}"
+                tries[SELECTORS[body.function]].append(f"if {self.expression(parse(body.when))} {{ {attempt} }}")
+        cases = " ".join(f"case {selector} {{ {' '.join(code)} }}" for selector, code in tries.items())
+        lines.append(f"function try_bodies() {{ switch new(3) {cases} }}")
+        calls = [f"run_{body.name}()" for body in design.bodies]
+        return "\n".join([*lines, f"function run_body(which) {{ {_switch('which', calls)} }}"])
 
 
-def _case(index: int, step: Step, first_word: int) -> str:
-    """Return the code that solves for a step's fields, guesses its words and, if `commit`, writes its registers."""
-    lines = []
-    for name, (bits, solver) in step.fields.items():
-        lines.append(f"let {name} := and({_yul(parse(solver))}, {2**bits - 1})")
-        lines.append(f"fields := or(shl({bits}, fields), {name})")
-    lines += [f"let {name} := {_yul(parse(expression))}" for name, expression in step.lets.items()]
-    lines += [f"mstore({GUESS + 32 * at}, {_yul(parse(word))})" for at, word in enumerate(step.words, first_word)]
-    lines += [f"if commit {{ mstore({at}, {_yul(parse(value))}) }}" for at, value in step.registers.items()]
-    return f"case {index} {{\n" + "\n".join(lines) + "\n}"
+def _switch(value: str, calls: list[str]) -> str:
+    return f"switch {value} " + " ".join(f"case {index} {{ {call} }}" for index, call in enumerate(calls))
 
 
-def _runner(name: str, steps: list[Step], first_word: int) -> str:
-    cases = [_case(index, step, first_word) for index, step in enumerate(steps)]
-    groups = [f"case {at // 8} {{ switch which {' '.join(cases[at : at + 8])} }}" for at in range(0, len(cases), 8)]
-    return f"function {name}(which, commit) -> fields {{ switch shr(3, which) {' '.join(groups)} }}"
+def _range_of(limits: tuple[int, ...]) -> str:
+    """Return the Yul for the index of the range that `count` is in."""
+    code = "0"
+    for limit in limits[1:]:
+        code = f"add({code}, gt(count, {limit - 1}))"
+    return code
 
 
-def _ranges(name: str, groups: Mapping[int, list[int]]) -> str:
-    cases = [f"case {key} {{ first := {group[0]} last := {group[-1] + 1} }}" for key, group in groups.items()]
-    return f"function {name}(key) -> first, last {{ switch key {' '.join(cases)} }}"
+def _hash_table(problem: dict[str, Any], dictionary: Dictionary) -> bytes:
+    tokens = [token["address"] for token in shared.tokens_of(problem)]
+    groups = [
+        (IS_TOKEN, tokens),
+        (IS_TOKEN, [shared.derived(problem, "pool_factory", token) for token in tokens]),
+        (IS_ROUND, shared.ROUND_NUMBERS),
+        (IS_USER, [address for address, _, _ in dictionary.users]),
+        (IS_WALLET, [shared.derived(problem, "wallet_factory", index) for index in range(problem["wallets"])]),
+    ]
+    slots = [0] * (SLOT_COUNT + SPARE_SLOTS)
+    for kind, keys in groups:
+        for index, key in enumerate(keys):
+            slots[slots.index(0, key % SLOT_COUNT)] = key % FINGERPRINTS << 16 | kind << 12 | index
+    return b"".join(slot.to_bytes(4) for slot in slots)
 
 
-class Encoder:
-    """The encoder's code, which is compiled once. Its tables say which patterns it may use."""
-
-    def __init__(self, problem: dict[str, Any]) -> None:
-        self.problem = problem
-        self.kinds = kinds = heads(problem)
-        self.heads = [head for group in kinds.values() for head in group]
-        self.bodies = bodies(problem)
-        senders = {0: kinds["stranger"], IS_USER: kinds["user"], IS_WALLET: kinds["wallet"]}
-        senders |= {IS_TOKEN: kinds["stranger"], IS_ROUND: kinds["stranger"]}
-        keys = [body.key for body in self.bodies]
-        functions = {key: [index for index, other in enumerate(keys) if other == key] for key in keys[1:]}
-        generated = [_runner("run_head", self.heads, 0), _runner("run_body", self.bodies, 3)]
-        generated.append(_ranges("heads_of", {kind: list(map(self.heads.index, it)) for kind, it in senders.items()}))
-        generated.append(_ranges("bodies_of", functions))
-        template = Template(Path(__file__).with_suffix(".yul").read_text())
-        Path("Best.yul").write_text(template.substitute(self._names(), GENERATED="\n".join(generated)))
-        self._code = bytes.fromhex(build(Path("Best.yul"))) + b"\0"
-
-    def _names(self) -> dict[str, object]:
-        problem = self.problem
-        steps = len(shared.tables(problem))
-        pairs = steps + 3 * (len(self.heads) + len(self.bodies))
-        slots = pairs + 3 * len(self.heads) * len(self.bodies)
-        names = vars(shared) | {name.upper(): selector for name, selector in SELECTORS.items()}
-        names |= {"STEPS": steps, "PAIRS": pairs, "SLOTS": slots, "DATA_BYTES": slots + 4 * (SLOT_COUNT + SPARE_SLOTS)}
-        names |= {"IS_USER": IS_USER, "IS_WALLET": IS_WALLET, "IS_TOKEN": IS_TOKEN}
-        names |= {"SLOT_COUNT": SLOT_COUNT, "FINGERPRINTS": FINGERPRINTS, "HEAD_COUNT": len(self.heads), "NEAR": NEAR}
-        names |= {"END": END, "PATCH": PATCH, "APART": APART, "WRONG_WORD": 4096}
-        names |= {name: shared.OUTPUT + 32 * index for index, name in enumerate(VARIABLES)}
-        names |= {"GUESS": GUESS, "SCRATCH": GUESS + 256, "DERIVED": GUESS + 512, "STREAM_END": 40_000}
-        return names | {
-            "LAUNCH": problem["launch"],
-            "WALLET_PATIENCE": problem["wallet_patience"],
-            "KEEPS": shared.lanes([10_000 - slippage for slippage in problem["slippages"]]),
-            "LOWEST_PRICES": shared.lanes([token["price"] - shared.PRICE_BIAS for token in problem["tokens"]]),
-        }
-
-    def code(self, costs: Mapping[Handler, int], plan: Plan, users: int) -> bytes:
-        """Return the encoder that may use the pairs in `costs`, and the first `users` of the dictionary."""
-        data, opcodes = shared.tables(self.problem), plan.opcodes
-        for head in self.heads:
-            data += bytes([head.bits, opcodes.get((head, None), 0), 0])
-        for body in self.bodies:
-            expected = opcodes[plan.successors[body]] if body in plan.successors else 0
-            data += bytes([body.bits, opcodes.get((None, body), 0), expected])
-        for pair in ((head, body) for body in self.bodies for head in self.heads):
-            data += costs.get(pair, 0).to_bytes(2) + bytes([opcodes.get(pair, APART)])
-        return self._code + data + self._hash_table(users)
-
-    def _hash_table(self, users: int) -> bytes:
-        problem = self.problem
-        tokens = [token["address"] for token in problem["tokens"]]
-        groups = [
-            (IS_TOKEN, tokens),
-            (IS_TOKEN, [shared.derived(problem, "pool_factory", token) for token in tokens]),
-            (IS_ROUND, shared.ROUND_NUMBERS),
-            (IS_USER, [address for address, _, _ in problem["users"][:users]]),
-            (IS_WALLET, [shared.derived(problem, "wallet_factory", index) for index in range(problem["wallets"])]),
-        ]
-        slots = [0] * (SLOT_COUNT + SPARE_SLOTS)
-        for kind, keys in groups:
-            for index, key in enumerate(keys):
-                slots[slots.index(0, key % SLOT_COUNT)] = key % FINGERPRINTS << 16 | kind << 12 | index
-        return b"".join(slot.to_bytes(4) for slot in slots)
+def encoder(problem: dict[str, Any], design: Design, dictionary: Dictionary) -> bytes:
+    """Return the encoder's code, which ends with its tables."""
+    translator = Translator(design)
+    generated = translator.functions()
+    template = Path(__file__).with_suffix(".yul").read_text()
+    variables = {name: translator.addresses[name] for name in re.findall(r"\$([a-z_]+)", template)}
+    scratch = VARIABLES + 32 * len(translator.addresses)
+    habits = [bytes([head]) + user[2].to_bytes(2) for head, group in enumerate(dictionary.groups) for user in group]
+    tables = {
+        "IMAGE": shared.image(problem),
+        "HABITS": b"".join(habits),
+        "SLOTS": _hash_table(problem, dictionary),
+        "RECORDS": dictionary.records,
+    }
+    data = b"".join(tables.values())
+    names = vars(shared) | {name.upper(): selector for name, selector in SELECTORS.items()} | variables
+    names |= {name: sum(map(len, list(tables.values())[index:])) for index, name in enumerate(tables)}
+    names |= {"IS_USER": IS_USER, "IS_WALLET": IS_WALLET, "IS_TOKEN": IS_TOKEN, "IS_ROUND": IS_ROUND}
+    names |= {"SLOT_COUNT": SLOT_COUNT, "FINGERPRINTS": FINGERPRINTS, "STATE_BYTES": 32 * len(STATE)}
+    names |= {"SCRATCH": scratch, "SAVED": scratch + 32, "CANDIDATES": scratch + 320, "WORDS": scratch + 800}
+    names |= {"STREAM": scratch + 800 + MOST_WORD_BYTES}
+    names |= {"WALLET_RANGE": _range_of(WALLET_NONCES[:-1]), "DISTANCE_RANGE": _range_of(DISTANCES[:-1])}
+    names |= {"NEAREST": DISTANCES[0], "FARTHEST": DISTANCES[-1] - 1, "DRIFTS": DRIFTS, "JUNK_BITS": JUNK_BITS}
+    names |= {"BLANK": design.bodies.index(design.blocks["blank"])}
+    names |= {
+        "LAUNCH": problem["launch"],
+        "WALLET_PATIENCE": problem["wallet_patience"],
+        "KEEPS": shared.lanes([10_000 - slippage for slippage in problem["slippages"]]),
+        "STEPS": shared.lanes(problem["steps"]),
+    }
+    Path("Best.yul").write_text(Template(template).substitute(names, GENERATED=generated))
+    return bytes.fromhex(build(Path("Best.yul"))) + b"\0" + data
