@@ -10,7 +10,7 @@ const { STRIDE } = require("./tables.js");
 const SIZE = position.length;
 const WINDOW = 3; // the standard deviations by which a combination may miss the stage's token
 const PRICE = 3; // of each dealer
-const LEEWAY = 1.5; // The charge for being off the forecast number of dealers falls by this for each stage to come.
+const LEEWAY = 1.5; // Each stage to come adds this to the divisor of the charge for straying from the forecast.
 const FEWEST = 0.9; // dealers that are kept for each stage to come
 const BIAS = 0.5; // the weight of the corrections
 

@@ -25,9 +25,10 @@ class Core {
       lattice.reduceBlocks(BLOCK);
       lattice.measureBy(form);
     }
+    const centring = forecasts.map(({ mean, variance }) => mean / variance);
     const targets = states.map((state) => {
       const miss = whiten(state.leftovers);
-      const pull = Float64Array.from(forecasts, ({ mean, variance }, i) => dot(lots[i], miss) / scale + mean / variance);
+      const pull = Float64Array.from(lots, (lot, i) => dot(lot, miss) / scale + centring[i]);
       return { state, miss, pull, handicap: dot(miss, miss) / scale };
     });
     const columns = dealers.map((_, i) => Float64Array.from(lattice.basis, (vector) => vector[i])), found = [];
@@ -39,7 +40,8 @@ class Core {
       found.push({ counts, start: target.state.trail, estimate: dot(miss, miss) });
     }
     const best = found.sort((a, b) => a.estimate - b.estimate).slice(0, KEPT);
-    return best.map(({ counts, start }) => counts.reduce((before, lots, i) => ({ dealer: dealers[i], lots, before }), start));
+    const sell = (before, count, i) => ({ dealer: dealers[i], lots: count, before });
+    return best.map(({ counts, start }) => counts.reduce(sell, start));
   }
 }
 

@@ -6,8 +6,8 @@
 const { problem, random } = require("../search.js");
 const { position, dealers, matrix, dot, addTo, cholesky, solveLower, whiten } = require("./book.js");
 
-const TRIALS = 1000; // for each dealer that a plan may use
-const [HOT, COLD] = [0.2, 0.02];
+const TRIALS = 300; // for each dealer that a plan may use
+const [HOT, COLD] = [0.6, 0.1]; // It ends warm, so that each call gives other dealers.
 const SLACK = 3; // a variance that the pools add, in dollars of loss
 
 /** Return the inner products, under the inverse of the total's covariance, of each lot and of the mean leftovers. */

@@ -33,9 +33,11 @@ function forecast({ core, stages }) {
     };
     for (const dealer of core) add(dealer, 1, CORE_STIFFNESS);
     const uses = stages.map(({ own }, i) => own.reduce((sum, dealer) => sum + add(dealer, odds[i], 1), 0));
+    // This is a damped Newton step for the tilts, which say how much each token is favoured.
     const step = solveBoth(cholesky(covariance), miss);
     const steepest = Math.max(...dealers.map(({ lot, most }) => Math.abs(dot(lot, step)) * most));
     addTo(tilts, step, Math.min(0.7, 3 / steepest));
+    // Each stage's odds move towards an equal share of the dealers that the core leaves.
     const wanted = stages.map(({ own }) => Math.min(0.85 * own.length, 1));
     const scale = (problem.max_dealers - core.length) / wanted.reduce((a, b) => a + b, 0);
     stages.forEach(({ own }, i) => {

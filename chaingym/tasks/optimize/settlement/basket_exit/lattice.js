@@ -165,7 +165,9 @@ function cutoffFor(rows, lengths, count, size, level, pivot, width) {
   const stride = Math.ceil(count / 5000), sample = [];
   for (let state = 0; state < count; state += stride) {
     const centre = rows[state * size + level] / pivot;
-    for (let x = Math.ceil(centre - REACH); x <= centre + REACH; x++) sample.push(lengths[state] + ((x - centre) * pivot) ** 2);
+    for (let x = Math.ceil(centre - REACH); x <= centre + REACH; x++) {
+      sample.push(lengths[state] + ((x - centre) * pivot) ** 2);
+    }
   }
   return Float64Array.from(sample).sort()[Math.ceil(width / stride)] ?? Infinity;
 }

@@ -11,6 +11,7 @@ const { tabulateAll } = require("./tables.js");
 
 const TOKENS = position.length - 1;
 const SMALL = 40; // the most tokens that are always tried as one core, too
+const RESTARTS = 3; // with other dealers, for a fund of that size. A smaller one gets more.
 const ARRANGEMENTS = 3;
 const FINALISTS = 2;
 const NARROW = { combinations: 8000, states: 1500, points: 100 * TOKENS };
@@ -58,5 +59,6 @@ const trials = arrangements(ARRANGEMENTS).flatMap((arrangement) => {
 });
 for (const trial of trials) trial.loss = search(trial, NARROW);
 for (const trial of trials.sort((a, b) => a.loss - b.loss || 0).slice(0, FINALISTS)) search(trial, WIDE);
-if (TOKENS <= SMALL || !best.plan) searchWhole();
+for (let i = 0; i < Math.floor(SMALL / TOKENS) * RESTARTS; i++) searchWhole();
+if (!best.plan) searchWhole();
 console.log(JSON.stringify(best.plan));

@@ -51,7 +51,7 @@ function arrange(size) {
   return { core, stages };
 }
 
-/** Return the `count` arrangements whose cores have the best number of dealers, of those that leave the stages enough. */
+/** Return the `count` arrangements with the best number of core dealers, of those that leave the stages enough. */
 function arrangements(count) {
   const found = [];
   for (let size = Math.ceil(tokens.length / 5); size < tokens.length; size++) {
