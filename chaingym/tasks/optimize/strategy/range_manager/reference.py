@@ -47,9 +47,10 @@ class Manager(PoolPolicy):
         for pool, notes in enumerate(memory.notes):
             index = seen.index_move * (self.pool.beta[pool] / PIPS)
             forecasts.append(FILTERS[pool](Seen(first, index, prices[pool], moves[pool], moves), notes))
-        move, doubt, jump, chance = map(side_by_side, zip(*forecasts, strict=True))
+        move, doubt, jump, chance, opposite = map(side_by_side, zip(*forecasts, strict=True))
         likely = np.where(chance > 0.5, jump, 0)
-        return Forecast(move + likely, np.clip(doubt, 0, 50), jump - 2 * likely, np.minimum(chance, 1 - chance))
+        chance = np.minimum(chance, 1 - chance)
+        return Forecast(move + likely, np.clip(doubt, 0, 50), jump - 2 * likely, chance, opposite)
 
     def filter_trading(self, seen: SimpleNamespace, memory: SimpleNamespace) -> None:
         """Revise the logarithms of the fees and the variance. All pools together find the time of day."""
@@ -95,26 +96,34 @@ class Manager(PoolPolicy):
         memory.copycats = copycats
 
         width = abs(move) + 2 * WIGGLE
-        unit_cost = variance * (pool.variance / 2 * BP) + (width + 1) * (self.figures["interest"] * BP)
-        ideal = root(fees / unit_cost * rivals, 2.5, 2) - rivals
+        interest, to_arbitrage = self.figures["interest"] * BP, variance * (pool.variance / 2 * BP)
+        unit_cost = to_arbitrage + (width + 1) * interest
+        total = root(fees / unit_cost * rivals, 2.5, 2)
+        ideal = total - rivals
+        worth = (fees / total - to_arbitrage) / interest  # the bp of range that a unit pays for
         rise, fall = np.maximum(move, 0), np.minimum(move, 0)
         doubt = root(0.4 + forecast.doubt, 1.8, 2)
 
         # A jump matters only where it would take the price beyond both its first and its expected value.
-        jumped = move + forecast.jump
-        caution = np.minimum(forecast.chance * 4, 1)
-        higher, deeper = caution * np.maximum(jumped - rise, 0), caution * np.maximum(fall - jumped, 0)
+        is_up = forecast.jump > 0
+        higher = np.maximum(np.where(is_up, forecast.jump, 15) + fall, 0)
+        deeper = np.maximum(-np.where(is_up, -15, forecast.jump) - rise, 0)
+        up_odds = np.where(is_up, forecast.chance, forecast.opposite) * worth / (width + higher)
+        down_odds = np.where(is_up, forecast.opposite, forecast.chance) * worth / (width + deeper)
+        sharpness, least = self.learned("sharpness", 1.2, 2), each("least odds", 0.6, 2)
+        higher = higher * np.clip((up_odds - least) * sharpness, 0, 1)
+        deeper = deeper * np.clip((down_odds - least) * sharpness, 0, 1)
         held = seen.liquidity * np.maximum(seen.upper - np.maximum(seen.price, seen.lower), 0)
         wanted = (np.maximum(ideal, 0) * width).sum(axis=1, keepdims=True) / (25 * self.pools)
 
-        prices = [rise / 10, fall / 10, doubt - 1, higher / 5, deeper / 5, caution]
-        sizes = [ideal - 1, seen.liquidity - 1, held / 15, seen.short / 15, wanted, unit_cost * 50, rivals]
+        prices = [rise / 10, fall / 10, doubt - 1, higher / 5, deeper / 5, worth / width / 10]
+        sizes = [ideal - 1, seen.liquidity - 1, held / 15, wanted]
         out = self.network("position", [*prices, *sizes, seen.newness + each("kind", 0, 3)], 24)
-        lower = fall - WIGGLE - doubt * (each("below", 0.3, 2) + out[0]) - deeper * (0.3 + out[4])
-        upper = rise + WIGGLE + doubt * (each("above", 0.3, 2) + out[1]) + higher * (0.3 + out[5])
-        liquidity = np.maximum(ideal * (each("boldness", 0.85) + out[6] / 4) + out[2] / 4, 0)
-        short = liquidity * (upper - move) * (each("hedged", 0.5) + out[7] / 2) + each("short kept", 0.2) * seen.short
-        short = short + 4 * out[3]
+        lower = fall - WIGGLE - doubt * (each("below", 0.3, 2) + out[0]) - deeper * (1 + out[4])
+        upper = rise + WIGGLE + doubt * (each("above", 0.3, 2) + out[1]) + higher * (1 + out[5])
+        liquidity = np.maximum(ideal * (each("boldness", 0.95) + out[6] / 4) + out[2] / 4, 0)
+        short = liquidity * (upper - move) * each("hedged", 0.5) + each("short kept", 0.2) * seen.short
+        short = short + 6 * out[3]
         return [(seen.price + lower) * PIPS, (seen.price + upper) * PIPS, liquidity * pool.rivals, short * pool.rivals]
 
 
@@ -127,7 +136,7 @@ def _exp(value: Value) -> Value:
 def main() -> None:
     """Train a manager for the workspace's market, and deliver it."""
     manager = Manager(load_market().figures)
-    train(manager, RangeMarket, steps=15 * manager.pools**2 + 40, paths=96, window=6, rate=0.02)
+    train(manager, RangeMarket, steps=20 * manager.pools**2 + 40, paths=96, window=6, rate=0.02)
     Path(SOURCE).write_text(compile_policy(manager))
 
 

@@ -32,6 +32,7 @@ class Forecast(NamedTuple):
     doubt: Value
     jump: Value = 0
     chance: Value = 0
+    opposite: Value = 0  # the chance of a jump of about a slice the other way
 
 
 def leveraged(seen: Seen, notes: Notes) -> Forecast:
@@ -81,8 +82,9 @@ def treasury(seen: Seen, notes: Notes) -> Forecast:
     buy_doubt = np.where(buyer.is_due, 1 - buyer.chance, buyer.chance)
     sale_doubt = np.where(seller.is_due, 1 - seller.chance, seller.chance)
     jump = np.where(buy_doubt > sale_doubt, np.where(buyer.is_due, -buys, 15), np.where(seller.is_due, sales, -15))
-    doubt = 20 * np.minimum(buy_doubt, sale_doubt)
-    return Forecast(notes.index + buys - sales, doubt, jump, np.maximum(buy_doubt, sale_doubt))
+    opposite = np.where(buyer.is_due == seller.is_due, np.minimum(buy_doubt, sale_doubt), 0)
+    doubt = (buys + sales) / 100
+    return Forecast(notes.index + buys - sales, doubt, jump, np.maximum(buy_doubt, sale_doubt), opposite)
 
 
 class _Schedule:
