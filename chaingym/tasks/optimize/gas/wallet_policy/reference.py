@@ -127,4 +127,4 @@ def compile_policy(policy: WalletPolicy, runs: int) -> bytes:
 if __name__ == "__main__":
     problem = read_problem()
     # The search matters most when many flows compete for the bytes.
-    deliver(compile_policy(WalletPolicy(problem), runs=30 + 3 * len(problem["flows"])))
+    deliver(compile_policy(WalletPolicy(problem), runs=20 + 4 * len(problem["flows"])))

@@ -200,7 +200,7 @@ class Writer {
     const code = [wordOf(table), table.length, sum(tops), shifted(1, width) - 1n, ...features(4), "MOD", copier, "MUL"];
     code.push(required, "XOR", tested, "AND", "DUP2", "SUB", "AND");
 
-    // An axis that no single bit describes shifts a word, so that each lane's top bit says if its rule allows the class.
+    // An axis that no single bit describes shifts a word, which brings each rule's bit for it to the top of its lane.
     const allowed = (axis) => {
       const bits = (rule, lane) => membersOf(rule.sets[axis]).map((index) => shifted(1, topOf(lane) - index));
       return sum(plan.rules.flatMap(bits));

@@ -73,7 +73,8 @@ function featuresOf(axis, set, parts) {
     const ways = [];
     for (let bit = 0; bit < 4; bit++) {
       for (let addend = 0; addend < 1 << bit; addend++) {
-        if (splitsAs(classesWhere(axis, (value) => ((value + addend) >> bit) & 1))) ways.push({ addend, bit, width: 1 });
+        const ones = classesWhere(axis, (value) => ((value + addend) >> bit) & 1);
+        if (splitsAs(ones)) ways.push({ addend, bit, width: 1 });
       }
     }
     return [ways.length ? ways : [{ addend: 0, bit: 0, width: 3 }]];
@@ -275,4 +276,4 @@ function overlaps(first, second, box) {
   return first.tested.every((axis) => first.sets[axis] & second.sets[axis] & box[axis]);
 }
 
-module.exports = { GROUP_GAS, HALF, NUMBERS, RECIPIENT, SECOND_WORD_SHIFT, Planner, count, guardsOf, lowest };
+module.exports = { HALF, NUMBERS, RECIPIENT, SECOND_WORD_SHIFT, Planner, count, guardsOf, lowest };

@@ -5,9 +5,11 @@ const { Writer } = require("./reference_code.js");
 const { NUMBERS, RECIPIENT, Planner, count, guardsOf } = require("./reference_plan.js");
 
 const MOST_STAGES = 7;
-const STEPS = 2500; // of one run of annealing
+const STEPS = 1200; // of one run of annealing
+const GROWTH_STEPS = 1600;
 const ROUNDS = 12; // The price of a byte is corrected after each.
-const FLAGS = NUMBERS; // The flags are not independent, so in a set of calls they have one entry, and the payees the next.
+// A set of calls has an entry for each number, one for the flags, which are not independent, and one for the payees.
+const FLAGS = NUMBERS;
 const PAYEES = NUMBERS + 1;
 const ENTRIES = NUMBERS + 2;
 
@@ -45,7 +47,7 @@ function chancesOfFlags(chances) {
   return sums;
 }
 
-/** The search for one flow's chain. A chain is a list of plans, and what they all refuse goes to the general matcher. */
+/** The search for one flow's chain. A chain is a list of plans, and the general matcher gets what they refuse. */
 class Search {
   constructor(task, flow, guards) {
     this.task = task;
@@ -77,7 +79,7 @@ class Search {
   chanceOutside(calls, chain, end, depth) {
     let chance = 1;
     for (let entry = 0; entry < ENTRIES; entry++) chance *= this.chances[entry][calls[entry]];
-    if (chance < 1e-5) return depth ? chance : 0;
+    if (chance < (depth ? 1e-6 : 1e-9)) return chance;
     const common = this.scratch[depth];
     for (let index = 0; index < end; index++) {
       const other = chain[index].calls;
@@ -141,16 +143,18 @@ class Search {
       const room = box[axis] & ~rule.sets[axis];
       for (const set of room ? this.sets[axis] : []) {
         if (set & ~room) continue;
-        const kept = axis < NUMBERS ? this.chances[axis][set] / this.chances[axis][box[axis]] : this.flagChance(axis, set);
-        const merit = kept * (1 + 0.2 * random());
+        const merit = (this.chanceOf(axis, set) / this.chanceOf(axis, box[axis])) * (1 + 0.2 * random());
         if (merit > most) [best, most] = [{ axis, set }, merit];
       }
     }
     if (best) box[best.axis] = best.set;
   }
 
-  flagChance(axis, set) {
-    return this.chances[FLAGS][0xffff ^ ((set === 1 ? 256 : 1) << (axis - NUMBERS))];
+  /** Return the chance of a set of classes of one number or flag. */
+  chanceOf(axis, set) {
+    if (axis < NUMBERS) return this.chances[axis][set];
+    const barred = (~set & 1) | ((~set & 2) << 7);
+    return this.chances[FLAGS][0xffff ^ (barred << (axis - NUMBERS))];
   }
 
   /** Return a changed stage, or null. */
@@ -174,13 +178,35 @@ class Search {
     return this.stage(box, payeeTest);
   }
 
+  /**
+   * Grow a stage to decide many of the calls that `earlier` stages refuse. A low `worth` favours a cheap stage.
+   * A small box changes the chain's cost too little to guide a search, so this anneals the logarithm of its share.
+   */
+  grow(plan, earlier, worth, price) {
+    const reach = 1 - this.measure(earlier, price).shares.reduce((total, share) => total + share, 0);
+    const meritOf = (it) => {
+      const share = Math.max(this.chanceOutside(it.calls, earlier, earlier.length, 0), 1e-12);
+      const costOf = (answer) => answer.gas + it.guardGas + (price * (answer.size + it.guardSize)) / reach;
+      const cost = Math.min(...it.answers.map(costOf));
+      return Math.log(share) - (2 * cost) / worth - (cost > 2 * worth ? 20 : 0);
+    };
+    let merit = meritOf(plan);
+    for (let step = 0; step < GROWTH_STEPS; step++) {
+      const next = this.change(plan);
+      const nextMerit = next ? meritOf(next) : -Infinity;
+      const temperature = 0.3 * 0.05 ** (step / GROWTH_STEPS);
+      if (nextMerit > merit + temperature * Math.log(random())) [plan, merit] = [next, nextMerit];
+    }
+    return plan;
+  }
+
   /** Anneal a chain, changing mostly the stage at `focus`. Return the best measure. */
   anneal(chain, focus, price) {
     let now = this.measure(chain, price);
     let best = now;
     const hottest = (0.3 + 3 * random()) * (focus === 0 ? 1 : 0.4);
     for (let step = 0; step < STEPS; step++) {
-      const index = step < STEPS / 3 || random() < 0.4 ? focus : below(chain.length);
+      const index = random() < 0.5 ? focus : below(chain.length);
       const plan = this.change(now.chain[index]);
       if (!plan) continue;
       const next = this.measure(now.chain.with(index, plan), price);
@@ -199,7 +225,9 @@ class Search {
     if (draw < 0.8 || chain.length === 0) {
       focus = random() < 0.5 ? chain.length : below(chain.length + 1);
       const copied = chain.length > 0 && random() < 0.3;
-      chain.splice(focus, 0, copied ? pick(this.chain) : this.seed(random() < 0.5 ? chain : chain.slice(0, focus)));
+      const earlier = random() < 0.3 ? chain.slice() : chain.slice(0, focus);
+      const start = copied ? pick(this.chain) : this.seed(earlier);
+      chain.splice(focus, 0, this.grow(start, earlier, 50 * 10 ** random(), price));
     }
     chain = this.anneal(chain, focus, price).chain;
     const variants = [chain, this.chain];
@@ -237,7 +265,8 @@ class Search {
       return chain.flatMap((plan, index) => {
         const share = shares[index];
         const options = [`${name}.${index}`, reach > 15 * price, index < chain.length - 1 && share < 0.73 * reach];
-        const stage = writer.stage(plan, answers[index], ...options) ?? writer.stage(plan, plan.answers.at(-1), ...options);
+        const written = (answer) => writer.stage(plan, answer, ...options);
+        const stage = written(answers[index]) ?? written(plan.answers.at(-1));
         if (!stage) return [];
         reach -= share;
         return [{ ...stage, guard: stage.guard.join(" "), answer: stage.answer.join(" "), name: options[0], share }];
@@ -262,7 +291,8 @@ function main() {
     if (round > 0) price = Math.max(price * 0.7, 1e-4);
     while (sizeAt(price) > task.bytes) price *= 1.03;
   }
-  console.log(JSON.stringify(searches.map((search, index) => search.write(price / search.flow.weight, `table${index}`))));
+  const chains = searches.map((search, index) => search.write(price / search.flow.weight, `table${index}`));
+  console.log(JSON.stringify(chains));
 }
 
 main();
