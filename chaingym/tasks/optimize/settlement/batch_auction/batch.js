@@ -48,7 +48,7 @@ function ease(factor) {
 function lossOf({ depth, easedDepth, price }, excess) {
   if (easedDepth > depth) return (excess * excess) / easedDepth;
   if (excess < -0.49 * depth) return 1e4 - 100 * excess;
-  const brings = excess >= 0 ? (FEE * excess * depth) / (depth + FEE * excess) : (excess * depth) / (FEE * (depth + excess));
+  const brings = (excess * depth) / (excess >= 0 ? depth / FEE + excess : FEE * (depth + excess));
   return Math.max(0, excess * price - brings);
 }
 

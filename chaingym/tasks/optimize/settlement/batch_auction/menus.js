@@ -11,7 +11,7 @@ function binOf(flow) {
   return bin < 0 ? 0 : bin < BINS ? bin : BINS - 1;
 }
 
-/** Return the options that are the best for some flow, if a miss of x costs `weight` x ** 2, and where each gives way. */
+/** Return the options that are best for some flow, if a miss of x costs `weight` x ** 2, and where each gives way. */
 function envelope(sorted, weight) {
   const hull = [], bounds = [];
   const tie = (a, b) => (a.first + b.first) / 2 + (b.cost - a.cost) / (2 * weight * (b.first - a.first));

@@ -32,13 +32,15 @@ function optionsOf(pair) {
   let options = [{ first: 0, second: 0, cost: 0, order: null, share: 0, rest: null }];
   for (const order of [...pair.orders].sort((a, b) => a.isPartial - b.isPartial)) {
     const surplus = surplusOf(order);
-    const [first, second] = order.sell === pair.first ? [order.gives, -proceedsOf(order)] : [-proceedsOf(order), order.gives];
+    const leaves = [order.gives, -proceedsOf(order)];
+    const [first, second] = order.sell === pair.first ? leaves : leaves.reverse();
     const longer = [];
     for (const share of sharesOf(order)) {
       const cost = surplus > 0 ? surplus * (1 - share) : -surplus * share;
       for (const rest of options) {
         if (rest.cost + cost > DEAREST) continue;
-        longer.push({ first: rest.first + share * first, second: rest.second + share * second, cost: rest.cost + cost, order, share, rest });
+        const newFirst = rest.first + share * first, newSecond = rest.second + share * second;
+        longer.push({ first: newFirst, second: newSecond, cost: rest.cost + cost, order, share, rest });
       }
     }
     options = undominated(longer.sort((a, b) => a.first - b.first));

@@ -1,14 +1,9 @@
-// Finds the rings of trade, nests the long ones in larger ones, and anneals the order of the payments.
+// Finds the rings of trade, and anneals a tour of the payments in which the rings nest in one another.
 
 const { anneal } = require("./anneal.js");
-const { nest } = require("./nests.js");
-const { cover } = require("./rings.js");
-const { plan, start } = require("./schedule.js");
-const { debts } = require("../search.js").problem;
+const { count, plan } = require("./tour.js");
 
-const MOVES = 6000; // for each debt
+const MOVES = 10000; // for each payment
 
-const { rings, loose } = cover();
-start([...nest(rings), ...loose.map((payment) => [[payment]])]);
-anneal(MOVES * debts.length);
+anneal(MOVES * count);
 console.log(JSON.stringify(plan()));
