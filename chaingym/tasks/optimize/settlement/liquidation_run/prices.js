@@ -31,6 +31,9 @@ function normalise(values, start = 0, length = values.length) {
   for (let i = start; i < start + length; i++) values[i] = values[i] / (sum || 1) + TINY;
 }
 
+/** Return what turns a share of the walks into odds. It has a floor, which keeps the messages stable. */
+const absence = (share) => Math.max(0.2, 1 - share);
+
 /** The messages. Each table has a row for each step. */
 class Prices {
   // The walk's weights before and after it arrives in a cell, and before and after it leaves one, at each step.
@@ -49,6 +52,28 @@ class Prices {
   // Each move's own weight at a step, and the share of the walks that take it.
   weights = table(moves.length);
   flows = table(moves.length);
+  // The step at which the walk starts, the oracles' weights before it, and the odds that a resource is gone by then.
+  start = 0;
+  opening = Float64Array.from({ length: CELLS }, (_, cell) => +(cell % REPORTS === 0));
+  gone = new Float64Array(RESOURCES);
+
+  constructor() {
+    this.toArrival[0][0] = 1;
+  }
+
+  /** Start the walk at a later step, from the shares of a beam's states that have each cell and each resource. */
+  resume(step, { arrivals, posted, used }) {
+    this.start = step;
+    this.toArrival[step] = arrivals.map((share, cell) => share && share / this.fromArrival[step][cell]);
+    this.opening = posted.map((share, cell) => share / this.future[step - 1][cell]);
+    for (let token = 0; token < TOKENS; token++) normalise(this.opening, token * REPORTS, REPORTS);
+    for (let resource = 0; resource < RESOURCES; resource++) {
+      let later = 0;
+      for (let t = step; t < STEPS; t++) later += this.demand[t][resource];
+      this.gone[resource] = (used[resource] / Math.max(1e-6, 1 - used[resource])) * (1 + later);
+      this.totalDemand[resource] = this.gone[resource] + later;
+    }
+  }
 
   /** Set the weights, given the logarithm of the capital that is expected before each step. */
   expect(schedule, beta) {
@@ -74,8 +99,7 @@ class Prices {
   walkForward() {
     const { powers } = this, paying = new Float64Array(CELLS), anyhow = new Float64Array(TOKENS);
     const gaining = new Float64Array(CELLS), bySwap = new Float64Array(TOKENS);
-    this.toArrival[0][0] = 1;
-    for (let step = 0; step < STEPS; step++) {
+    for (let step = this.start; step < STEPS; step++) {
       const arrival = this.toArrival[step], departure = this.toDeparture[step], next = this.toArrival[step + 1];
       const past = this.past[step], future = this.future[step];
       for (let token = 0; token < TOKENS; token++) {
@@ -124,7 +148,7 @@ class Prices {
           arrival[cell] = sum * past[cell];
         }
       }
-      if (step === 0) break;
+      if (step === this.start) break;
       const flows = this.flows[step - 1].fill(0), earlier = this.toDeparture[step - 1];
       for (let token = 0; token < TOKENS; token++) {
         anyhow[token] = anyBefore[token] = 0;
@@ -163,14 +187,14 @@ class Prices {
 
   /** Tell the resources how the walk wants to use them. */
   updateResources(rate) {
-    const shares = new Float64Array(RESOURCES), totals = new Float64Array(RESOURCES);
-    for (let step = 0; step < STEPS; step++) {
+    const shares = new Float64Array(RESOURCES), totals = this.gone.slice();
+    for (let step = this.start; step < STEPS; step++) {
       const demand = this.demand[step], flows = this.flows[step];
       shares.fill(0);
       for (let index = 0; index < moves.length; index++) shares[moves[index].resource] += flows[index];
       for (let resource = 0; resource < RESOURCES; resource++) {
         const rivals = 1 + Math.max(0, this.totalDemand[resource] - demand[resource]);
-        demand[resource] += rate * (shares[resource] * rivals - demand[resource]);
+        demand[resource] += rate * ((shares[resource] * rivals) / absence(shares[resource]) - demand[resource]);
         totals[resource] += demand[resource];
       }
     }
@@ -179,12 +203,18 @@ class Prices {
 
   /** Tell the oracles how the walk wants to use them. */
   updateVisits(rate) {
-    for (let step = 0; step <= STEPS; step++) {
+    for (let step = this.start; step <= STEPS; step++) {
       const arrival = this.toArrival[step], departure = this.fromDeparture[step], visits = this.visits[step];
       let total = 0;
-      for (let cell = 0; cell < CELLS; cell++) total += arrival[cell] * this.fromArrival[step][cell];
+      const present = new Float64Array(TOKENS);
       for (let cell = 0; cell < CELLS; cell++) {
-        const first = cell - (cell % REPORTS), share = arrival[cell] / total;
+        const weight = arrival[cell] * this.fromArrival[step][cell];
+        present[(cell / REPORTS) | 0] += weight;
+        total += weight;
+      }
+      for (let cell = 0; cell < CELLS; cell++) {
+        const first = cell - (cell % REPORTS);
+        const share = arrival[cell] / total / absence(present[first / REPORTS] / total);
         for (let j = cell - first; j < REPORTS; j++) {
           visits[cell * REPORTS + j] += rate * (share * departure[first + j] - visits[cell * REPORTS + j]);
         }
@@ -194,8 +224,8 @@ class Prices {
 
   /** Sum a token's series of visits, whose reports never go back. */
   updateOracle(token) {
-    const first = token * REPORTS, at = new Float64Array(REPORTS);
-    for (let step = STEPS; step > 0; step--) {
+    const first = token * REPORTS, at = this.opening.slice(first, first + REPORTS);
+    for (let step = STEPS; step > this.start; step--) {
       const later = this.future[step], future = this.future[step - 1], visits = this.visits[step];
       for (let cell = first + REPORTS - 1, sum = 0; cell >= first; cell--) {
         for (let j = cell - first; j < REPORTS; j++) sum += visits[cell * REPORTS + j] * later[first + j];
@@ -203,8 +233,7 @@ class Prices {
       }
       normalise(future, first, REPORTS);
     }
-    at[0] = 1;
-    for (let step = 0; step <= STEPS; step++) {
+    for (let step = this.start; step <= STEPS; step++) {
       const past = this.past[step], future = this.future[step], visits = this.visits[step];
       let total = 0;
       for (let i = 0; i < REPORTS; i++) total += at[i] * future[first + i];
@@ -221,17 +250,13 @@ class Prices {
     const worth = (weight) => Math.log(weight) / this.beta, later = new Float64Array(RESOURCES);
     for (let t = step + 1; t < STEPS; t++) for (let r = 0; r < RESOURCES; r++) later[r] += this.demand[t][r];
     const future = this.future[step + 1], departure = this.fromDeparture[step + 1];
-    const resting = future.map(worth), [onward, bestExit, bestEntry] = table(CELLS);
+    const resting = future.map(worth), onward = new Float64Array(CELLS);
     for (let token = 0; token < TOKENS; token++) {
-      let sum = 0, exit = -Infinity, entry = -Infinity;
-      for (let report = REPORTS - 1; report >= 0; report--) {
-        const cell = token * REPORTS + report, quote = Math.log(quotes[token][report]);
+      for (let cell = (token + 1) * REPORTS - 1, sum = 0; cell >= token * REPORTS; cell--) {
         onward[cell] = worth((sum += departure[cell] * future[cell]));
-        bestExit[cell] = exit = Math.max(exit, resting[cell] + quote);
-        bestEntry[cell] = entry = Math.max(entry, onward[cell] - quote);
       }
     }
-    return { costs: later.map((odds) => worth(1 + odds)), resting, onward, bestExit, bestEntry };
+    return { costs: later.map((odds) => worth(1 + odds)), resting, onward };
   }
 
   /** Exchange the messages once, and move each by `rate` of the way to its new value. */
