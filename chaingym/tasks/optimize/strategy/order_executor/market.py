@@ -105,7 +105,7 @@ class ExecutionMarket(Market):
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = figures["pools"]
-        self.call_gas, self.memo_words = 12_000 + 24_000 * self.pools, 4 + 4 * self.pools
+        self.call_gas, self.memo_words = 28_000 + 22_000 * self.pools, 4 + 4 * self.pools
         self.pool = {name: np.array(values, float) for name, values in figures["by_pool"].items()}
         nothing = np.zeros((paths, self.pools))
         self.remaining = np.full(paths, float(figures["order"]))

@@ -12,8 +12,7 @@ from chaingym.tasks.optimize.strategy.sketches import deliver, fill, network, po
 UNITS = {"fee": 1, "lot": 1, "jitter": 1, "lurking": 1000, "boldness": 1000, "refill": 1000}
 
 # The forecast of each pool's bot, and the words of memo that it needs.
-BOTS = {"savers": 1, "harvester": 1, "grid": 2, "copycat": 2, "trendFollower": 1, "dice": 1, "rebalancer": 1, "fund": 3}
-PERIODS = range(6, 14)
+BOTS = {"savers": 1, "harvester": 1, "grid": 3, "copycat": 2, "trendFollower": 1, "dice": 1, "rebalancer": 1, "fund": 3}
 COPYCAT = 3
 
 
@@ -33,15 +32,10 @@ def forecasts(pools: int) -> tuple[str, int]:
 
 def tables(pools: int) -> dict[str, object]:
     """Return the masks and tables of reference_bots.sol."""
-    *starts, schedules = accumulate(PERIODS, initial=0)
-    wraps = (f"(due & {1 << start}) << {period - 1}" for start, period in zip(starts, PERIODS, strict=True))
     cycle = accumulate(range(255), lambda state, _: (77 * state + 31) % 256, initial=0)
     leaders = sum(0x010101010101 << 64 * pool for pool in range(pools) if pool != COPYCAT)
     prior = [sum(32_768 + 2000 * (row == column) << 16 * column for column in range(5)) for row in range(5)]
     return {
-        "schedules": 2**schedules - 1,
-        "due_schedules": sum(1 << start for start in starts),
-        "wrap": " | ".join(wraps),
         "near_leaders": leaders % 2**256,
         "far_leaders": leaders >> 256,
         "roots": sum(round(10_000 * (2 + index) ** 0.5) << 16 * index for index in range(8)),

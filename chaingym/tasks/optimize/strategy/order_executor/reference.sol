@@ -102,7 +102,7 @@ contract Strategy {
     { unchecked {
         Signals memory s;
         int256[8] memory bought;
-        (s.round, s.basis, s.dearness) = (seen.round, seen.basis, 20_000 * seen.gas / $gas - 2000);
+        (s.round, s.basis, s.dearness) = (seen.round, seen.basis * 50 / 11, 20_000 * seen.gas / $gas - 2000);
         s.moves = next[SIGNALS] = memo[SIGNALS] << 24 | uint256(seen.move) & 0xffffff;
         s.price = int256(memo[SIGNALS + 1]) + seen.move;
         next[SIGNALS + 1] = uint256(s.price);

@@ -11,32 +11,34 @@ struct Forecast { int256 chance; int256 size; int256 until; int256 sure; }
 library Bots {
     uint256 constant DICE = $dice; // the rounds of the generator's cycle in which it buys
 
-    // The memo has a bit for each period and countdown that has been ruled out, and then one for each that has bought.
+    // The memo has a bit for each round with a purchase, and above those one for each round with two.
+    // The first purchase gives one saver's phase, and the first that it cannot explain gives the other's.
     function savers(Forecast memory f, Signals memory s, int256 bought, uint256 memo) internal pure returns (uint256) { unchecked {
-        uint256 alive = ~memo & $schedules;
-        uint256 once = memo >> 80 & $schedules;
-        uint256 twice = memo >> 160;
-        if (s.round > 0) {
-            if (bought == 0) alive &= ~uint256($due_schedules);
-            twice |= once & $due_schedules;
-            once |= $due_schedules;
-            (alive, once, twice) = (_turn(alive), _turn(once), _turn(twice));
+        uint256 round = uint256(s.round);
+        if (bought > 0) memo |= uint256(bought > 1500 ? 1 << 128 | 1 : 1) << round - 1;
+        uint256 lived = (1 << round) - 1;
+        f.chance = 220 + 40 * s.round;
+        if (memo == 0) return memo;
+        uint256[3] memory votes; // in all, for two purchases now, and in lanes for one in 0 to 7 rounds
+        uint256[3] memory other = [type(uint256).max, 0, 0];
+        for (uint256 period = 6; period < 14; period++) {
+            uint256 first = _schedule(memo, period);
+            if (first == 0 || first & lived & ~memo != 0 || memo >> 128 & ~first != 0) continue;
+            uint256 rest = memo & lived & ~first | memo >> 128;
+            if (rest != other[0]) _explain(other, rest, round);
+            uint256 due = _spread(first >> round);
+            votes[0] += 1000 / period * other[1];
+            votes[1] += 1000 / period * (due & 1) * uint32(other[2]);
+            votes[2] += 1000 / period * (due * other[1] | other[2] & ~(due * 0xffffffff));
         }
-        (uint256 likely, uint256 possible) = (alive & twice, alive & once & ~twice);
-        int256 proven = _count(likely);
-        int256 open = _count(alive & ~twice);
-        int256 missing = max(2000 - 900 * proven, 100);
-        int256 trust = proven > 2 ? 2300 / proven : int256(950);
-        int256 expected = _count(likely & $due_schedules) * trust;
-        if (open > 0) {
-            int256 votes = _count(alive & ~twice & $due_schedules) + 2 * _count(possible & $due_schedules);
-            expected += missing * votes / (open + 2 * _count(possible));
+        int256 total = int256(votes[0]) + 1;
+        f.chance = 1000 * lane(votes[2], 0) / total;
+        if (int256(2 * votes[1]) > lane(votes[2], 0)) f.size = 2000;
+        for (int256 rounds = 5; rounds > 0; rounds--) {
+            int256 sure = 1000 * lane(votes[2], rounds) / total;
+            if (sure > 450) (f.until, f.sure) = (rounds, sure);
         }
-        (f.chance, f.size) = (min(expected, 1000), expected > 1700 ? int256(2000) : int256(1000));
-        for (uint256 rounds = 5; rounds > 0; rounds--) {
-            if (likely >> rounds & $due_schedules != 0) (f.until, f.sure) = (int256(rounds), trust);
-        }
-        return ~alive & $schedules | once << 80 | twice << 160;
+        return memo;
     }}
 
     // The memo has the wait, the bounds on the patience, and the patience at which it would have harvested.
@@ -52,15 +54,15 @@ library Bots {
         return pack(waited, low, high, ripeness);
     }}
 
-    // The memo has a bit for each spacing and offset that has been ruled out, and `votes` one for each that bought.
-    function grid(Forecast memory f, Signals memory s, int256 bought, uint256 memo, uint256 votes)
-        internal pure returns (uint256, uint256)
+    // The memo has a bit for each spacing and offset that has been ruled out, `votes` one for each that bought,
+    // and `doubles` one for each that bought two lots.
+    function grid(Forecast memory f, Signals memory s, int256 bought, uint256 memo, uint256 votes, uint256 doubles)
+        internal pure returns (uint256, uint256, uint256)
     { unchecked {
-        memo |= bought > 0 ? ~votes : votes;
+        memo |= bought == 0 ? votes : bought > 1500 ? ~doubles : ~votes | doubles;
         int256 fall = -move(s.moves, 0);
-        if (fall <= 0) return (memo, 0);
-        uint256 doubles;
-        votes = 0;
+        if (fall <= 0) return (memo, 0, 0);
+        (votes, doubles) = (0, 0);
         for (uint256 shift; shift < 256; shift += 16) {
             if (memo >> shift & 0xffff == 0xffff) continue;
             int256 spacing = 800 + 50 * int256(shift >> 4);
@@ -72,7 +74,7 @@ library Bots {
         int256 buying = _count(votes & ~memo);
         f.chance = 1000 * buying / max(_count(~memo), 1);
         f.size = 2 * _count(doubles & ~memo) > buying ? int256(2000) : int256(1000);
-        return (memo, votes);
+        return (memo, votes, doubles);
     }}
 
     // The memo has a byte for each leader and delay, which is 0 until that is ruled out. A word has four pools.
@@ -214,11 +216,33 @@ library Bots {
         root = (root + 1000 * x / root) / 2;
     }}
 
-    // Moves each period's countdowns on by a round.
-    function _turn(uint256 bits) private pure returns (uint256) { unchecked {
-        uint256 due = bits & $due_schedules;
-        return (bits ^ due) >> 1 | $wrap;
+    // Returns the rounds of a schedule that starts with the first of these purchases, or 0 if that is too late.
+    function _schedule(uint256 purchases, uint256 period) private pure returns (uint256 rounds) {
+        assembly ("memory-safe") {
+            let start := and(and(purchases, sub(0, purchases)), sub(shl(period, 1), 1))
+            rounds := mul(start, div(sub(shl(mul(12, period), 1), 1), sub(shl(period, 1), 1)))
+        }
+    }
+
+    // Sets `other` to these purchases, the votes of the savers that explain them, and those for one in 0 to 7 rounds.
+    function _explain(uint256[3] memory other, uint256 rest, uint256 round) private pure { unchecked {
+        (uint256 total, uint256 due) = (0, 0);
+        for (uint256 period = 6; period < 14; period++) {
+            uint256 share = 1000 / period;
+            uint256 rounds = _schedule(rest, period);
+            if (rest == 0) {
+                if (period > round) (total, due) = (total + share * (period - round), due + share);
+            } else if (rounds & (1 << round) - 1 == rest) {
+                (total, due) = (total + share, due + share * _spread(rounds >> round));
+            }
+        }
+        (other[0], other[1], other[2]) = (rest, total, due);
     }}
+
+    // Puts each of the lowest 8 bits in a lane.
+    function _spread(uint256 bits) private pure returns (uint256) {
+        unchecked { return (bits & 0xff) * ((2 ** 248 - 1) / (2 ** 31 - 1)) & (2 ** 256 - 1) / (2 ** 32 - 1); }
+    }
 
     // Returns the offsets at which a level lies within `steps` sixteenths of the spacing above `step`.
     function _crossing(uint256 step, uint256 steps) private pure returns (uint256) { unchecked {
