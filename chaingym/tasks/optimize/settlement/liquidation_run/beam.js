@@ -6,7 +6,7 @@ const { Children } = require("./children.js");
 const { STEPS, TOKENS, REPORTS, RESOURCES, capital, moves, quotes, swapped } = require("./moves.js");
 
 const SMALLEST_LOAN = 0.6; // that is worth trying, as a share of the best state's wealth
-const VARIETIES = 8; // how many states may differ only in their reports. It is a power of 2.
+const VARIETIES = 2; // how many states may differ only in their reports. It is a power of 2.
 
 const column = (Type, name) => Type.from(moves, (move) => move[name]);
 const [sources, targets, resources] = ["from", "to", "resource"].map((name) => column(Int32Array, name));

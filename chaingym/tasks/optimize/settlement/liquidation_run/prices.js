@@ -61,6 +61,10 @@ class Prices {
     this.toArrival[0][0] = 1;
   }
 
+  copy() {
+    return Object.assign(new Prices(), structuredClone({ ...this }));
+  }
+
   /** Start the walk at a later step, from the shares of a beam's states that have each cell and each resource. */
   resume(step, { arrivals, posted, used }) {
     this.start = step;

@@ -1,23 +1,23 @@
 // A beam search, which ranks a state by its capital and by the prices of the loans and reports that it has left.
 // The prices depend on how fast the capital grows, so narrow searches come first, and each corrects that schedule.
-// The last search is wide, and every few steps it prices what is left again, for the states that it has by then.
+// The last searches are wide, and every few steps they price what is left again, for the states that they have by then.
 
 const { STEPS, capital } = require("./moves.js");
 const { Beam } = require("./beam.js");
 const { Prices } = require("./prices.js");
 
 // A larger beta gives sharper prices, which take more iterations to settle. The width is for each step of a plan.
-const PILOTS = [
+const ROUNDS = [
   { beta: 100, iterations: 20, width: 2 },
   { beta: 150, iterations: 30, width: 3 },
-  { beta: 180, iterations: 30, width: 5 },
   { beta: 200, iterations: 40, width: 6 },
+  { beta: 220, iterations: 20, width: 250, reprices: true },
+  { beta: 300, iterations: 60, width: 250, reprices: true },
 ];
-const FINAL = { beta: 210, iterations: 20, width: 350 };
-const REPRICING = { interval: 5, iterations: 5 };
+const REPRICING = { interval: 4, iterations: 3 };
 const DAMPING = 0.25;
 const GROWTH = 0.08; // of the capital's logarithm in a step, as a first guess
-const IDLE = 0.3; // what capital that was left behind is worth, until the end is near
+const IDLE = 0.5; // what capital that was left behind is worth, until the end is near
 const SMOOTHING = 4; // the steps on each side over which the schedule is averaged
 const ALL = 1e15;
 
@@ -46,11 +46,10 @@ function scheduleOf({ steps }) {
 
 const prices = new Prices();
 let schedule = Array.from({ length: STEPS }, (_, step) => Math.log(capital) + GROWTH * step), best = { wealth: 0 };
-for (const round of [...PILOTS, FINAL]) {
-  const { beta, iterations, width } = round;
+for (const { beta, iterations, width, reprices } of ROUNDS) {
   prices.expect(schedule, beta);
   for (let i = 0; i < iterations; i++) prices.iterate(DAMPING);
-  const found = search(prices, width * STEPS, round === FINAL);
+  const found = search(prices.copy(), width * STEPS, reprices);
   if (found.wealth > best.wealth) best = found;
   schedule = scheduleOf(best).map((log, step) => (2 * log + schedule[step]) / 3);
 }
