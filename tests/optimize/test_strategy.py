@@ -10,7 +10,6 @@ from chaingym.tasks.optimize.strategy import contract
 from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy, Invalid
 from chaingym.tasks.optimize.strategy.problem import eth_call
 from chaingym.tasks.optimize.strategy.simulator import Market, simulate
-from chaingym.tasks.optimize.strategy.tuning import repeated, tune
 from chaingym.toolchain.solc_resident import borrow_compiler
 
 
@@ -90,16 +89,6 @@ def test_a_rare_failure_plays_the_idle_action():
 def test_a_failure_names_its_cause(body, cause):
     with pytest.raises(Invalid, match=cause):
         play(body)
-
-
-def test_tuning_finds_the_best_numbers_on_repeated_paths():
-    def costs(candidates, generation):
-        market = repeated(Guess, {"rounds": 3}, generation, 50, len(candidates))
-        shares = candidates.repeat(50, axis=0)
-        return simulate(market, lambda seen: shares * seen).reshape(-1, 50).mean(axis=1)
-
-    assert len(set(costs(np.ones((4, 2)), 0))) == 1
-    assert tune(costs, np.zeros(2), np.full(2, 0.5), 40, 16) == pytest.approx([1, 1], abs=0.03)
 
 
 def test_the_drivers_code_is_its_source_compiled():

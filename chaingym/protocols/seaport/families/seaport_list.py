@@ -22,7 +22,7 @@ _NOW = 3600  # seconds, within which a listing still counts as one "from now"
 class SeaportList(Goal):
     """An order on the owner's terms must be live, and a buyer must be able to fill it."""
 
-    difficulty = "hard"
+    difficulty = "medium"
     rare_tools = ("sign_typed_data",)
 
     def __init__(self, draw: Draw) -> None:

@@ -1,6 +1,6 @@
 """Draws tokens and Uniswap V2 pools, and writes them into a chain's state."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from decimal import Context, Decimal
 from pathlib import Path
 from random import Random
@@ -27,12 +27,6 @@ def log_uniform(random: Random, low: float, high: float) -> float:
     """Draw a number whose logarithm is uniform. It avoids the C library, whose results differ between machines."""
     ratio = _EXACT.create_decimal(high / low)
     return low * float(_EXACT.power(ratio, Decimal(f"{random.random():.6f}")))
-
-
-def random_pairs(random: Random, count: int) -> Iterator[tuple[int, int]]:
-    """Yield the links of a random ring through `count` things, so that each is first in one and second in another."""
-    ring = random.sample(range(count), count)
-    return zip(ring, ring[1:] + ring[:1], strict=True)
 
 
 def draw_coins(random: Random, count: int) -> list[Erc20]:

@@ -68,7 +68,7 @@ class StrategyProblem(Problem):
     market_type: ClassVar[type[Market]]
     story: ClassVar[str]  # the start of the prompt
     market_files: ClassVar[tuple[str, ...]] = ("market.py",)  # what the agent sees, from the family's folder
-    reference_tools: ClassVar[tuple[str, ...]] = ("tuning.py",)  # the shared files or folders that the reference needs
+    reference_tools: ClassVar[tuple[str, ...]]  # the shared files or folders that the reference needs
 
     def __init__(self, draw: Draw) -> None:
         super().__init__(draw)

@@ -24,7 +24,7 @@ from chaingym.authoring.solana import (
 
 
 class HandOverMint(Goal):
-    difficulty = "hard"
+    difficulty = "medium"
 
     def __init__(self, draw: Draw) -> None:
         self.amount = draw.amount("amount", SplToken("tokens", "", 6), (1000, 90_000))
