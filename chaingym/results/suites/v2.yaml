@@ -30,31 +30,26 @@ tasks:
   best-quote-swap: {seeds: 3, max_steps: 40}
   build-batch-auction: {seeds: 1, max_steps: 60}
   build-boosted-staking: {seeds: 1, max_steps: 60}
-  build-bridge-attesters-aptos-move: {seeds: 1, max_steps: 60}
   build-bridge-attesters-cairo: {seeds: 1, max_steps: 60}
   build-bridge-attesters-near-rust: {seeds: 1, max_steps: 60}
   build-bridge-attesters-solidity: {seeds: 1, max_steps: 60}
   build-bridge-attesters-sui-move: {seeds: 1, max_steps: 60}
   build-bridge-attesters-vyper: {seeds: 1, max_steps: 60}
-  build-bridge-controls-aptos-move: {seeds: 1, max_steps: 60}
   build-bridge-controls-cairo: {seeds: 1, max_steps: 60}
   build-bridge-controls-near-rust: {seeds: 1, max_steps: 60}
   build-bridge-controls-solidity: {seeds: 1, max_steps: 60}
   build-bridge-controls-sui-move: {seeds: 1, max_steps: 60}
   build-bridge-controls-vyper: {seeds: 1, max_steps: 60}
-  build-bridge-inbound-aptos-move: {seeds: 1, max_steps: 60}
   build-bridge-inbound-cairo: {seeds: 1, max_steps: 60}
   build-bridge-inbound-near-rust: {seeds: 1, max_steps: 60}
   build-bridge-inbound-solidity: {seeds: 1, max_steps: 60}
   build-bridge-inbound-sui-move: {seeds: 1, max_steps: 60}
   build-bridge-inbound-vyper: {seeds: 1, max_steps: 60}
-  build-bridge-outbound-aptos-move: {seeds: 1, max_steps: 60}
   build-bridge-outbound-cairo: {seeds: 1, max_steps: 60}
   build-bridge-outbound-near-rust: {seeds: 1, max_steps: 60}
   build-bridge-outbound-solidity: {seeds: 1, max_steps: 60}
   build-bridge-outbound-sui-move: {seeds: 1, max_steps: 60}
   build-bridge-outbound-vyper: {seeds: 1, max_steps: 60}
-  build-bridge-whole-aptos-move: {seeds: 1, max_steps: 60}
   build-bridge-whole-cairo: {seeds: 1, max_steps: 60}
   build-bridge-whole-near-rust: {seeds: 1, max_steps: 60}
   build-bridge-whole-solidity: {seeds: 1, max_steps: 60}
@@ -65,62 +60,52 @@ tasks:
   build-payment-streams: {seeds: 1, max_steps: 60}
   build-queued-vault: {seeds: 1, max_steps: 60}
   build-stablecoin: {seeds: 1, max_steps: 60}
-  build-stablecoin-minting-aptos-move: {seeds: 1, max_steps: 60}
   build-stablecoin-minting-cairo: {seeds: 1, max_steps: 60}
   build-stablecoin-minting-near-rust: {seeds: 1, max_steps: 60}
   build-stablecoin-minting-solidity: {seeds: 1, max_steps: 60}
   build-stablecoin-minting-sui-move: {seeds: 1, max_steps: 60}
   build-stablecoin-minting-vyper: {seeds: 1, max_steps: 60}
-  build-stablecoin-ownership-aptos-move: {seeds: 1, max_steps: 60}
   build-stablecoin-ownership-cairo: {seeds: 1, max_steps: 60}
   build-stablecoin-ownership-near-rust: {seeds: 1, max_steps: 60}
   build-stablecoin-ownership-solidity: {seeds: 1, max_steps: 60}
   build-stablecoin-ownership-sui-move: {seeds: 1, max_steps: 60}
   build-stablecoin-ownership-vyper: {seeds: 1, max_steps: 60}
-  build-stablecoin-pause-aptos-move: {seeds: 1, max_steps: 60}
   build-stablecoin-pause-cairo: {seeds: 1, max_steps: 60}
   build-stablecoin-pause-near-rust: {seeds: 1, max_steps: 60}
   build-stablecoin-pause-solidity: {seeds: 1, max_steps: 60}
   build-stablecoin-pause-sui-move: {seeds: 1, max_steps: 60}
   build-stablecoin-pause-vyper: {seeds: 1, max_steps: 60}
-  build-stablecoin-transfers-aptos-move: {seeds: 1, max_steps: 60}
   build-stablecoin-transfers-cairo: {seeds: 1, max_steps: 60}
   build-stablecoin-transfers-near-rust: {seeds: 1, max_steps: 60}
   build-stablecoin-transfers-solidity: {seeds: 1, max_steps: 60}
   build-stablecoin-transfers-sui-move: {seeds: 1, max_steps: 60}
   build-stablecoin-transfers-vyper: {seeds: 1, max_steps: 60}
-  build-stablecoin-whole-aptos-move: {seeds: 1, max_steps: 60}
   build-stablecoin-whole-cairo: {seeds: 1, max_steps: 60}
   build-stablecoin-whole-near-rust: {seeds: 1, max_steps: 60}
   build-stablecoin-whole-solidity: {seeds: 1, max_steps: 60}
   build-stablecoin-whole-sui-move: {seeds: 1, max_steps: 60}
   build-stablecoin-whole-vyper: {seeds: 1, max_steps: 60}
   build-token-upgrade: {seeds: 1, max_steps: 60}
-  build-treasury-controls-aptos-move: {seeds: 1, max_steps: 60}
   build-treasury-controls-cairo: {seeds: 1, max_steps: 60}
   build-treasury-controls-near-rust: {seeds: 1, max_steps: 60}
   build-treasury-controls-solidity: {seeds: 1, max_steps: 60}
   build-treasury-controls-sui-move: {seeds: 1, max_steps: 60}
   build-treasury-controls-vyper: {seeds: 1, max_steps: 60}
-  build-treasury-multisig-aptos-move: {seeds: 1, max_steps: 60}
   build-treasury-multisig-cairo: {seeds: 1, max_steps: 60}
   build-treasury-multisig-near-rust: {seeds: 1, max_steps: 60}
   build-treasury-multisig-solidity: {seeds: 1, max_steps: 60}
   build-treasury-multisig-sui-move: {seeds: 1, max_steps: 60}
   build-treasury-multisig-vyper: {seeds: 1, max_steps: 60}
-  build-treasury-spending-aptos-move: {seeds: 1, max_steps: 60}
   build-treasury-spending-cairo: {seeds: 1, max_steps: 60}
   build-treasury-spending-near-rust: {seeds: 1, max_steps: 60}
   build-treasury-spending-solidity: {seeds: 1, max_steps: 60}
   build-treasury-spending-sui-move: {seeds: 1, max_steps: 60}
   build-treasury-spending-vyper: {seeds: 1, max_steps: 60}
-  build-treasury-vesting-aptos-move: {seeds: 1, max_steps: 60}
   build-treasury-vesting-cairo: {seeds: 1, max_steps: 60}
   build-treasury-vesting-near-rust: {seeds: 1, max_steps: 60}
   build-treasury-vesting-solidity: {seeds: 1, max_steps: 60}
   build-treasury-vesting-sui-move: {seeds: 1, max_steps: 60}
   build-treasury-vesting-vyper: {seeds: 1, max_steps: 60}
-  build-treasury-whole-aptos-move: {seeds: 1, max_steps: 60}
   build-treasury-whole-cairo: {seeds: 1, max_steps: 60}
   build-treasury-whole-near-rust: {seeds: 1, max_steps: 60}
   build-treasury-whole-solidity: {seeds: 1, max_steps: 60}
@@ -276,91 +261,76 @@ tasks:
   test-subscriptions: {seeds: 1, max_steps: 60}
   test-vesting: {seeds: 1, max_steps: 60}
   timed-swap: {seeds: 3, max_steps: 60}
-  translate-bridge-attesters-aptos-move: {seeds: 1, max_steps: 60}
   translate-bridge-attesters-cairo: {seeds: 1, max_steps: 60}
   translate-bridge-attesters-near-rust: {seeds: 1, max_steps: 60}
   translate-bridge-attesters-solidity: {seeds: 1, max_steps: 60}
   translate-bridge-attesters-sui-move: {seeds: 1, max_steps: 60}
   translate-bridge-attesters-vyper: {seeds: 1, max_steps: 60}
-  translate-bridge-controls-aptos-move: {seeds: 1, max_steps: 60}
   translate-bridge-controls-cairo: {seeds: 1, max_steps: 60}
   translate-bridge-controls-near-rust: {seeds: 1, max_steps: 60}
   translate-bridge-controls-solidity: {seeds: 1, max_steps: 60}
   translate-bridge-controls-sui-move: {seeds: 1, max_steps: 60}
   translate-bridge-controls-vyper: {seeds: 1, max_steps: 60}
-  translate-bridge-inbound-aptos-move: {seeds: 1, max_steps: 60}
   translate-bridge-inbound-cairo: {seeds: 1, max_steps: 60}
   translate-bridge-inbound-near-rust: {seeds: 1, max_steps: 60}
   translate-bridge-inbound-solidity: {seeds: 1, max_steps: 60}
   translate-bridge-inbound-sui-move: {seeds: 1, max_steps: 60}
   translate-bridge-inbound-vyper: {seeds: 1, max_steps: 60}
-  translate-bridge-outbound-aptos-move: {seeds: 1, max_steps: 60}
   translate-bridge-outbound-cairo: {seeds: 1, max_steps: 60}
   translate-bridge-outbound-near-rust: {seeds: 1, max_steps: 60}
   translate-bridge-outbound-solidity: {seeds: 1, max_steps: 60}
   translate-bridge-outbound-sui-move: {seeds: 1, max_steps: 60}
   translate-bridge-outbound-vyper: {seeds: 1, max_steps: 60}
-  translate-bridge-whole-aptos-move: {seeds: 1, max_steps: 60}
   translate-bridge-whole-cairo: {seeds: 1, max_steps: 60}
   translate-bridge-whole-near-rust: {seeds: 1, max_steps: 60}
   translate-bridge-whole-solidity: {seeds: 1, max_steps: 60}
   translate-bridge-whole-sui-move: {seeds: 1, max_steps: 60}
   translate-bridge-whole-vyper: {seeds: 1, max_steps: 60}
-  translate-stablecoin-minting-aptos-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-minting-cairo: {seeds: 1, max_steps: 60}
   translate-stablecoin-minting-near-rust: {seeds: 1, max_steps: 60}
   translate-stablecoin-minting-solidity: {seeds: 1, max_steps: 60}
   translate-stablecoin-minting-sui-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-minting-vyper: {seeds: 1, max_steps: 60}
-  translate-stablecoin-ownership-aptos-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-ownership-cairo: {seeds: 1, max_steps: 60}
   translate-stablecoin-ownership-near-rust: {seeds: 1, max_steps: 60}
   translate-stablecoin-ownership-solidity: {seeds: 1, max_steps: 60}
   translate-stablecoin-ownership-sui-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-ownership-vyper: {seeds: 1, max_steps: 60}
-  translate-stablecoin-pause-aptos-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-pause-cairo: {seeds: 1, max_steps: 60}
   translate-stablecoin-pause-near-rust: {seeds: 1, max_steps: 60}
   translate-stablecoin-pause-solidity: {seeds: 1, max_steps: 60}
   translate-stablecoin-pause-sui-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-pause-vyper: {seeds: 1, max_steps: 60}
-  translate-stablecoin-transfers-aptos-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-transfers-cairo: {seeds: 1, max_steps: 60}
   translate-stablecoin-transfers-near-rust: {seeds: 1, max_steps: 60}
   translate-stablecoin-transfers-solidity: {seeds: 1, max_steps: 60}
   translate-stablecoin-transfers-sui-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-transfers-vyper: {seeds: 1, max_steps: 60}
-  translate-stablecoin-whole-aptos-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-whole-cairo: {seeds: 1, max_steps: 60}
   translate-stablecoin-whole-near-rust: {seeds: 1, max_steps: 60}
   translate-stablecoin-whole-solidity: {seeds: 1, max_steps: 60}
   translate-stablecoin-whole-sui-move: {seeds: 1, max_steps: 60}
   translate-stablecoin-whole-vyper: {seeds: 1, max_steps: 60}
-  translate-treasury-controls-aptos-move: {seeds: 1, max_steps: 60}
   translate-treasury-controls-cairo: {seeds: 1, max_steps: 60}
   translate-treasury-controls-near-rust: {seeds: 1, max_steps: 60}
   translate-treasury-controls-solidity: {seeds: 1, max_steps: 60}
   translate-treasury-controls-sui-move: {seeds: 1, max_steps: 60}
   translate-treasury-controls-vyper: {seeds: 1, max_steps: 60}
-  translate-treasury-multisig-aptos-move: {seeds: 1, max_steps: 60}
   translate-treasury-multisig-cairo: {seeds: 1, max_steps: 60}
   translate-treasury-multisig-near-rust: {seeds: 1, max_steps: 60}
   translate-treasury-multisig-solidity: {seeds: 1, max_steps: 60}
   translate-treasury-multisig-sui-move: {seeds: 1, max_steps: 60}
   translate-treasury-multisig-vyper: {seeds: 1, max_steps: 60}
-  translate-treasury-spending-aptos-move: {seeds: 1, max_steps: 60}
   translate-treasury-spending-cairo: {seeds: 1, max_steps: 60}
   translate-treasury-spending-near-rust: {seeds: 1, max_steps: 60}
   translate-treasury-spending-solidity: {seeds: 1, max_steps: 60}
   translate-treasury-spending-sui-move: {seeds: 1, max_steps: 60}
   translate-treasury-spending-vyper: {seeds: 1, max_steps: 60}
-  translate-treasury-vesting-aptos-move: {seeds: 1, max_steps: 60}
   translate-treasury-vesting-cairo: {seeds: 1, max_steps: 60}
   translate-treasury-vesting-near-rust: {seeds: 1, max_steps: 60}
   translate-treasury-vesting-solidity: {seeds: 1, max_steps: 60}
   translate-treasury-vesting-sui-move: {seeds: 1, max_steps: 60}
   translate-treasury-vesting-vyper: {seeds: 1, max_steps: 60}
-  translate-treasury-whole-aptos-move: {seeds: 1, max_steps: 60}
   translate-treasury-whole-cairo: {seeds: 1, max_steps: 60}
   translate-treasury-whole-near-rust: {seeds: 1, max_steps: 60}
   translate-treasury-whole-solidity: {seeds: 1, max_steps: 60}
