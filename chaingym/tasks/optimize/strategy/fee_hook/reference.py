@@ -2,20 +2,35 @@
 
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 
 from chaingym.tasks.optimize.strategy.contract import SOURCE
 from chaingym.tasks.optimize.strategy.fee_hook.market import PERIODS, PIPS, URGENCY, FeeMarket
-from chaingym.tasks.optimize.strategy.fee_hook.reference_quotes import RULES, Order
+from chaingym.tasks.optimize.strategy.fee_hook.reference_quotes import RULES, Order, load_dials
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
 from chaingym.tasks.optimize.strategy.learning.gradients import plain
 from chaingym.tasks.optimize.strategy.learning.policy import PoolPolicy, Value, side_by_side
 from chaingym.tasks.optimize.strategy.learning.training import train
-from chaingym.tasks.optimize.strategy.simulator import load_market
+from chaingym.tasks.optimize.strategy.simulator import Array, load_market
 
-HIDDEN = 24  # units in each network
-SPIKE = 0.6  # the share of a bot's order by which a volume must stand out to count as one
+DIALS = load_dials()
+HIDDEN = 16  # units in each network
+SPIKE = 0.62  # the share of a bot's order by which a volume must stand out to count as one
+ONLY_URGENT = 1.05  # times the retail demand
+
+
+class Flows(NamedTuple):
+    """What the last block's volumes show. Each error is the excess over the prediction."""
+
+    imbalance: Value  # the error of the buys less that of the sales
+    slope: Value  # of the imbalance, by the fair price
+    noise: Value  # in proportion to the imbalance's variance
+    share_error: Value  # of the share of retail orders that the pool got
+    demand_error: Value
+    lean: Value  # the predicted share of the buys less that of the sales
+    spike: Value  # the side of a bot's order, or 0
 
 
 class Hook(PoolPolicy):
@@ -27,8 +42,9 @@ class Hook(PoolPolicy):
         *("arbitrage", "bought", "sold", "elsewhere", "order", "client_traded"),
     )
     remembered = (
-        *("fair", "drift", "trend", "mood", "activity", "doubt", "note", "gist", "remark", "move", "older_move"),
-        *("liquidation_price", "liquidations", "bot_age", "bot_period", "bot_side", "bot_trust", "bot"),
+        *("fair", "variance", "drift", "trend", "chasing", "mood", "activity", "note", "gist", "move", "older_move"),
+        *("war", "buy_distrust", "sell_distrust", "liquidation_price", "liquidations"),
+        *("bot_age", "bot_period", "bot_side", "bot"),
     )
 
     def decide(self, seen: SimpleNamespace, memory: SimpleNamespace) -> list[Value]:
@@ -37,110 +53,127 @@ class Hook(PoolPolicy):
         client_fees = self.quote_clients(seen, memory)
         for name in ("price", "oracle", "buy_fee", "sell_fee"):
             setattr(seen, name, getattr(seen, name) / PIPS)
-        for name in ("bought", "sold", "elsewhere"):
-            setattr(seen, name, getattr(seen, name) / self.pool.retail)
-        seen.margin = seen.base_fee / 20_000
-        seen.newness = 4 / (memory.common.round + 4)
-        memory.common.round = memory.common.round + 1
-        surprise = self.update_beliefs(seen, memory)
+        # No block comes before the first, so its volumes are taken to be what the first fees would bring.
+        first, share = np.where(memory.common.round < 0.5, 1, 0), np.maximum(1 - 15 / self.pool.tolerance, 0)
+        for name, usual in (("bought", share), ("sold", share), ("elsewhere", 2 - 2 * share)):
+            setattr(seen, name, getattr(seen, name) / self.pool.retail + first * usual)
+        common = memory.common
+        seen.newness = 1 / (common.round + 1)
+        common.round = common.round + 1
+        common.turmoil = common.turmoil + (seen.base_fee / 20_000 - common.turmoil) * np.maximum(seen.newness, 0.35)
+        seen.turmoil = common.turmoil * common.turmoil
+        flows = self.read_flows(seen, memory)
+        surprise = self.update_beliefs(seen, memory, flows)
+        self.follow_bot(flows.spike, memory)
         self.predict_liquidations(seen, memory)
         coming = self.predict_prices(surprise, memory)
         return [*self.quote(seen, memory, coming), client_fees]
 
     def quote_clients(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
-        """Return the fee for each pool's client, less a pip for the rounding."""
+        """Return the fee for each pool's client, less an allowance for the rounding."""
         first = np.where(memory.common.round < 0.5, 1, 0)
-        progress, base_fee = memory.common.round / self.figures["rounds"], seen.base_fee / 1000
+        left, base_fee = 1 - memory.common.round / self.figures["rounds"], seen.base_fee / 1000
         fees = []
         for pool, notes in enumerate(memory.notes):
             size = seen.order[:, pool : pool + 1] / self.pool.client_volume[pool]
-            rule, dials = RULES[pool]
-            fees.append(
-                rule(Order(first, progress, size, base_fee, seen.client_traded[:, pool : pool + 1]), notes, dials)
-            )
-        return side_by_side(fees) * (self.pool.client_limit * PIPS / 10) - 1
+            order = Order(first, left, size, base_fee, seen.client_traded[:, pool : pool + 1])
+            fees.append(RULES[pool](order, notes, DIALS[pool]))
+        return side_by_side(fees) * (self.pool.client_limit * PIPS / 10) - 0.6
 
-    def update_beliefs(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
-        """Weigh the last block's evidence, and return how far its fair price was from the prediction."""
-        pool, learned = self.pool, self.learned
-        traded_at = seen.price - (seen.bought - seen.sold) * (pool.retail / pool.depth)
-
-        # An arbitrage gives the fair price exactly.
-        is_exact = abs(seen.arbitrage) > 0.5
-        revealed = traded_at + np.where(seen.arbitrage > 0, seen.buy_fee + seen.margin, -seen.sell_fee - seen.margin)
-        exact = np.where(is_exact, revealed - memory.fair, 0)
-        fair = memory.fair + exact
-
-        # Volumes tell of the spreads and the tolerance, once the urgent orders are taken out.
-        per_tolerance = (1 / pool.tolerance) / (1 + memory.mood)
-        gap = fair - traded_at
-        chasing = memory.trend * self.each("chasing", pool.chasing / 40, 0.03)
-        buy_spread = (seen.buy_fee - gap) * per_tolerance
-        sell_spread = (seen.sell_fee + gap) * per_tolerance
+    def read_flows(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Flows:
+        """Take the urgent orders out of the last block's volumes, and compare the rest with the prediction."""
+        pool = self.pool
+        gap = memory.fair - seen.price + (seen.bought - seen.sold) * (pool.retail / pool.depth)
+        demand, tolerance = 1 + memory.activity, pool.tolerance * (1 + memory.mood)
+        per_buy, per_sale = 1 / (tolerance * memory.chasing + tolerance), (1 + memory.chasing) / tolerance
+        buy_spread, sell_spread = (seen.buy_fee - gap) * per_buy, (seen.sell_fee + gap) * per_sale
+        peace = 1 - memory.war
+        buy_share = np.clip(1 - buy_spread / peace, 0, 1) * (1 - memory.buy_distrust)
+        sell_share = np.clip(1 - sell_spread / peace, 0, 1) * (1 - memory.sell_distrust)
         hurried_buys, hurried_sales = 1 - buy_spread / URGENCY, 1 - sell_spread / URGENCY
-        demand = 1 + memory.activity
-        extra_buys = seen.bought - demand * np.maximum(1 - buy_spread + chasing, 0)
-        extra_sales = seen.sold - demand * np.maximum(1 - sell_spread - chasing, 0)
-        extra_sales = extra_sales - memory.liquidations * hurried_sales
-        bot_buys, bot_sales = hurried_buys * (pool.bot / pool.retail), hurried_sales * (pool.bot / pool.retail)
-        buy_spike = extra_buys > SPIKE * bot_buys + 0.1
-        sell_spike = extra_sales > SPIKE * bot_sales + 0.1
-        urgent = np.where(buy_spike, bot_buys, 0), np.where(sell_spike, bot_sales, 0)
-        extra_buys, extra_sales = extra_buys - urgent[0], extra_sales - urgent[1]
-        spike = np.where(buy_spike, 1, np.where(sell_spike, -1, 0))
-        imbalance, excess = extra_buys - extra_sales, extra_buys + extra_sales
-        lost = seen.elsewhere - demand * (np.minimum(buy_spread, 1) + np.minimum(sell_spread, 1))
+        buys, sales = demand * buy_share, demand * sell_share
+        extra_buys, extra_sales = seen.bought - buys, seen.sold - sales - memory.liquidations * hurried_sales
 
+        bot = pool.bot / pool.retail
+        bot_buys, bot_sales = hurried_buys * bot, hurried_sales * bot
+        buy_sign = extra_buys + 0.4 * extra_sales - (SPIKE - 0.22 * memory.bot) * bot_buys
+        sell_sign = extra_sales + 0.4 * extra_buys - (SPIKE + 0.22 * memory.bot) * bot_sales
+        is_buying = (buy_sign > 0) & (extra_buys > extra_sales)
+        is_selling = (sell_sign > 0) & (extra_sales > extra_buys)
+        spike = np.where(is_buying, 1, np.where(is_selling, -1, 0))
+        extra_buys = extra_buys - np.where(is_buying, bot_buys, 0)
+        extra_sales = extra_sales - np.where(is_selling, bot_sales, 0)
+
+        served = buys + sales + extra_buys + extra_sales
+        total = np.maximum(served + seen.elsewhere, 0.5)
+        share = served / total
+        memory.war = 0.92 * memory.war + pool.temper * np.clip(share - 0.52, 0, 0.12)
+        urgent = (abs(spike) * bot + memory.liquidations) / URGENCY
+        slope = (demand * (np.minimum(10 * buy_share, 1) + np.minimum(10 * sell_share, 1)) + urgent) / tolerance
+        noise = buys * buys + sales * sales
+        share_error = np.clip(share - (buy_share + sell_share) / 2, -0.25, 0.25)
+        lean = buy_share - sell_share
+        return Flows(extra_buys - extra_sales, slope, noise, share_error, total / 2 - demand, lean, spike)
+
+    def update_beliefs(self, seen: SimpleNamespace, memory: SimpleNamespace, flows: Flows) -> Value:
+        """Weigh the last block's evidence, and return how far its fair price was from the prediction."""
+        pool, learned, each = self.pool, self.learned, self.each
         delay = pool.oracle_delay
-        then = (
-            fair - memory.move * self.each("delay 1", delay > 0) - memory.older_move * self.each("delay 2", delay > 1)
-        )
-        oracle_gap = seen.oracle - then
+        unpublished = memory.move * each("delay 1", delay > 0) + memory.older_move * each("delay 2", delay > 1)
+        oracle_gap = seen.oracle - memory.fair + unpublished
         is_fresh = seen.oracle_age < 0.5
+
+        # The imbalance measures the fair price, as in a Kalman filter.
+        own_variance = abs(each("variance", np.where(pool.lag, 0.6 + pool.volatility**2, 4.5), 3))
+        variance = memory.variance + seen.turmoil * own_variance + abs(memory.drift * learned("drift doubt", 1.5, 3))
+        noise = flows.noise * abs(learned("noise", 0.018, 0.03)) + abs(learned("least noise", 0.002, 0.01)) + 0.001
+        shared = variance * flows.slope
+        gain = shared / (shared * flows.slope + noise)
+        flow = np.clip(gain * (flows.imbalance - flows.lean * flows.demand_error * learned("lean", 0.5)), -15, 15)
+        variance = variance - gain * shared
+        oracle_gap = oracle_gap - flow * each("flow before", np.where(delay, 0.5, 1))
         fresh = np.where(is_fresh, oracle_gap, 0)
         stale = oracle_gap - fresh
-        outside = stale - np.clip(stale, -pool.oracle_band, pool.oracle_band)
+        band = each("band", 0.75 + delay * 0.1, 0.5) * pool.oracle_band
+        outside = stale - np.clip(stale, -band, band)
 
-        evidence = [imbalance, excess, lost, exact / 8, fresh / 8, stale / pool.oracle_band, is_exact, is_fresh, spike]
-        context = [buy_spread, sell_spread, memory.drift / 2, memory.doubt, memory.note, seen.margin]
-        history = [memory.bot, memory.liquidations, memory.activity, 3 * memory.mood, memory.gist, seen.newness]
-        out = self.network("filter", [*evidence, *context, *history, self.each("filter kind", 0, 3) + chasing], HIDDEN)
-        correction = (
-            imbalance * (self.each("flow gain", 3, 5) + 4 * out[0])
-            + fresh * (self.each("oracle gain", np.where(delay, 0.6, 0.9)) + out[1])
-            + stale * self.each("stale gain", 0.03, 0.3)
-            + outside * learned("outside gain", 0.6)
-            + 4 * out[2]
-        )
-        surprise = np.where(is_exact, exact, np.clip(correction, -20, 20))
+        evidence = [flow / 2, 8 * flows.share_error, 4 * flows.demand_error, fresh / 2, stale / pool.oracle_band]
+        context = [is_fresh, flows.spike, 2 * flows.lean, variance, memory.drift, memory.note, memory.gist]
+        out = self.network("filter", [*evidence, *context, seen.turmoil, each("filter kind", delay - 1, 3)], HIDDEN)
+        oracle_gain = each("oracle gain", np.where(delay, 0.5, 1))
+        surprise = flow + fresh * (oracle_gain + out[1]) + outside * each("outside gain", 0.6) + 2 * out[0]
+        memory.variance = np.clip(variance - np.where(is_fresh, variance * oracle_gain, 0) + out[2], 0, 20)
 
         # These feed back into the network, so they are bounded.
-        memory.drift = np.clip(learned("drift kept", 0.85, 0.3) * memory.drift + out[3], -6, 6)
-        mood = learned("mood kept", 0.98, 0.1) * memory.mood + learned("mood gain", 0.04, 0.2) * (excess - lost)
-        memory.mood = np.clip(mood + 0.15 * out[4], -0.6, 1.2)
-        activity = learned("activity kept", 0.9, 0.3) * memory.activity
-        memory.activity = np.clip(activity + learned("activity gain", 0.12, 0.3) * (excess + lost), -0.6, 1)
-        memory.doubt = _bounded(0.7 * memory.doubt + 0.5 * out[5])
-        memory.note = _bounded(0.7 * memory.note + 0.5 * out[6])
-        memory.gist = _bounded(0.5 * memory.gist + out[7])
-        self.follow_bot(spike, memory)
+        drift = learned("drift kept", 0.85, 0.3) * memory.drift + surprise * each("drift gain", 0.1 * (pool.lag > 0))
+        memory.drift = np.clip(drift + out[3] * each("insiders", pool.insider_drift / 2), -4, 4)
+        mood_error = flows.share_error * (1 + memory.mood)
+        mood = learned("mood kept", 0.98, 0.1) * memory.mood + mood_error * (
+            learned("mood gain", 0.9, 2) + seen.newness
+        )
+        shared_error = flows.share_error.sum(axis=1, keepdims=True) * learned("shared mood", 0.12, 0.3)
+        memory.mood = np.clip(mood + 0.1 * out[4] + shared_error, -0.55, 1.1)
+        activity = learned("activity kept", 0.92, 0.3) * memory.activity + 0.1 * out[5]
+        memory.activity = np.clip(activity + learned("activity gain", 0.45) * flows.demand_error, -0.4, 0.55)
+        memory.note = _bounded(0.8 * memory.note + out[6])
+        memory.gist = _bounded(0.4 * memory.gist + out[7])
         return surprise
 
     def follow_bot(self, spike: Value, memory: SimpleNamespace) -> None:
-        """Track the period and side of the spikes in volume. A trusted schedule outlasts a stray spike or a miss."""
+        """Track the period and side of the spikes in volume, and note the chance of one next, with its sign."""
         age = memory.bot_age + 1
-        was_due = age == memory.bot_period
-        is_same_side = spike * memory.bot_side > 0.5
-        is_trusted = memory.bot_trust > 1.5
-        hit = was_due & is_same_side
-        starts_anew = (abs(spike) > 0.5) & (memory.bot_trust < 1.5)
-        is_plausible = is_same_side & (age > PERIODS.start - 0.5) & (age < PERIODS.stop - 0.5)
-        otherwise = np.where(was_due, memory.bot_trust - 2, np.where(starts_anew, is_plausible, memory.bot_trust))
-        memory.bot_trust = np.clip(np.where(hit, memory.bot_trust + 1, otherwise), 0, 3)
-        memory.bot_period = np.where(starts_anew, np.where(is_plausible, age, 0), memory.bot_period)
-        memory.bot_side = np.where(starts_anew, spike, memory.bot_side)
-        memory.bot_age = np.where(starts_anew | (was_due & is_trusted), 0, age)
-        memory.bot = np.where(memory.bot_age + 1 == memory.bot_period, memory.bot_side, 0)
+        is_spike = abs(spike) > 0.5
+        is_plausible = (spike * memory.bot_side > 0.5) & (age > PERIODS.start - 0.5) & (age < PERIODS.stop - 0.5)
+
+        # A spike off a known schedule is a new bot's first, so the wait for it tells nothing.
+        is_plausible = is_plausible & ((memory.bot_period < 0.5) | (age == memory.bot_period))
+        memory.bot_side = np.where(is_spike, spike, memory.bot_side)
+        memory.bot_period = np.where(is_spike, np.where(is_plausible, age, 0), memory.bot_period)
+        memory.bot_age = np.where(is_spike, 0, age)
+        is_possible = (memory.bot_age > PERIODS.start - 1.5) & (memory.bot_age < PERIODS.stop - 1.5)
+        hazard = np.where(is_possible, 0.9 / (PERIODS.stop - 0.999 - memory.bot_age), 0)
+        is_due = np.where(memory.bot_age + 1 == memory.bot_period, 1, 0)
+        memory.bot = memory.bot_side * np.where(memory.bot_period > 0.5, is_due, hazard)
 
     def predict_liquidations(self, seen: SimpleNamespace, memory: SimpleNamespace) -> None:
         """Follow the market's own rule. The remembered price is higher by the cushion, so that it starts at 0."""
@@ -149,63 +182,67 @@ class Hook(PoolPolicy):
         memory.liquidation_price = 0.92 * (memory.liquidation_price - breach) + 0.08 * seen.oracle
 
     def predict_prices(self, surprise: Value, memory: SimpleNamespace) -> Value:
-        """Revise the market's last moves by every pool's surprise, pass them on, and return what is still to come."""
-        pool = self.pool
-        leading = (surprise * self.each("leads", (pool.lag == 0) / pool.beta, 0.5)).sum(axis=1, keepdims=True)
-        lagging = (surprise * self.each("confirms", 0.04 * (pool.lag == 1), 0.5)).sum(axis=1, keepdims=True)
-        moves = [leading, memory.common.market + lagging, memory.common.market_2, memory.common.market_3]
-        move = memory.drift + lagging * self.each("revision", 0)
-        for lag, market_move in enumerate(moves, 1):
-            move = move + market_move * self.each(f"beta {lag}", pool.beta * (pool.lag == lag))
-        memory.common.market, memory.common.market_2, memory.common.market_3 = moves[:3]
-        coming = memory.common.market * (pool.beta * (pool.lag > 1)) + memory.common.market_2 * (
-            pool.beta * (pool.lag > 2)
-        )
+        """Revise the market's last moves by every pool's surprise, pass them on, and return the one after next."""
+        pool, common, each = self.pool, memory.common, self.each
+        is_at = [(pool.lag == lag) * 1.0 for lag in range(4)]
+        gains = [is_at[0] * 1.15 - is_at[1] * 0.2, is_at[1] * 0.35, is_at[2] * 0.2]
+        news = [(surprise * each(f"news {lag}", gain)).sum(axis=1, keepdims=True) for lag, gain in enumerate(gains)]
+        moves = [news[0], common.market + news[1], common.older_market + news[2]]
+        common.market, common.older_market = moves[:2]
+        move, revision = memory.drift, surprise
+        for lag, market_move in enumerate(moves):
+            move = move + market_move * each(f"beta {lag}", pool.beta * is_at[lag + 1], 0.5)
+            revision = revision + news[lag] * each(f"revision {lag}", 0, 0.5)
         memory.older_move, memory.move = memory.move, move
-        memory.fair = memory.fair + surprise + move
-        memory.trend = 0.85 * (memory.trend + surprise) + move
-        shared_mood = (memory.mood / self.pools).sum(axis=1, keepdims=True)
-        memory.mood = memory.mood + self.learned("shared mood", 0.03, 0.2) * (shared_mood - memory.mood)
-        return coming
+        memory.fair = memory.fair + revision + move
+        memory.trend = 0.85 * (memory.trend + revision) + move
+        chasing = memory.trend / (15 + memory.trend * memory.trend / 54) * each("chasing", pool.chasing, 0.3)
+        memory.chasing = chasing + chasing * chasing / 2
+        return moves[0] * (pool.beta * is_at[2]) + moves[1] * (pool.beta * is_at[3])
 
     def quote(self, seen: SimpleNamespace, memory: SimpleNamespace, coming: Value) -> list[Value]:
         """Return the fees that put each side's price at the spread that is best for it."""
-        pool = self.pool
+        pool, learned = self.pool, self.learned
         gap = memory.fair - seen.price
         tolerance = pool.tolerance * (1 + memory.mood)
-        bot = memory.bot * np.minimum(memory.bot_trust * 0.3 + 0.4, 1)
-        buy_bot, sell_bot = np.maximum(bot, 0), np.maximum(-bot, 0)
-        prices = [
-            gap / tolerance,
-            coming / 10,
-            memory.trend / 20,
-            memory.drift / 2,
-            (seen.buy_fee - seen.sell_fee) / 30,
-        ]
-        beliefs = [
-            memory.mood * 3,
-            memory.doubt,
-            memory.note,
-            memory.gist,
-            seen.margin,
-            memory.remark + self.each("kind", 0, 3),
-        ]
-        urgent = [buy_bot, sell_bot, memory.liquidations, memory.bot_trust / 2, memory.bot_side]
-        coming_bot = np.where(memory.bot_age + 2 == memory.bot_period, memory.bot_side, 0)
-        context = [coming_bot, (seen.buy_fee + seen.sell_fee) / tolerance - 1, memory.activity]
-        out = self.network("quote", [*prices, *beliefs, *urgent, *context], HIDDEN)
-        memory.remark = _bounded(out[2])
-        pull = self.learned("pull", 0.2)
-        half = self.each("spread", 0.55, 0.3)
-        skew = memory.trend * self.each("skew", pool.chasing / 40, 0.03)
-        for_bot = self.each("bot markup", 0.6)
-        for_liquidations = self.learned("liquidation markup", 0.35) * memory.liquidations
-        buy = tolerance * (half + skew + for_bot * buy_bot + 0.5 * out[0]) + gap
-        sell = tolerance * (half - skew + for_bot * sell_bot + for_liquidations + 0.5 * out[1]) - gap
+        bot = memory.bot * (pool.bot / pool.retail)
+        demand = 1 + memory.activity
+        urgent_buys, urgent_sales = np.maximum(bot, 0) / demand, (memory.liquidations - np.minimum(bot, 0)) / demand
+        due_in = np.clip(memory.bot_period - memory.bot_age, 0, 5)
+        coming_bot = np.where(due_in > 1.5, memory.bot_side * (1.7 - due_in / 3), 0)
+        rise = (seen.sell_fee - seen.buy_fee + 2 * gap) / pool.slippage
+        width = (seen.buy_fee + seen.sell_fee) / tolerance - 1
 
-        # A fee cannot go below 0, so the price must be drawn towards the fair price by the other side's fee.
-        buy, sell = buy + 5 * out[3] - pull * np.maximum(-sell, 0), sell - 5 * out[3] - pull * np.maximum(-buy, 0)
+        prices = [3 * gap / tolerance, coming / 3, 4 * memory.chasing, memory.drift, rise, 2 * width]
+        beliefs = [memory.mood * 3, memory.note, memory.gist, 10 * memory.war, self.each("kind", 0, 3)]
+        out = self.network("quote", [*prices, *beliefs, urgent_buys, urgent_sales, coming_bot, memory.bot_side], HIDDEN)
+        shift = gap * self.each("pull", 0.87) + coming_bot * self.each("lead", 0.5, 5) + 3 * out[2]
+        half = self.each("spread", 0.52, 0.3)
+        fees = []
+        for side, urgent in enumerate((urgent_buys, urgent_sales)):
+            # Where urgent orders outweigh the retail ones, it pays to serve them alone.
+            for_both = (1 + urgent) / (1 + urgent * abs(learned("urgency", 0.36)))
+            markup = np.where(urgent > ONLY_URGENT, learned("urgent markup", 2.7, 2) + out[3 + side], for_both)
+            fees.append(tolerance * (half * markup + out[side] / 4))
+        buy = np.maximum(fees[0] * (1 + memory.chasing) + shift, 0)
+        sell = np.maximum(fees[1] / (1 + memory.chasing) - shift, 0)
+        memory.buy_distrust = 0.7 * memory.buy_distrust + 0.004 * np.clip(buy - seen.buy_fee - pool.slippage, 0, 45)
+        memory.sell_distrust = 0.7 * memory.sell_distrust + 0.004 * np.clip(sell - seen.sell_fee - pool.slippage, 0, 45)
         return [buy * PIPS, sell * PIPS]
+
+
+class _Pupil(Hook):
+    """The hook without its rules for clients, which have nothing to learn."""
+
+    def quote_clients(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
+        return 0 * seen.order
+
+
+class _Classroom(FeeMarket):
+    """The market without its clients."""
+
+    def serve_clients(self, fee: Array) -> None:
+        pass
 
 
 def _bounded(value: Value) -> Value:
@@ -215,8 +252,10 @@ def _bounded(value: Value) -> Value:
 
 def main() -> None:
     """Train a hook for the workspace's market, and deliver it."""
-    hook = Hook(load_market().figures)
-    train(hook, FeeMarket, steps=25 * hook.pools**2 + 20, paths=96, window=8, rate=0.02)
+    figures = load_market().figures
+    pupil, hook = _Pupil(figures), Hook(figures)
+    train(pupil, _Classroom, steps=14 * hook.pools**3 + 10, paths=96, window=8, rate=0.02)
+    hook.numbers = pupil.numbers
     Path(SOURCE).write_text(compile_policy(hook))
 
 

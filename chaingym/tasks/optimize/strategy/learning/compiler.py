@@ -5,8 +5,10 @@ What is the same for all pools is computed between the loops.
 A word holds eight numbers of the memo, or eight weights of a network, which one multiplication then applies.
 """
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,6 +20,7 @@ from chaingym.tasks.optimize.strategy.simulator import Array
 
 ONE = 2**16
 WEIGHT_ONE = 2**8
+FACTOR_BITS = 24
 SIGNS = sum(2**31 << 32 * lane for lane in range(LANES))  # Added to a word, it keeps its lanes from borrowing.
 
 _OPERATIONS = {
@@ -29,12 +32,11 @@ _OPERATIONS = {
     np.absolute: "mul({0}, or(sar(255, {0}), 1))",
     np.maximum: "xor({0}, mul(xor({0}, {1}), slt({0}, {1})))",
     np.minimum: "xor({0}, mul(xor({0}, {1}), sgt({0}, {1})))",
-    np.less: "shl(16, slt({0}, {1}))",
-    np.greater: "shl(16, sgt({0}, {1}))",
-    np.equal: "shl(16, eq({0}, {1}))",
-    np.bitwise_and: "and({0}, {1})",
-    np.bitwise_or: "or({0}, {1})",
 }
+_COMPARISONS: dict[np.ufunc, str] = {np.less: "slt({0}, {1})", np.greater: "sgt({0}, {1})", np.equal: "eq({0}, {1})"}
+_CONNECTIVES: dict[np.ufunc, str] = {np.bitwise_and: "and({0}, {1})", np.bitwise_or: "or({0}, {1})"}
+_SCRATCH = re.compile(r"<\d+>")
+_FROM_BIT = "shl(16, {0})"
 _AGAINST_ZERO: dict[np.ufunc, str] = {np.maximum: "mul({0}, sgt({0}, 0))", np.minimum: "and({0}, sar(255, {0}))"}
 
 
@@ -59,8 +61,11 @@ class Symbol(NDArrayOperatorsMixin):
         if ufunc is np.multiply and any(isinstance(each, int) for each in operands):
             return Symbol("mul({0}, {1})", *(each / ONE if isinstance(each, int) else each for each in operands))
         if ufunc is np.multiply and not all(isinstance(each, Symbol) for each in operands):
-            finer = [each if isinstance(each, Symbol) else np.asarray(each) * ONE for each in operands]
-            return Symbol("sar(32, mul({0}, {1}))", *finer)
+            return _scaled(*sorted(operands, key=lambda each: not isinstance(each, Symbol)))
+        if ufunc in _COMPARISONS:
+            return Symbol(_FROM_BIT, Symbol(_COMPARISONS[ufunc], *operands))
+        if ufunc in _CONNECTIVES:
+            return Symbol(_FROM_BIT, Symbol(_CONNECTIVES[ufunc], *map(_bit, operands)))
         if ufunc in _AGAINST_ZERO and _is_zero(operands[1]):
             return Symbol(_AGAINST_ZERO[ufunc], operands[0])
         return Symbol(_OPERATIONS[ufunc], *operands)
@@ -70,10 +75,8 @@ class Symbol(NDArrayOperatorsMixin):
             return Symbol(" ".join(f"{{{pool}}}" for pool in range(len(arguments[0]))), *arguments[0], role="join")
         if function is np.clip:
             return np.minimum(np.maximum(arguments[0], arguments[1]), arguments[2])
-        if function is np.where and _is_zero(arguments[2]):
-            return Symbol("mul({1}, shr(16, {0}))", *arguments[:2])
         if function is np.where:
-            return Symbol("xor({1}, mul(xor({1}, {2}), iszero({0})))", *arguments)
+            return _choice(*arguments)
         return NotImplemented
 
     def __getitem__(self, key: tuple[slice, slice]) -> "Symbol":
@@ -91,34 +94,65 @@ class Symbol(NDArrayOperatorsMixin):
             word = _layer(inputs, rows)
             positive = Symbol(f"and({{0}}, mul(and(shr(31, {{0}}), {SIGNS >> 31}), 0x7fffffff))", word)
             hidden += [Symbol(f"and(shr({32 * lane + 8}, {{0}}), 0xffffff)", positive) for lane in range(LANES)]
-        outputs = Symbol(f"xor({{0}}, {SIGNS})", _layer(hidden, second))
-        return [Symbol(f"sar(232, shl({224 - 32 * lane}, {{0}}))", outputs) for lane in range(LANES)]
+        outputs = Symbol(f"xor({{0}}, {SIGNS % 2 ** (32 * len(second))})", _layer(hidden, second))
+        return [Symbol(f"sar(232, shl({224 - 32 * lane}, {{0}}))", outputs) for lane in range(len(second))]
 
 
 def _is_zero(value: object) -> bool:
     return isinstance(value, int) and value == 0
 
 
+def _bit(condition: Symbol) -> Symbol:
+    """Return a condition as the whole number 0 or 1."""
+    return condition.operands[0] if condition.template == _FROM_BIT else Symbol("shr(16, {0})", condition)
+
+
+def _choice(condition: Symbol, then: Any, otherwise: Any) -> Symbol:
+    """Choose without a jump, in the form that names a computed value least often."""
+    bit = _bit(condition)
+    if _is_zero(otherwise):
+        return Symbol(_FROM_BIT, bit) if isinstance(then, int) and then == 1 else Symbol("mul({1}, {0})", bit, then)
+    if _is_zero(then):
+        return Symbol("mul({1}, iszero({0}))", bit, otherwise)
+    if isinstance(otherwise, Symbol) and not isinstance(then, Symbol):
+        return Symbol("xor({1}, mul(xor({1}, {2}), iszero({0})))", bit, then, otherwise)
+    return Symbol("xor({2}, mul(xor({1}, {2}), {0}))", bit, then, otherwise)
+
+
 def _constant(value: float | Array) -> Symbol:
     fixed = np.rint(np.asarray(value, float) * ONE).astype(np.int64)
     if fixed.ndim:
+        if abs(fixed).max() >= 2**31:
+            raise ValueError(f"The constants {value} do not fit in a lane.")
         return Symbol("", table=fixed)
-    return Symbol(str(fixed) if fixed >= 0 else f"not({~fixed})")
+
+    # The optimizer would write a negative number out in 32 bytes, if it could see the 0.
+    return Symbol(str(fixed) if fixed >= 0 else f"sub(returndatasize(), {-fixed})")
+
+
+def _scaled(symbol: Symbol, factor: float | Array) -> Symbol:
+    """Multiply by a constant, of which the leading bits are kept however large it is."""
+    mantissa, exponent = np.frexp(np.abs(factor).max())
+    if mantissa == 0.5 and exponent < 1 and np.all(factor == 2.0 ** (exponent - 1)):
+        return Symbol(f"sar({1 - exponent}, {{0}})", symbol)
+    shift = max(FACTOR_BITS - int(exponent), 0)
+    return Symbol(f"sar({shift}, mul({{0}}, {{1}}))", symbol, np.asarray(factor) * 2.0**shift / ONE)
 
 
 def _layer(inputs: Sequence[Symbol], rows: Array) -> Symbol:
     """Return a word with each row's weighted sum in a lane, whose top bit is set unless the sum is negative."""
     columns = [sum(round(each * WEIGHT_ONE) << 32 * lane for lane, each in enumerate(column)) for column in rows.T]
-    template = str((columns[-1] * ONE + SIGNS) % 2**256)
+    modulus = 2 ** (32 * len(rows))
+    template = str((columns[-1] * ONE + SIGNS) % modulus)
     for index, column in enumerate(columns[:-1]):
-        template = f"add(mul({{{index}}}, {column % 2**256}), {template})"
+        template = f"add(mul({{{index}}}, {column % modulus}), {template})"
     return Symbol(template, *inputs)
 
 
 def compile_policy(policy: PoolPolicy) -> str:
     """Return the source of a strategy that does what the policy does."""
     pools, stride = policy.pools, len(policy.by_pool)
-    words = -(-len(policy.remembered) // LANES)
+    starts, memo_size = _layout(len(policy.remembered), pools)
     first = 4 + 32 * len(policy.shared)
     seen = {name: Symbol(f"shl(16, calldataload({4 + 32 * index}))") for index, name in enumerate(policy.shared)}
     for index, name in enumerate(policy.by_pool):
@@ -126,7 +160,7 @@ def compile_policy(policy: PoolPolicy) -> str:
     noted: list[tuple[Notes, str]] = []
 
     def recall(notes: Notes, name: str) -> Symbol:
-        lane_start = first + 32 * pools * (stride + words) + 4 * len(noted)
+        lane_start = first + 32 * pools * stride + memo_size + 4 * len(noted)
         noted.append((notes, name))
         return Symbol(f"sar(224, calldataload({lane_start}))")
 
@@ -134,22 +168,34 @@ def compile_policy(policy: PoolPolicy) -> str:
     for index, name in enumerate(policy.remembered):
         word, lane = divmod(index, LANES)
         lane_start = first + 32 * pools * (stride + word) + 4 * lane
-        setattr(memory, name, Symbol(f"sar(224, calldataload(add({lane_start}, pool)))"))
+        setattr(memory, name, Symbol(f"sar(224, calldataload(add({lane_start}, {starts[word]})))"))
     actions = policy.decide(SimpleNamespace(**seen), memory)
 
-    notes_start = (len(actions) + words) * pools
+    notes_start = len(actions) * pools + memo_size // 32
     program = _Program(pools, results=notes_start - (-len(noted) // LANES))
     outputs = []
     for index, action in enumerate(actions):
         place = f"add({_Program.START + 32 * index}, mul(pool, {len(actions)}))"
         outputs.append(Symbol(f"mstore({place}, sar(16, add({{0}}, {ONE // 2})))", action))
-    for word in range(words):
+    for word, start in enumerate(starts):
         values = [getattr(memory, name) for name in policy.remembered[LANES * word : LANES * (word + 1)]]
-        outputs.append(_store(f"add({_Program.START + 32 * pools * (len(actions) + word)}, pool)", values))
+        outputs.append(_store(f"add({_Program.START + 32 * pools * (len(actions) + word)}, {start})", values))
     for at in range(0, len(noted), LANES):
         values = [getattr(*each) for each in noted[at : at + LANES]]
         outputs.append(_store(str(_Program.START + 32 * notes_start + 4 * at), values))
     return program.source(outputs)
+
+
+def _layout(numbers: int, pools: int) -> tuple[list[str], int]:
+    """Return where a pool's part starts in each row of remembered numbers, and the bytes that all the rows take.
+
+    A last row that is at most half full has half a word for each pool, whose store the next pool's partly covers.
+    """
+    full, rest = divmod(numbers, LANES)
+    if 0 < rest <= LANES // 2:
+        return [*["pool"] * full, "shr(1, pool)"], 32 * (full * pools + pools // 2 + 1)
+    rows = full + (rest > 0)
+    return ["pool"] * rows, 32 * rows * pools
 
 
 def _store(place: str, values: Sequence[Symbol]) -> Symbol:
@@ -179,16 +225,14 @@ class _Program:
         self._last_stage: dict[Symbol, int] = {}
         self._order: list[Symbol] = []
         self._needed_in_loops: set[Symbol] = set()
+        self._scratch = count()
 
     def source(self, outputs: Sequence[Symbol]) -> str:
         for output in outputs:
             self._visit(output)
-        tables = [symbol for symbol in self._order if symbol.table is not None]
-        tables_start = self._free
-        texts = {table: f"sar(192, mload(add({self._allocate(8 * self._pools)}, shr(2, pool))))" for table in tables}
-        data = b"".join(np.asarray(table.table, ">i8").tobytes() for table in tables)
-        lines = [f"mstore({tables_start + at}, 0x{data[at : at + 32].hex():0<64})" for at in range(0, len(data), 32)]
-        self._allocate(32)
+        self._put_off(outputs)
+        texts: dict[Symbol, str] = {}
+        lines = list(self._fill_tables(texts))
 
         stages = range(1 + max(output.stage for output in outputs))
         blocks: dict[tuple[int, bool], list[str]] = {
@@ -209,8 +253,36 @@ class _Program:
         for stage in stages:
             lines += [*blocks[stage, False], loop, *blocks[stage, True], "}"]
         lines.append(f"return({self.START}, {self._results_size})")
-        body = "\n".join(lines)
+        body = "\n".join(self._share_scratch(lines))
         return f'contract Strategy {{ function act() external pure {{ assembly ("memory-safe") {{\n{body}\n}} }} }}\n'
+
+    def _fill_tables(self, texts: dict[Symbol, str]) -> Iterator[str]:
+        """Yield the statements that store each pool's constants, and add to `texts` what reads them."""
+        readers: dict[bytes, list[Symbol]] = defaultdict(list)
+        for symbol in self._order:
+            if symbol.table is not None:
+                readers[symbol.table.astype(">i4").tobytes()].append(symbol)
+        tables = list(readers)
+        for at in range(0, len(tables), LANES):
+            start, lanes = self._allocate(32 * self._pools), tables[at : at + LANES]
+            for lane, table in enumerate(lanes):
+                texts |= dict.fromkeys(readers[table], f"sar(224, mload(add({start + 4 * lane}, pool)))")
+            for pool in range(self._pools):
+                word = b"".join(table[4 * pool : 4 * pool + 4] for table in lanes)
+                yield f"mstore({start + 32 * pool}, 0x{word.hex():0<64})"
+
+    def _share_scratch(self, lines: Sequence[str]) -> Iterator[str]:
+        """Give each `<n>` a slot, which is free again after the last line that names it. Memory costs gas."""
+        last_line = {name: index for index, line in enumerate(lines) for name in _SCRATCH.findall(line)}
+        slots: dict[str, int] = {}
+        free: list[int] = []
+        for index, line in enumerate(lines):
+            names = dict.fromkeys(_SCRATCH.findall(line))
+            for name in names:
+                if name not in slots:
+                    slots[name] = free.pop() if free else self._allocate(32)
+            yield _SCRATCH.sub(lambda match: str(slots[match[0]]), line)
+            free += [slots[name] for name in names if last_line[name] == index]
 
     def _visit(self, symbol: Symbol) -> None:
         if symbol in self._last_stage:
@@ -221,8 +293,18 @@ class _Program:
             self._uses[operand] += uses
             if (symbol.varies or symbol.summed) and not symbol.joined:
                 self._needed_in_loops.add(operand)
-            self._last_stage[operand] = max(self._last_stage[operand], symbol.stage - symbol.summed)
         self._order.append(symbol)
+
+    def _put_off(self, outputs: Sequence[Symbol]) -> None:
+        """Move each value of a pool to the first loop that needs it, which leaves fewer to carry between loops."""
+        needed_in = {output: output.stage for output in outputs}
+        for symbol in reversed(self._order):
+            if symbol.varies and not symbol.joined:
+                symbol.stage = needed_in[symbol]
+            stage = symbol.stage - symbol.summed
+            for operand in symbol.operands:
+                needed_in[operand] = min(needed_in.get(operand, stage), stage)
+                self._last_stage[operand] = max(self._last_stage[operand], stage)
 
     @staticmethod
     def _operand_uses(symbol: Symbol) -> Iterator[tuple[Symbol, int]]:
@@ -238,7 +320,12 @@ class _Program:
             slot = str(self._allocate(32))
             blocks[symbol.stage - 1, True].append(f"mstore({slot}, add(mload({slot}), {text}))")
         elif not is_constant and (self._uses[symbol] > 1 or (is_repeated and symbol.operands)):
-            slot = f"add({self._allocate(32 * self._pools)}, pool)" if outlives_loop else str(self._allocate(32))
+            if outlives_loop:
+                slot = f"add({self._allocate(32 * self._pools)}, pool)"
+            elif is_repeated:
+                slot = str(self._allocate(32))
+            else:
+                slot = f"<{next(self._scratch)}>"
             _append_store(blocks[symbol.stage, symbol.varies], slot, text)
         else:
             return text

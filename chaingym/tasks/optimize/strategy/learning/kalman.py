@@ -31,12 +31,6 @@ class Kalman:
         self.means = [mean + gain * error for mean, gain in zip(self.means, gains, strict=True)]
         self._correct(gains, shared)
 
-    def revise(self, weights: Sequence[Value], shift: Value, shrink: Value) -> None:
-        """Move a weighted sum by `shift` times its variance, and take `shrink` times that variance's square off it."""
-        shared = self._with(weights)
-        self._correct([each * shrink for each in shared], shared)
-        self.means = [mean + each * shift for mean, each in zip(self.means, shared, strict=True)]
-
     def advance(self, means: Sequence[Value], slopes: Sequence[Sequence[Value]], noise: Sequence[float]) -> None:
         """Go to the next round's means, given their slopes by the present ones, and note the state."""
         shared = [self._with(row) for row in slopes]

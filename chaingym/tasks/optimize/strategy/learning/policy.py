@@ -68,12 +68,7 @@ class PoolPolicy(ABC):
         if f"{name} in" not in self.numbers:
             self.learned(f"{name} in", self._random.standard_normal((hidden, len(inputs) + 1)) / len(inputs) ** 0.5, 2)
             self.learned(f"{name} out", np.zeros((LANES, hidden + 1)), 0.5)
-        weights = self.numbers[f"{name} in"], self.numbers[f"{name} out"]
-        if hasattr(inputs[0], "through"):
-            outputs: list[Value] = inputs[0].through(inputs, *weights)
-            return outputs
-        result = _apply(inputs, *weights)
-        return [result[index] for index in range(LANES)]
+        return apply_network(inputs, self.numbers[f"{name} in"], self.numbers[f"{name} out"])
 
     def blank_memory(self, paths: int) -> SimpleNamespace:
         """Return the memory of a path's first round."""
@@ -92,6 +87,15 @@ class PoolPolicy(ABC):
         seen |= {name: observations[:, first + index :: stride] for index, name in enumerate(self.by_pool)}
         actions = self.decide(SimpleNamespace(**seen), memory)
         return np.stack(actions, axis=2).reshape(observations.shape[0], -1)
+
+
+def apply_network(inputs: Sequence[Value], first: Value, second: Value) -> list[Value]:
+    """Return the outputs of a network with these two layers of weights, of which there are at most `LANES`."""
+    if hasattr(inputs[0], "through"):
+        outputs: list[Value] = inputs[0].through(inputs, first, second)
+        return outputs
+    result = _apply(inputs, first, second)
+    return [result[index] for index in range(second.shape[0])]
 
 
 def root(value: Value, usual: float, steps: int) -> Value:
@@ -118,14 +122,14 @@ def _apply(inputs: Sequence[Value], first: Value, second: Value) -> Value:
     rows = rows.reshape(len(rows), -1)
     hidden = np.ones((first.shape[0] + 1, rows.shape[1]))
     np.maximum(plain(first) @ rows, 0, out=hidden[:-1])
-    result = (plain(second) @ hidden).reshape(LANES, *shape)
+    result = (plain(second) @ hidden).reshape(-1, *shape)
     if not isinstance(first, Traced):
         return result
     gradients: list[Array] = []
 
     def gradient_of(gradient: Array, index: int) -> Array:
         if not gradients:
-            gradient = gradient.reshape(LANES, -1)
+            gradient = gradient.reshape(second.shape[0], -1)
             inner = (second.value[:, :-1].T @ gradient) * (hidden[:-1] > 0)
             gradients.extend([inner @ rows.T, gradient @ hidden.T, *(first.value.T @ inner).reshape(-1, *shape)])
         return gradients[index]
