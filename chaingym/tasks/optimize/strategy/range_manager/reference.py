@@ -60,16 +60,21 @@ class Manager(PoolPolicy):
         gas_error = seen.base_fee / 21_000 - 1 - common.turmoil
 
         along, across = np.cos(2 * np.pi * pool.time_zone), np.sin(2 * np.pi * pool.time_zone)
-        day_error = fee_error * (seen.newness * seen.newness * learned("day gain", 2) + learned("late gain", 0.15, 0.3))
+        day_error = fee_error * (
+            seen.newness * seen.newness * learned("day gain", 2.7) + learned("late gain", 0.22, 0.3)
+        )
         sine = common.sine + (day_error * (along / (self.pools + 3))).sum(axis=1, keepdims=True)
         cosine = common.cosine + (day_error * (across / (self.pools + 3))).sum(axis=1, keepdims=True)
         pull = learned("day pull", 0.3, 0.5) * np.maximum(0.64 - sine * sine - cosine * cosine, -1) + 1
         common.sine = pull * (sine * np.cos(TURN) + cosine * np.sin(TURN))
         common.cosine = pull * (cosine * np.cos(TURN) - sine * np.sin(TURN))
-        memory.activity = np.clip(0.98 * memory.activity + learned("activity gain", 0.35) * fee_error, -0.5, 0.5)
-        memory.toxicity = np.clip(0.98 * memory.toxicity + learned("toxicity gain", 0.3) * error, -0.5, 0.5)
+        early = seen.newness * seen.newness
+        activity_gain = learned("activity gain", 0.35) + learned("early activity gain", 0, 2) * early
+        toxicity_gain = learned("toxicity gain", 0.3) + learned("early toxicity gain", 0.4, 2) * early
+        memory.activity = np.clip(0.98 * memory.activity + activity_gain * fee_error, -0.48, 0.48)
+        memory.toxicity = np.clip(0.98 * memory.toxicity + toxicity_gain * error, -0.6, 0.6)
         mean_error = error.sum(axis=1, keepdims=True) / self.pools
-        turmoil = learned("turmoil gain", 0.5) * mean_error + learned("gas gain", 0.05, 0.3) * gas_error
+        turmoil = learned("turmoil gain", 0.5) * mean_error + learned("gas gain", 0.03, 0.3) * gas_error
         common.turmoil = np.clip(0.95 * common.turmoil + turmoil, -0.6, 0.6)
         seen.season = common.sine * along + common.cosine * across
 
@@ -110,20 +115,23 @@ class Manager(PoolPolicy):
         deeper = np.maximum(-np.where(is_up, -15, forecast.jump) - rise, 0)
         up_odds = np.where(is_up, forecast.chance, forecast.opposite) * worth / (width + higher)
         down_odds = np.where(is_up, forecast.opposite, forecast.chance) * worth / (width + deeper)
-        sharpness, least = self.learned("sharpness", 1.2, 2), each("least odds", 0.6, 2)
+        sharpness, least = self.learned("sharpness", 1.7, 2), each("least odds", 0.6, 2)
         higher = higher * np.clip((up_odds - least) * sharpness, 0, 1)
         deeper = deeper * np.clip((down_odds - least) * sharpness, 0, 1)
         held = seen.liquidity * np.maximum(seen.upper - np.maximum(seen.price, seen.lower), 0)
         wanted = (np.maximum(ideal, 0) * width).sum(axis=1, keepdims=True) / (25 * self.pools)
 
         prices = [rise / 10, fall / 10, doubt - 1, higher / 5, deeper / 5, worth / width / 10]
-        sizes = [ideal - 1, seen.liquidity - 1, held / 15, wanted]
-        out = self.network("position", [*prices, *sizes, seen.newness + each("kind", 0, 3)], 24)
-        lower = fall - WIGGLE - doubt * (each("below", 0.3, 2) + out[0]) - deeper * (1 + out[4])
-        upper = rise + WIGGLE + doubt * (each("above", 0.3, 2) + out[1]) + higher * (1 + out[5])
+        sizes = [ideal / rivals - 1.5, seen.liquidity - ideal, (ideal * (rise + 2.5) - held) / 10, wanted]
+        hedge = (ideal * (2.5 - fall) - seen.short) / 10
+        kinds = [each("kind", 0, 3), each("frictions", 12 * pool.swap_fee - 0.8, 3)]
+        context = [hedge, seen.newness * seen.newness, seen.base_fee / 10_000 - 2, *kinds]
+        out = self.network("position", [*prices, *sizes, *context], 32)
+        lower = fall - WIGGLE - doubt * (each("below", 0.5, 2) + out[0]) - deeper * (1 + out[4])
+        upper = rise + WIGGLE + doubt * (each("above", 0.5, 2) + out[1]) + higher * (1 + out[5])
         liquidity = np.maximum(ideal * (each("boldness", 0.95) + out[6] / 4) + out[2] / 4, 0)
-        short = liquidity * (upper - move) * each("hedged", 0.5) + each("short kept", 0.2) * seen.short
-        short = short + 6 * out[3]
+        unhedged = liquidity * (upper - move) - seen.short
+        short = seen.short * each("short kept", 0.8) + unhedged * (each("hedged", 0.6) + out[7] / 2) + 6 * out[3]
         return [(seen.price + lower) * PIPS, (seen.price + upper) * PIPS, liquidity * pool.rivals, short * pool.rivals]
 
 
