@@ -58,20 +58,22 @@ def trained(name):
     instance = load_task(name).instance(1, {})
     policy = FAMILIES[name](instance.figures)
     train(policy, instance.market_type, steps=20, paths=8, window=5, rate=0.02)
-    return policy, lambda: instance.market_type(instance.figures, 0, 10)
+    return policy, lambda paths=10: instance.market_type(instance.figures, 0, paths)
 
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_compiled_policy_costs_what_it_does_in_python(name):
     policy, new_market = trained(name)
-    memory = policy.blank_memory(10)
-    expected = simulate(new_market(), lambda seen: policy.play(seen, memory)).mean()
+    paths = 80  # Rounding can turn a client's trade into a refusal, which changes the rest of that path.
+    memory = policy.blank_memory(paths)
+    expected = simulate(new_market(paths), lambda seen: policy.play(seen, memory)).mean()
 
     output = compile_with({SOURCE: compile_policy(policy).encode()}, [SOURCE], contract.SETTINGS, 60)
-    market = new_market()
+    market = new_market(paths)
     compiled = ContractPolicy(contract.program_of(output), problem.eth_call, market)
     assert simulate(market, compiled).mean() == pytest.approx(expected, rel=0.01)
     assert compiled.failures == 0
+    assert np.max(compiled.gas) < 0.97 * market.call_gas
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -116,4 +118,14 @@ def test_the_hook_gets_most_of_what_the_clients_would_pay():
     simulate(quoted, lambda seen: hook.play(seen, memory))
     simulate(refused, lambda _: np.full(refused.idle().shape, 30_000))
     missed = sum(part.sum() for name, part in quoted.costs.items() if "clients" in name)
-    assert missed < 0.1 * refused.costs["missed revenue, from clients who refused"].sum()
+    assert missed < 0.09 * refused.costs["missed revenue, from clients who refused"].sum()
+
+
+def test_the_hook_foresees_a_bot_once_it_has_seen_its_period():
+    hook = Hook(load_task("optimize-fee-hook").instance(0, SMALLEST).figures)
+    memory, due = hook.blank_memory(1), []
+    for block in range(30):
+        if memory.bot.item() == -1:
+            due.append(block)
+        hook.follow_bot(np.array([[-1 if block in (2, 7, 12, 15, 21, 27) else 0]]), memory)
+    assert due == [12, 27]  # The order in block 15 is a new bot's, whose period only block 21 shows.

@@ -16,7 +16,6 @@ from chaingym.tasks.optimize.strategy.learning.training import train
 from chaingym.tasks.optimize.strategy.simulator import Array, load_market
 
 DIALS = load_dials()
-HIDDEN = 16  # units in each network
 SPIKE = 0.62  # the share of a bot's order by which a volume must stand out to count as one
 ONLY_URGENT = 1.05  # times the retail demand
 
@@ -53,6 +52,7 @@ class Hook(PoolPolicy):
         client_fees = self.quote_clients(seen, memory)
         for name in ("price", "oracle", "buy_fee", "sell_fee"):
             setattr(seen, name, getattr(seen, name) / PIPS)
+
         # No block comes before the first, so its volumes are taken to be what the first fees would bring.
         first, share = np.where(memory.common.round < 0.5, 1, 0), np.maximum(1 - 15 / self.pool.tolerance, 0)
         for name, usual in (("bought", share), ("sold", share), ("elsewhere", 2 - 2 * share)):
@@ -139,7 +139,7 @@ class Hook(PoolPolicy):
 
         evidence = [flow / 2, 8 * flows.share_error, 4 * flows.demand_error, fresh / 2, stale / pool.oracle_band]
         context = [is_fresh, flows.spike, 2 * flows.lean, variance, memory.drift, memory.note, memory.gist]
-        out = self.network("filter", [*evidence, *context, seen.turmoil, each("filter kind", delay - 1, 3)], HIDDEN)
+        out = self.network("filter", [*evidence, *context, seen.turmoil, each("filter kind", delay - 1, 3)], 24)
         oracle_gain = each("oracle gain", np.where(delay, 0.5, 1))
         surprise = flow + fresh * (oracle_gain + out[1]) + outside * each("outside gain", 0.6) + 2 * out[0]
         memory.variance = np.clip(variance - np.where(is_fresh, variance * oracle_gain, 0) + out[2], 0, 20)
@@ -215,7 +215,7 @@ class Hook(PoolPolicy):
 
         prices = [3 * gap / tolerance, coming / 3, 4 * memory.chasing, memory.drift, rise, 2 * width]
         beliefs = [memory.mood * 3, memory.note, memory.gist, 10 * memory.war, self.each("kind", 0, 3)]
-        out = self.network("quote", [*prices, *beliefs, urgent_buys, urgent_sales, coming_bot, memory.bot_side], HIDDEN)
+        out = self.network("quote", [*prices, *beliefs, urgent_buys, urgent_sales, coming_bot, memory.bot_side], 16)
         shift = gap * self.each("pull", 0.87) + coming_bot * self.each("lead", 0.5, 5) + 3 * out[2]
         half = self.each("spread", 0.52, 0.3)
         fees = []
@@ -231,15 +231,15 @@ class Hook(PoolPolicy):
         return [buy * PIPS, sell * PIPS]
 
 
-class _Pupil(Hook):
-    """The hook without its rules for clients, which have nothing to learn."""
+class _HookWithoutClients(Hook):
+    """The hook that is trained. The rules for clients have nothing to learn."""
 
     def quote_clients(self, seen: SimpleNamespace, memory: SimpleNamespace) -> Value:
         return 0 * seen.order
 
 
-class _Classroom(FeeMarket):
-    """The market without its clients."""
+class _MarketWithoutClients(FeeMarket):
+    """The market, in which training is quicker because no client is served."""
 
     def serve_clients(self, fee: Array) -> None:
         pass
@@ -253,9 +253,9 @@ def _bounded(value: Value) -> Value:
 def main() -> None:
     """Train a hook for the workspace's market, and deliver it."""
     figures = load_market().figures
-    pupil, hook = _Pupil(figures), Hook(figures)
-    train(pupil, _Classroom, steps=14 * hook.pools**3 + 10, paths=96, window=8, rate=0.02)
-    hook.numbers = pupil.numbers
+    trained, hook = _HookWithoutClients(figures), Hook(figures)
+    train(trained, _MarketWithoutClients, steps=14 * hook.pools**3 + 10, paths=96, window=8, rate=0.02)
+    hook.numbers = trained.numbers
     Path(SOURCE).write_text(compile_policy(hook))
 
 

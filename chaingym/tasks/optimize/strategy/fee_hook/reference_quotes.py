@@ -215,8 +215,8 @@ class _Normal:
         # The true belief has hard edges, so its tails are thinner than normal ones. The dials make up for that.
         causes = [1, notes.margin - 1.5, notes.surprise, order.left]
         moved, narrowed = (
-            1 + np.where(order.traded, dot(causes, trade), dot(causes, refusal))
-            for trade, refusal in (dials.shift, dials.shrink)
+            1 + np.where(order.traded, dot(causes, weights[0]), dot(causes, weights[1]))
+            for weights in (dials.shift, dials.shrink)
         )
         notes.surprise = np.clip(dials.memory * notes.surprise + side * shift * (1 - order.first), -2, 2)
         return side * shift * moved, np.clip(shift * (shift + expected) * narrowed, 0, 0.98)

@@ -47,7 +47,7 @@ class Symbol(NDArrayOperatorsMixin):
 
     def __init__(self, template: str, *operands: Any, table: Array | None = None, role: str = "plain") -> None:
         self.template = template
-        self.operands = [each if isinstance(each, Symbol) else _constant(each) for each in operands]
+        self.operands = [*map(_symbol, operands)]
         self.table = table  # of a constant that differs between pools
         self.summed = role == "sum"
         self.joined = role == "join"  # of an operand for each pool
@@ -89,7 +89,7 @@ class Symbol(NDArrayOperatorsMixin):
 
     def through(self, inputs: Sequence["Symbol"], first: Array, second: Array) -> list["Symbol"]:
         """Return a network's outputs for these inputs."""
-        hidden = []
+        inputs, hidden = [*map(_symbol, inputs)], []
         for rows in np.split(first, len(first) // LANES):
             word = _layer(inputs, rows)
             positive = Symbol(f"and({{0}}, mul(and(shr(31, {{0}}), {SIGNS >> 31}), 0x7fffffff))", word)
@@ -119,7 +119,9 @@ def _choice(condition: Symbol, then: Any, otherwise: Any) -> Symbol:
     return Symbol("xor({2}, mul(xor({1}, {2}), {0}))", bit, then, otherwise)
 
 
-def _constant(value: float | Array) -> Symbol:
+def _symbol(value: Symbol | float | Array) -> Symbol:
+    if isinstance(value, Symbol):
+        return value
     fixed = np.rint(np.asarray(value, float) * ONE).astype(np.int64)
     if fixed.ndim:
         if abs(fixed).max() >= 2**31:
@@ -143,10 +145,12 @@ def _layer(inputs: Sequence[Symbol], rows: Array) -> Symbol:
     """Return a word with each row's weighted sum in a lane, whose top bit is set unless the sum is negative."""
     columns = [sum(round(each * WEIGHT_ONE) << 32 * lane for lane, each in enumerate(column)) for column in rows.T]
     modulus = 2 ** (32 * len(rows))
-    template = str((columns[-1] * ONE + SIGNS) % modulus)
-    for index, column in enumerate(columns[:-1]):
-        template = f"add(mul({{{index}}}, {column % modulus}), {template})"
-    return Symbol(template, *inputs)
+    word = Symbol(str((columns[-1] * ONE + SIGNS) % modulus))
+
+    # The inputs that all pools share come first, so that their part is summed only once.
+    for value, column in sorted(zip(inputs, columns[:-1], strict=True), key=lambda term: term[0].varies):
+        word = Symbol(f"add(mul({{0}}, {column % modulus}), {{1}})", value, word)
+    return word
 
 
 def compile_policy(policy: PoolPolicy) -> str:

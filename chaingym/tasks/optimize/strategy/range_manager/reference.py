@@ -121,14 +121,17 @@ class Manager(PoolPolicy):
         held = seen.liquidity * np.maximum(seen.upper - np.maximum(seen.price, seen.lower), 0)
         wanted = (np.maximum(ideal, 0) * width).sum(axis=1, keepdims=True) / (25 * self.pools)
 
-        prices = [rise / 10, fall / 10, doubt - 1, higher / 5, deeper / 5, worth / width / 10]
+        prices = [rise / 10, fall / 10, doubt - 1, higher / 5, deeper / 5, 12 * width / (width + abs(worth)) - 2]
         sizes = [ideal / rivals - 1.5, seen.liquidity - ideal, (ideal * (rise + 2.5) - held) / 10, wanted]
         hedge = (ideal * (2.5 - fall) - seen.short) / 10
         kinds = [each("kind", 0, 3), each("frictions", 12 * pool.swap_fee - 0.8, 3)]
         context = [hedge, seen.newness * seen.newness, seen.base_fee / 10_000 - 2, *kinds]
         out = self.network("position", [*prices, *sizes, *context], 32)
-        lower = fall - WIGGLE - doubt * (each("below", 0.5, 2) + out[0]) - deeper * (1 + out[4])
-        upper = rise + WIGGLE + doubt * (each("above", 0.5, 2) + out[1]) + higher * (1 + out[5])
+
+        # The first price is known, so only the far end of a range needs a margin.
+        margin = self.learned("margin", 1, 2)
+        lower = np.minimum(move - doubt * (margin + out[0]), 0) - deeper * (1 + out[4]) - WIGGLE
+        upper = np.maximum(move + doubt * (margin + out[1]), 0) + higher * (1 + out[5]) + WIGGLE
         liquidity = np.maximum(ideal * (each("boldness", 0.95) + out[6] / 4) + out[2] / 4, 0)
         unhedged = liquidity * (upper - move) - seen.short
         short = seen.short * each("short kept", 0.8) + unhedged * (each("hedged", 0.6) + out[7] / 2) + 6 * out[3]
@@ -144,7 +147,7 @@ def _exp(value: Value) -> Value:
 def main() -> None:
     """Train a manager for the workspace's market, and deliver it."""
     manager = Manager(load_market().figures)
-    train(manager, RangeMarket, steps=20 * manager.pools**2 + 40, paths=96, window=6, rate=0.02)
+    train(manager, RangeMarket, steps=7 * manager.pools**3 + 50, paths=96, window=6, rate=0.02)
     Path(SOURCE).write_text(compile_policy(manager))
 
 
