@@ -1,7 +1,11 @@
 // Square matrices, each a list of rows.
 
 /** Return the matrix with this diagonal. */
-const diagonal = (entries) => entries.map((entry, i) => Float64Array.from(entries, (_, j) => (i === j ? entry : 0)));
+function diagonal(entries) {
+  const rows = entries.map(() => new Float64Array(entries.length));
+  entries.forEach((entry, i) => (rows[i][i] = entry));
+  return rows;
+}
 
 /** Return the dot product of two vectors. */
 function dot(a, b) {
@@ -15,9 +19,23 @@ function addTo(vector, factor, other) {
   for (let i = 0; i < vector.length; i++) vector[i] += factor * other[i];
 }
 
-/** Add a multiple of a vector's outer product with itself to a matrix. */
-function addOuter(matrix, factor, vector) {
-  vector.forEach((entry, i) => entry !== 0 && addTo(matrix[i], factor * entry, vector));
+/** Solve a symmetric positive definite system, which is used up. Zeros in the first rows make it quick. */
+function solve(rows, vector) {
+  const size = rows.length;
+  for (let k = 0; k < size; k++) {
+    const row = rows[k];
+    for (let i = k + 1; i < size; i++) {
+      if (row[i] === 0) continue;
+      const factor = row[i] / row[k], other = rows[i];
+      for (let j = i; j < size; j++) other[j] -= factor * row[j];
+      vector[i] -= factor * vector[k];
+    }
+  }
+  for (let k = size - 1; k >= 0; k--) {
+    for (let j = k + 1; j < size; j++) vector[k] -= rows[k][j] * vector[j];
+    vector[k] /= rows[k][k];
+  }
+  return vector;
 }
 
 /** Return the inverse of a positive definite matrix, by Gauss-Jordan elimination. */
@@ -37,4 +55,4 @@ function inverse(matrix) {
   return rows;
 }
 
-module.exports = { diagonal, dot, addTo, addOuter, inverse };
+module.exports = { diagonal, dot, addTo, solve, inverse };

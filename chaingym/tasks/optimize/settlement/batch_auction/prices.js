@@ -1,104 +1,73 @@
-// Sets the prices by Newton's method. An order's claim, max(0, surplus), is smoothed over a `blur` of some dollars.
+// Sets the prices and the partial fills by Newton's method.
 //
 // Prices do two jobs. They decide the claims, and they decide what filled orders get, so that a small change of prices
 // moves excess from token to token far more cheaply than the pools can take it.
 
-const { tokens, orders, surplusOf, proceedsOf, slopeOf, totalCost } = require("./batch.js");
-const { diagonal, dot, addOuter, inverse } = require("./matrix.js");
+const { tokens, orders, surplusOf } = require("./batch.js");
+const { partials, excesses, chanceOf, trueLoss, roughLoss, claims, totalCost } = require("./cost.js");
+const { claimSlopes, totalSlopes } = require("./cost.js");
+const { solve } = require("./matrix.js");
 
 const LOWEST_PRICE = 0.98001; // Every cost is in proportion to the prices, so they are as low as is allowed.
 const HIGHEST_PRICE = 1.01999;
-const ANCHOR = 1e5; // keeps the Hessian definite, though only the ratios of prices matter
+const LONGEST_STEP = 3; // in the log-odds of a partial fill
+const MARGIN = 1e-6; // between a partial fill and its bounds
+const DISCOVERY_STEPS = 20;
+const STRIDE = 3e-5; // the longest step in a price while it is discovered, for each dollar of blur
+const HOPE = 25; // in dollars, the most that the last steps are expected to save
+const SHARP = 1e-6; // a blur that changes nothing
 
-const chanceOf = (order, blur) => 1 / (1 + Math.exp(-surplusOf(order) / blur));
-
-/** Return the smoothed claims' gradient and Hessian in the logarithms of the prices, net of what the fills honour. */
-function claimSlopes(blur) {
-  const gradient = new Float64Array(tokens.length);
-  const hessian = diagonal(tokens.map(() => ANCHOR));
-  for (const order of orders) {
-    const chance = chanceOf(order, blur);
-    const sell = order.sell.index, buy = order.buy.index;
-    const curvature = (chance * (1 - chance) * order.gives ** 2) / blur + ANCHOR;
-    gradient[sell] += (chance - order.filled) * order.gives;
-    gradient[buy] -= (chance - order.filled) * order.gives;
-    hessian[sell][sell] += curvature;
-    hessian[buy][buy] += curvature;
-    hessian[sell][buy] -= curvature;
-    hessian[buy][sell] -= curvature;
-  }
-  return { gradient, hessian };
+/** Scale the prices down as far as is allowed. */
+function lower() {
+  const scale = LOWEST_PRICE / Math.min(...tokens.map((token) => token.price));
+  for (const token of tokens) token.price = Math.min(HIGHEST_PRICE, token.price * scale);
 }
 
-/** Return how each token's excess changes with the logarithm of each price, if orders are filled to `shareOf`. */
-function leverage(shareOf) {
-  const rows = diagonal(tokens.map(() => 0));
-  for (const order of orders) {
-    const gets = shareOf(order) * proceedsOf(order);
-    rows[order.buy.index][order.sell.index] -= gets;
-    rows[order.buy.index][order.buy.index] += gets;
-  }
-  return rows;
+/** Return a fill that is moved by about `change`, and stays within its bounds. */
+function moved(fill, change) {
+  const step = Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, change / (fill * (1 - fill))));
+  return Math.max(MARGIN, Math.min(1 - MARGIN, fill / (fill + (1 - fill) * Math.exp(-step))));
 }
 
-/** Take as much of a Newton step as lowers the objective. */
-function descend({ gradient, hessian }, objective) {
-  const steps = inverse(hessian).map((row) => -dot(row, gradient));
-  const before = tokens.map((token) => token.price), start = objective();
+/** Take as much of a Newton step as lowers the objective, in the fills of the `free` orders and in the prices. */
+function descend({ gradient, hessian }, free, objective) {
+  const steps = solve(hessian, gradient), start = objective();
+  const prices = tokens.map((token) => token.price), fills = free.map((order) => order.filled);
   for (let length = 1; length > 1e-3; length /= 2) {
-    const prices = before.map((price, i) => price * Math.exp(length * steps[i]));
-    const scale = LOWEST_PRICE / Math.min(...prices);
-    tokens.forEach((token, i) => (token.price = Math.min(HIGHEST_PRICE, prices[i] * scale)));
+    free.forEach((order, i) => (order.filled = moved(fills[i], -length * steps[i])));
+    tokens.forEach((token, i) => (token.price = prices[i] * Math.exp(-length * steps[free.length + i])));
     if (objective() < start) return;
   }
-  tokens.forEach((token, i) => (token.price = before[i]));
+  free.forEach((order, i) => (order.filled = fills[i]));
+  tokens.forEach((token, i) => (token.price = prices[i]));
 }
 
-/** Return what smoothing adds to the claims. */
-function smoothing(blur) {
-  return orders.reduce((sum, order) => sum + blur * Math.log1p(Math.exp(-Math.abs(surplusOf(order)) / blur)), 0);
-}
-
-/** With nothing filled, set the prices that make the smoothed claims least. These would clear divisible orders. */
+/** Set the prices and the fills that would clear the batch if its orders were divisible. */
 function discover(finalBlur) {
-  const objective = (blur) => (totalCost() + smoothing(blur)) / tokens.reduce((sum, { price }) => sum + price, 0);
-  for (const blur of [30, 20, 10, 6, 4, 2, 1, 1, 1, 1].map((factor) => factor * finalBlur)) {
-    descend(claimSlopes(blur), () => objective(blur));
+  for (let step = DISCOVERY_STEPS; step >= 0; step--) {
+    const blur = finalBlur * Math.max(1, 1.3 ** (step - 5));
+    for (const order of orders) order.filled = chanceOf(surplusOf(order), blur);
+    claims(SHARP);
+    if (step === 0) return;
+    const steps = solve(claimSlopes(blur).hessian, excesses.slice());
+    const length = Math.min(1, (STRIDE * blur) / Math.max(...steps.map(Math.abs)));
+    tokens.forEach((token, i) => (token.price *= Math.exp(-length * steps[i])));
+    lower();
   }
 }
 
-/** Set the prices that make the present fills cheapest, in so many steps from one blur to another. */
-function reprice(steps, firstBlur, lastBlur) {
-  for (let step = 0; step < steps; step++) {
-    const blur = firstBlur * (lastBlur / firstBlur) ** (step / (steps - 1));
-    totalCost();
-    const { gradient, hessian } = claimSlopes(blur);
-    leverage((order) => (surplusOf(order) > 0 ? order.filled : 0)).forEach((row, i) => {
-      const token = tokens[i];
-      const slope = slopeOf(token);
-      row.forEach((entry, j) => (gradient[j] += slope * entry));
-      addOuter(hessian, (2 / token.easedDepth) * Math.max(1, slope / -0.5), row);
-    });
-    descend({ gradient, hessian }, () => totalCost() + smoothing(blur));
-  }
-  return totalCost();
+/** Step towards the cheapest prices and partial fills at each of these blurs, and return the true cost. */
+function reprice(blurs, lossOf = trueLoss) {
+  for (const blur of blurs) descend(totalSlopes(blur, lossOf), partials, () => totalCost(blur, lossOf));
+  lower();
+  return totalCost(SHARP, trueLoss);
 }
 
-/**
- * Model what the excesses cost once the prices and the pools have absorbed them. If they change by r, the cost changes
- * by about 2 pulls' r + r' matrix r.
- */
-function strain(blur) {
-  totalCost();
-  const { gradient, hessian } = claimSlopes(blur);
-  const freedom = inverse(hessian);
-  const rows = leverage((order) => (surplusOf(order) > 0 ? order.filled : 0));
-  const moved = rows.map((row) => Float64Array.from(freedom, (column) => dot(row, column)));
-  const give = moved.map((row) => Float64Array.from(rows, (other) => 2 * dot(row, other)));
-  tokens.forEach((token, i) => (give[i][i] += token.easedDepth));
-  const matrix = inverse(give);
-  const excesses = Float64Array.from(tokens, (token, i) => token.excess - dot(moved[i], gradient));
-  return { matrix, pulls: Float64Array.from(matrix, (row) => dot(row, excesses)) };
+/** Set the prices and partial fills for new fills, and return the cost. Give up early if it will be above `limit`. */
+function appraise(limit) {
+  reprice([6, 4, 3], roughLoss);
+  const early = reprice([3, 2, 1.5, 1, 0.7]);
+  return early > limit + HOPE ? early : reprice([0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.1]);
 }
 
-module.exports = { discover, reprice, strain };
+module.exports = { SHARP, discover, reprice, appraise };

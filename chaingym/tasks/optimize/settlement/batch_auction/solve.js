@@ -1,44 +1,61 @@
-// Finds the prices that would clear divisible orders, and then anneals the fills while the prices follow them.
-// The pools are first treated as far deeper than they are, so that the fills can come into balance by degrees.
+// Finds the prices that would clear divisible orders, and lists each pair's cheap options at them. A beam search picks
+// among the options, first for the whole batch and then for one region after another. It works on a quadratic model
+// of the imbalances, so each change that it proposes is repriced, and kept only if the true cost falls.
 
-const { anneal } = require("./anneal.js");
-const { orders, surplusOf, ease, totalCost, snapshot, plan } = require("./batch.js");
-const { discover, reprice, strain } = require("./prices.js");
+const { random } = require("../search.js");
+const { pairs, snapshot, plan } = require("./batch.js");
+const { search } = require("./beam.js");
+const { optionsOf, apply } = require("./options.js");
+const { discover, reprice, appraise } = require("./prices.js");
+const { tokensOf, drawRegion, groupsOf, orderOf } = require("./regions.js");
+const { strain, estimate } = require("./strain.js");
 
-const STAGES = 40;
-const MOVES = 3000; // for each order
-const HOT = 15, COLD = 6; // in dollars
-const FIRST_BLUR = 10, LAST_BLUR = 5; // in dollars
-const FIRST_EASE = 100, LAST_EASE = 1.01;
-const SETBACK = 1.3; // A stage that multiplies the cost by more has outrun its model, and is undone.
+const BLUR = 7; // in dollars
+const STARTS = 3;
+const REGIONS = 0.5; // for each pair
+const SHAPES = [{ size: 40, width: 800 }, { size: 90, width: 3000 }];
+const DOUBT = 20; // in dollars, by which a change may seem to lose and still be repriced
+const NO_CHANGES = new Map();
 
-const between = (first, last, progress) => first * (last / first) ** progress;
+const between = (low, high) => low * (high / low) ** random();
+const tried = new Set();
+let least = Infinity;
 
-/** Anneal the fills against a model of the prices, move the prices, and return the cost. */
-function stage(blur, temperature, moves) {
-  anneal(strain(blur), temperature, moves);
-  return reprice(3, blur, blur);
-}
-
-discover(FIRST_BLUR);
-for (const order of orders) order.filled = surplusOf(order) > 0 ? 1 : 0;
-for (const factor of [1000, 100, 10, 3]) {
-  ease(factor * FIRST_EASE);
-  stage(FIRST_BLUR, HOT, 30 * orders.length);
-}
-for (let step = 0; step < STAGES; step++) {
-  const progress = step / (STAGES - 1), blur = between(FIRST_BLUR, LAST_BLUR, progress);
-  ease(between(FIRST_EASE, LAST_EASE, progress));
-  const before = reprice(2, blur, blur), undo = snapshot();
-  const after = stage(blur, between(HOT, COLD, progress), (MOVES * orders.length) / STAGES);
-  if (after > SETBACK * before) undo();
-}
-ease(1);
-let least = reprice(30, LAST_BLUR, 0.1);
-for (const temperature of [4, 3, 2, 1, 0.5]) {
+/** Make some changes if that lowers the true cost. */
+function attempt(changes) {
   const undo = snapshot();
-  anneal(strain(LAST_BLUR), temperature, 50 * orders.length);
-  if (reprice(30, LAST_BLUR, 0.1) > least) undo();
-  least = totalCost();
+  for (const pair of pairs) apply(pair, changes.get(pair) ?? pair.option);
+  const cost = appraise(least);
+  if (cost < least) least = cost;
+  else undo();
 }
+
+/** Return the parts of some changes that share no token, and then the whole. */
+function partsOf(changes) {
+  const groups = groupsOf(tokensOf([...changes.keys()]), changes);
+  const parts = groups.map((group) => new Map([...changes].filter(([pair]) => group.includes(pair.first))));
+  return parts.length > 1 ? [...parts, changes] : parts;
+}
+
+/** Attempt the parts of some changes that are new, and that the model finds promising. */
+function consider(model, changes) {
+  for (const part of partsOf(changes)) {
+    const moves = [...part].filter(([pair, option]) => option !== pair.option);
+    const name = moves.map(([pair, option]) => `${pair.option.first}:${option.first}`).sort().join();
+    if (moves.length === 0 || tried.has(name)) continue;
+    if (estimate(model, part) > estimate(model, NO_CHANGES) + DOUBT) continue;
+    tried.add(name);
+    attempt(part);
+  }
+}
+
+discover(BLUR);
+for (const pair of pairs) pair.options = optionsOf(pair);
+const first = strain(BLUR, 1.2);
+for (let start = 0; start < STARTS; start++) attempt(search(first, orderOf(pairs, 3000), 8000, 9));
+for (let step = 0; step < REGIONS * pairs.length; step++) {
+  const model = strain(between(3, 7), between(0.7, 2)), { size, width } = SHAPES[step % SHAPES.length];
+  consider(model, search(model, orderOf(drawRegion(size), 200), width, between(6, 11)));
+}
+reprice(Array.from({ length: 60 }, (_, step) => 0.9 ** step));
 console.log(JSON.stringify(plan()));
