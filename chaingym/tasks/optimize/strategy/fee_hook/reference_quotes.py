@@ -154,6 +154,10 @@ def _saturated(value: Value, half: Value) -> Value:
     return value / (value + half)
 
 
+def _by_answer(order: Order, if_traded: Value, if_refused: Value) -> Value:
+    return np.where(order.traded, if_traded, if_refused)
+
+
 def _revised(chance: Value, odds: Value) -> Value:
     """Apply Bayes' rule."""
     return _saturated(chance * odds, 1 - chance)
@@ -215,8 +219,7 @@ class _Normal:
         # The true belief has hard edges, so its tails are thinner than normal ones. The dials make up for that.
         causes = [1, notes.margin - 1.5, notes.surprise, order.left]
         moved, narrowed = (
-            1 + np.where(order.traded, dot(causes, weights[0]), dot(causes, weights[1]))
-            for weights in (dials.shift, dials.shrink)
+            1 + _by_answer(order, *(dot(causes, row) for row in weights)) for weights in (dials.shift, dials.shrink)
         )
         notes.surprise = np.clip(dials.memory * notes.surprise + side * shift * (1 - order.first), -2, 2)
         return side * shift * moved, np.clip(shift * (shift + expected) * narrowed, 0, 0.98)

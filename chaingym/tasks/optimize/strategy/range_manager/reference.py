@@ -126,16 +126,26 @@ class Manager(PoolPolicy):
         hedge = (ideal * (2.5 - fall) - seen.short) / 10
         kinds = [each("kind", 0, 3), each("frictions", 12 * pool.swap_fee - 0.8, 3)]
         context = [hedge, seen.newness * seen.newness, seen.base_fee / 10_000 - 2, *kinds]
-        out = self.network("position", [*prices, *sizes, *context], 32)
+        out = self.network("position", [*prices, *sizes, *context], 24)
 
         # The first price is known, so only the far end of a range needs a margin.
         margin = self.learned("margin", 1, 2)
         lower = np.minimum(move - doubt * (margin + out[0]), 0) - deeper * (1 + out[4]) - WIGGLE
         upper = np.maximum(move + doubt * (margin + out[1]), 0) + higher * (1 + out[5]) + WIGGLE
-        liquidity = np.maximum(ideal * (each("boldness", 0.95) + out[6] / 4) + out[2] / 4, 0)
-        unhedged = liquidity * (upper - move) - seen.short
-        short = seen.short * each("short kept", 0.8) + unhedged * (each("hedged", 0.6) + out[7] / 2) + 6 * out[3]
+
+        # A wider range costs more interest, and this is about the root of the ratio of the two costs.
+        full_cost = to_arbitrage + (upper - lower) * interest
+        total = total * (3 * unit_cost + full_cost) / (unit_cost + 3 * full_cost)
+        target = (total - rivals) * (each("boldness", 0.97) + out[6] / 4) + out[2] / 4
+        liquidity = np.maximum(seen.liquidity + _beyond(target - seen.liquidity, self.learned("idle", 0.04, 0.3)), 0)
+        unhedged = liquidity * (upper - move) - seen.short * each("short weight", 1.25) + 8 * out[3]
+        short = seen.short + _beyond(unhedged, each("slack", 0.6, 3)) * (each("hedged", 0.7) + out[7] / 2)
         return [(seen.price + lower) * PIPS, (seen.price + upper) * PIPS, liquidity * pool.rivals, short * pool.rivals]
+
+
+def _beyond(change: Value, slack: Value) -> Value:
+    """Return the part of a change that exceeds some slack either way, since any trade has a cost."""
+    return change - np.clip(change, -slack, slack)
 
 
 def _exp(value: Value) -> Value:
