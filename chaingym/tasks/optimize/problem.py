@@ -32,7 +32,6 @@ class Problem(Instance):
     sizes: ClassVar[range]  # what the parameter `size` may be
     default_size: ClassVar[int]
     difficulty: ClassVar[Difficulty] = "hard"
-    near_copy_of: ClassVar[str | None] = None  # a family that the same method solves
     max_steps: ClassVar[int] = 100
     networks: ClassVar[tuple[NetworkSpec, ...]] = (SCRATCH_CHAIN,)
 

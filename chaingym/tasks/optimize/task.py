@@ -24,7 +24,6 @@ class ProblemFamily(Task):
         self.problem: type[Problem] = module.PROBLEM
         self.difficulty = self.problem.difficulty
         self.max_steps = self.problem.max_steps
-        self.near_copy_of = self.problem.near_copy_of
         self.networks = self.problem.networks
         self._folder = folder
 
