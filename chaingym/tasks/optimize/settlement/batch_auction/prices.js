@@ -56,18 +56,21 @@ function discover(finalBlur) {
   }
 }
 
-/** Step towards the cheapest prices and partial fills at each of these blurs, and return the true cost. */
-function reprice(blurs, lossOf = trueLoss) {
-  for (const blur of blurs) descend(totalSlopes(blur, lossOf), partials, () => totalCost(blur, lossOf));
+/** Step towards the cheapest prices and partial fills, from one blur to another, and return the true cost. */
+function reprice(steps, firstBlur, lastBlur, lossOf = trueLoss) {
+  for (let step = 0; step < steps; step++) {
+    const blur = firstBlur * (lastBlur / firstBlur) ** (step / (steps - 1));
+    descend(totalSlopes(blur, lossOf), partials, () => totalCost(blur, lossOf));
+  }
   lower();
   return totalCost(SHARP, trueLoss);
 }
 
 /** Set the prices and partial fills for new fills, and return the cost. Give up early if it will be above `limit`. */
 function appraise(limit) {
-  reprice([6, 4, 3], roughLoss);
-  const early = reprice([3, 2, 1.5, 1, 0.7]);
-  return early > limit + HOPE ? early : reprice([0.5, 0.4, 0.3, 0.2, 0.15, 0.1, 0.1]);
+  reprice(3, 6, 3, roughLoss);
+  const early = reprice(12, 4, 0.8);
+  return early > limit + HOPE ? early : reprice(30, 0.8, 0.05);
 }
 
 module.exports = { SHARP, discover, reprice, appraise };

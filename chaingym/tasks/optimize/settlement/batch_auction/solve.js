@@ -1,6 +1,7 @@
 // Finds the prices that would clear divisible orders, and lists each pair's cheap options at them. A beam search picks
 // among the options, first for the whole batch and then for one region after another. It works on a quadratic model
 // of the imbalances, so each change that it proposes is repriced, and kept only if the true cost falls.
+// This is done from several starts, and the best plan then takes what it can from the others.
 
 const { random } = require("../search.js");
 const { pairs, snapshot, plan } = require("./batch.js");
@@ -11,10 +12,10 @@ const { tokensOf, drawRegion, groupsOf, orderOf } = require("./regions.js");
 const { strain, estimate } = require("./strain.js");
 
 const BLUR = 7; // in dollars
-const STARTS = 3;
-const REGIONS = 0.5; // for each pair
-const SHAPES = [{ size: 40, width: 800 }, { size: 90, width: 3000 }];
-const DOUBT = 20; // in dollars, by which a change may seem to lose and still be repriced
+const STARTS = 7;
+const EARLY_REGIONS = 0.1, LATE_REGIONS = 0.35; // for each pair
+const SHAPES = [{ size: 50, width: 1000 }, { size: 90, width: 3000 }];
+const DOUBT = 40; // in dollars, by which a change may seem to lose and still be repriced
 const NO_CHANGES = new Map();
 
 const between = (low, high) => low * (high / low) ** random();
@@ -49,13 +50,33 @@ function consider(model, changes) {
   }
 }
 
+/** Search so many regions for each pair, each with a model of its own. */
+function improve(regions) {
+  tried.clear();
+  for (let step = 0; step < regions * pairs.length; step++) {
+    const model = strain(between(2.5, 7), between(0.7, 2)), { size, width } = SHAPES[step % SHAPES.length];
+    consider(model, search(model, orderOf(drawRegion(size), 300), width, between(6, 12)));
+  }
+}
+
+/** Make a plan from the discovered prices, and return its cost, its options and a function that brings it back. */
+function start(reset) {
+  reset();
+  least = Infinity;
+  attempt(search(strain(BLUR, between(1.1, 1.5)), orderOf(pairs, 3000), 8000, 9));
+  improve(EARLY_REGIONS);
+  return { cost: least, options: pairs.map((pair) => [pair, pair.option]), restore: snapshot() };
+}
+
 discover(BLUR);
 for (const pair of pairs) pair.options = optionsOf(pair);
-const first = strain(BLUR, 1.2);
-for (let start = 0; start < STARTS; start++) attempt(search(first, orderOf(pairs, 3000), 8000, 9));
-for (let step = 0; step < REGIONS * pairs.length; step++) {
-  const model = strain(between(3, 7), between(0.7, 2)), { size, width } = SHAPES[step % SHAPES.length];
-  consider(model, search(model, orderOf(drawRegion(size), 200), width, between(6, 11)));
+const reset = snapshot();
+const [best, ...others] = Array.from({ length: STARTS }, () => start(reset)).sort((a, b) => a.cost - b.cost);
+best.restore();
+least = best.cost;
+for (const { options } of others) {
+  partsOf(new Map(options.filter(([pair, option]) => option !== pair.option))).forEach(attempt);
 }
-reprice(Array.from({ length: 60 }, (_, step) => 0.9 ** step));
+improve(LATE_REGIONS);
+reprice(100, 0.5, 0.005);
 console.log(JSON.stringify(plan()));
