@@ -1,6 +1,7 @@
 """The reference: fills reference.sol with the market's figures, and with the constants in reference.json.
 
-The constants come from an evolution strategy that was run once, on many markets drawn as this family draws them.
+The constants were trained once, by an evolution strategy and then by gradient descent, on many
+markets drawn as this family draws them.
 """
 
 import json
@@ -18,6 +19,17 @@ WHALES = {
     **{"payroll": 1, "marginTrader": 4, "committee": 2, "bridge": 4, "chartist": 1},
     **{"vester": 4, "desk": 3, "operator": 4, "follower": 1},
 }
+
+# This Yul moves `debt` to what the offer `o` wants at `price`. It is pasted in, since calling it would cost much gas.
+DEBT_AT = """
+    let above := sub(price, mload(add(o, 32)))
+    let below := sub(price, mload(add(o, 64)))
+    let excess := add(mul(above, sgt(above, 0)), mul(below, slt(below, 0)))
+    debt := add(debt, sdiv(mul(excess, mload(add(o, 96))), 1000))
+    let room := mload(add(o, 128))
+    if sgt(debt, room) { debt := add(room, div(mul(sub(debt, room), mload(add(o, 160))), 1000)) }
+    debt := mul(debt, sgt(debt, 0))
+"""
 
 
 def forecasts(pools: int) -> tuple[str, int]:
@@ -55,6 +67,7 @@ def main() -> None:
     code = {
         "whales": fill("reference_whales.sol", tables() | {"memo_words": memo_words}),
         "forecasts": calls,
+        "debt_at": DEBT_AT,
         "memo_words": memo_words,
         "rate_figures": pool_figures(figures, RATE_UNITS),
         "risk_figures": pool_figures(figures, RISK_UNITS),

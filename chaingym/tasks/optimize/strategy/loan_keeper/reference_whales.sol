@@ -95,8 +95,8 @@ library Whales {
 
     function desk(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
         (int256 along, int256 across, uint256 cuts) = (1000 * s.moves[0], 1000 * s.moves[2], 0);
-        for (uint256 i; i < 16; i++) {
-            cuts |= _cut(along, 150_000, 300_000) << 16 * i;
+        for (uint256 i; i < 8; i++) {
+            cuts |= _cut(along < 0 ? -along : along, 150_000, 300_000) << 16 * (along < 0 ? i + 8 : i);
             (along, across) = ((92_388 * along + 38_268 * across) / 1e5, (92_388 * across - 38_268 * along) / 1e5);
         }
         f.today = _narrow(s, left, memo, at, 16, cuts);
@@ -148,8 +148,11 @@ library Whales {
         return word ^ (word ^ highs) & (((word | SHORTS << 15) - highs) >> 15 & SHORTS) * 0xffff;
     }}
 
-    function _cut(int256 value, int256 lowest, int256 highest) private pure returns (uint256) {
-        unchecked { return uint256(clip((value - lowest) * int256(SPAN) / (highest - lowest), 0, int256(SPAN))); }
+    function _cut(int256 value, int256 lowest, int256 highest) private pure returns (uint256 cut) {
+        assembly { if sgt(value, lowest) {
+            cut := SPAN
+            if lt(value, highest) { cut := div(mul(sub(value, lowest), SPAN), sub(highest, lowest)) }
+        } }
     }
 
     function _share(uint256 votes, uint256 alive) private pure returns (int256) {
