@@ -26,13 +26,14 @@ class Seen(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """A move, the variance of its estimate, and a jump that comes on top of it with some chance."""
+    """The likeliest move, the variance of its estimate, and a jump each way that may come on top of it."""
 
     move: Value
     doubt: Value
-    jump: Value = 0
-    chance: Value = 0
-    opposite: Value = 0  # the chance of a jump of about a slice the other way
+    up: Value = 0
+    up_chance: Value = 0
+    down: Value = 0
+    down_chance: Value = 0
 
 
 def leveraged(seen: Seen, notes: Notes) -> Forecast:
@@ -56,7 +57,7 @@ def leveraged(seen: Seen, notes: Notes) -> Forecast:
     size = 6 + (2.25 + notes.piling) * notes.age
     chance = np.clip(np.maximum(*chances), 0, 1)
     doubt = chance * notes.age * notes.age * 0.36 / (notes.weight + 0.7)
-    return Forecast(seen.index_move, doubt, np.where(seen.move > 0, size, -size), chance)
+    return _with_jump(seen.index_move, doubt, np.where(seen.move > 0, size, -size), chance)
 
 
 def treasury(seen: Seen, notes: Notes) -> Forecast:
@@ -78,13 +79,13 @@ def treasury(seen: Seen, notes: Notes) -> Forecast:
     buyer.advance(together | (net > 5), bought)
     seller.advance(together | (net < -5), np.where(together, bought - net, -net))
 
+    # The price ends higher if the buyer comes unexpectedly, or else if the seller stays away, and likewise lower.
     buys, sales = np.where(buyer.is_due, buyer.size, 0), np.where(seller.is_due, seller.size, 0)
-    buy_doubt = np.where(buyer.is_due, 1 - buyer.chance, buyer.chance)
-    sale_doubt = np.where(seller.is_due, 1 - seller.chance, seller.chance)
-    jump = np.where(buy_doubt > sale_doubt, np.where(buyer.is_due, -buys, 15), np.where(seller.is_due, sales, -15))
-    opposite = np.where(buyer.is_due == seller.is_due, np.minimum(buy_doubt, sale_doubt), 0)
-    doubt = (buys + sales) / 100
-    return Forecast(notes.index + buys - sales, doubt, jump, np.maximum(buy_doubt, sale_doubt), opposite)
+    up, up_chance = np.where(buyer.is_due, 15 / 4, 17), np.where(buyer.is_due, 0.02, buyer.chance)
+    down, down_chance = np.where(seller.is_due, 15 / 4, 17), np.where(seller.is_due, 0.02, seller.chance)
+    up, up_chance = np.where(up_chance < 0.05, np.maximum(sales, up), up), up_chance + 0.045 * seller.is_due
+    down, down_chance = np.where(down_chance < 0.05, np.maximum(buys, down), down), down_chance + 0.045 * buyer.is_due
+    return Forecast(notes.index + buys - sales, (buys + sales) / 100, up, up_chance, down, down_chance)
 
 
 class _Schedule:
@@ -143,7 +144,7 @@ def defended(seen: Seen, notes: Notes) -> Forecast:
     excess = notes.pushed_to - held_at
     least = np.maximum(30 + notes.above, notes.spent)
     chance = np.clip((notes.spent + abs(excess) - least) / np.maximum(70 - notes.below - least, 2), 0, 1)
-    return Forecast(held_at - seen.price, np.where(notes.defences > 0, 0, 9), excess, chance)
+    return _with_jump(held_at - seen.price, np.where(notes.defences > 0, 0, 9), excess, chance)
 
 
 def meme(seen: Seen, notes: Notes) -> Forecast:
@@ -156,7 +157,7 @@ def meme(seen: Seen, notes: Notes) -> Forecast:
     height = 34.56 + frenzy
     slope = height * excitement / -162
     belief.advance([np.clip(height * shape - 18, -17.6, 17.6), frenzy], [[slope, shape], [0, 1]], [0.025, 0.0001])
-    return Forecast(belief.means[0] - 4.32 + notes.index, belief.variance([1, 0]) + 50 * seen.first)
+    return Forecast(belief.means[0] - 4.32 + notes.index, _bounded(belief.variance([1, 0]) + 50 * seen.first))
 
 
 def charted(seen: Seen, notes: Notes) -> Forecast:
@@ -176,7 +177,7 @@ def charted(seen: Seen, notes: Notes) -> Forecast:
         setattr(notes, f"crossed {index}", abs(crossings[-1]))
     expected = dot(_reweigh(notes, fits, 0.02), crossings)
     jump = np.where(expected > 0, 14.5 + notes.order, -14.5 - notes.order)
-    return Forecast(seen.index_move, abs(expected) / (3 * notes.orders + 0.1), jump, abs(expected))
+    return _with_jump(seen.index_move, abs(expected) / (3 * notes.orders + 0.1), jump, abs(expected))
 
 
 def laggard(seen: Seen, notes: Notes) -> Forecast:
@@ -189,7 +190,7 @@ def laggard(seen: Seen, notes: Notes) -> Forecast:
     for age, move in enumerate(index_moves):
         setattr(notes, f"index {age}", move)
     notes.move = dot(index_moves, belief.means)
-    return Forecast(notes.move, belief.variance(index_moves))
+    return Forecast(notes.move, _bounded(belief.variance(index_moves)))
 
 
 def cyclical(seen: Seen, notes: Notes) -> Forecast:
@@ -206,7 +207,7 @@ def cyclical(seen: Seen, notes: Notes) -> Forecast:
     slopes = [[feedback, -1, 0, swing / 10], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
     means = [feedback * swing - 0.997 * last_swing, swing, 0.998 * trend, excess]
     belief.advance(means, slopes, [0.1 + notes.curvature, 0, 0.0625, 0.0005])
-    return Forecast(belief.means[0] + belief.means[2], belief.variance([1, 0, 1, 0]))
+    return Forecast(belief.means[0] + belief.means[2], _bounded(belief.variance([1, 0, 1, 0])))
 
 
 def basket(seen: Seen, notes: Notes) -> Forecast:
@@ -236,7 +237,18 @@ def basket(seen: Seen, notes: Notes) -> Forecast:
     parts = [share * move for share, move in zip(shares, moves, strict=True)]
     notes.followed = reduce(add, parts)
     notes.doubt = 0.3 * dot(moves, [part * (1 - share) for part, share in zip(parts, shares, strict=True)])
-    return Forecast((0.6 + notes.weight) * notes.followed, notes.doubt)
+    return Forecast((0.6 + notes.weight) * notes.followed, _bounded(notes.doubt))
+
+
+def _bounded(doubt: Value) -> Value:
+    return np.clip(doubt, 0, 50)
+
+
+def _with_jump(move: Value, doubt: Value, jump: Value, chance: Value) -> Forecast:
+    """Forecast a move that a jump may follow. A likely jump becomes part of the move, and its absence the jump."""
+    likely = np.where(chance > 0.5, jump, 0)
+    jump, chance = jump - 2 * likely, np.minimum(chance, 1 - chance)
+    return Forecast(move + likely, doubt, np.maximum(jump, 0), chance, np.maximum(-jump, 0), chance)
 
 
 def _reweigh(notes: Notes, fits: Sequence[Value], change: float) -> list[Value]:
