@@ -16,8 +16,9 @@ from chaingym.tasks.optimize.strategy.fee_hook.reference import Hook
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
 from chaingym.tasks.optimize.strategy.learning.gradients import Traced, propagate
 from chaingym.tasks.optimize.strategy.learning.training import train
-from chaingym.tasks.optimize.strategy.range_manager.market import PIPS
+from chaingym.tasks.optimize.strategy.range_manager.market import PIPS, RangeMarket
 from chaingym.tasks.optimize.strategy.range_manager.reference import Manager
+from chaingym.tasks.optimize.strategy.range_manager.reference_market import WINDOW, TrainingMarket
 from chaingym.tasks.optimize.strategy.range_manager.tokens import NOISE
 from chaingym.tasks.optimize.strategy.simulator import simulate
 
@@ -110,6 +111,28 @@ def test_each_kind_of_token_is_forecast_almost_down_to_its_noise():
         market.move_prices()
         errors.append(abs(market.move - forecast.move))
     assert np.mean(errors, axis=(0, 1)).max() < 2.5 * NOISE
+
+
+def test_training_charges_about_what_copycats_go_on_to_cost():
+    figures = load_task("optimize-range-manager").instance(2, {}).figures
+
+    def play(market, copycats):
+        def policy(_):
+            if market.round == WINDOW - 1:
+                market.copycats = market.copycats + copycats
+            around = market.price * PIPS
+            liquidity = np.broadcast_to(1.5 * market.pool.rivals, around.shape)
+            return np.stack([around - 5000, around + 5000, liquidity, 0 * around], axis=2).reshape(50, -1)
+
+        return simulate(market, policy).mean()
+
+    harm = play(RangeMarket(figures, 0, 50), 0.1) - play(RangeMarket(figures, 0, 50), 0)
+    training = TrainingMarket(figures, 0, 50)
+    training.copycats = training.copycats + 0.1 / 0.9 ** (WINDOW - 1)
+    for _ in range(WINDOW):
+        training.step(training.idle())
+        training.round += 1
+    assert 0.4 * harm < training.costs["copycats to come"].mean() < 1.5 * harm
 
 
 def test_the_hook_gets_most_of_what_the_clients_would_pay():

@@ -26,7 +26,7 @@ class Manager(PoolPolicy):
     remembered = ("price", "activity", "toxicity", "fee_factor", "variance_factor", "copycats")
 
     def decide(self, seen: SimpleNamespace, memory: SimpleNamespace) -> list[Value]:
-        for name in (*self.shared, "price", "fees", "variance", "reward_in"):
+        for name in (*self.shared, "price", "fees", "variance", "funding", "reward_in"):
             setattr(seen, name, plain(getattr(seen, name)))  # No action changes these.
         forecast = self.forecast_moves(seen, memory)
         for name in ("price", "upper"):
@@ -107,7 +107,8 @@ class Manager(PoolPolicy):
         pool, each, move = self.pool, self.each, forecast.move
         envied = np.maximum(seen.liquidity / (seen.liquidity + seen.rivals) - ENVIED, 0)
         copycats = 0.9 * memory.copycats + pool.envy * envied
-        rivals = (0.91 * seen.rivals / (1 + memory.copycats) + 0.09) * (1 + copycats)
+        usual_rivals = 0.91 * seen.rivals / (1 + memory.copycats) + 0.09  # They revert to their mean.
+        rivals = usual_rivals * (1 + copycats)
         memory.copycats = copycats
 
         width = abs(move) + 2 * WIGGLE
@@ -146,8 +147,12 @@ class Manager(PoolPolicy):
         full_cost = to_arbitrage + (upper - lower) * interest
         total = total * (3 * unit_cost + full_cost) / (unit_cost + 3 * full_cost)
         target = (total - rivals) * (0.95 + out[6] / 4) + out[2] / 4
+        target = target - self.learned("modesty", 0.5) * np.maximum(target - ENVIED / (1 - ENVIED) * rivals, 0)
         liquidity = np.maximum(target, 0)
+
+        # The dearer the funding, the more tokens are left unhedged.
         unhedged = liquidity * (upper - move) - seen.short * self.learned("short weight", 1.25) + 8 * out[3]
+        unhedged = unhedged - seen.funding * (self.learned("thrift", 0.5) * (4000 / pool.rivals / pool.risk))
         short = seen.short + _beyond(unhedged, each("slack", 2, 3)) * (each("hedged", 0.7) + out[7] / 2)
         return [(seen.price + lower) * PIPS, (seen.price + upper) * PIPS, liquidity * pool.rivals, short * pool.rivals]
 
@@ -171,7 +176,7 @@ def _exp(value: Value) -> Value:
 def main() -> None:
     """Train a manager for the workspace's market, and deliver it."""
     manager = Manager(load_market().figures)
-    train(manager, TrainingMarket, steps=7 * manager.pools**3 + 50, paths=96, window=WINDOW, rate=0.02)
+    train(manager, TrainingMarket, steps=4 * manager.pools**3 + 50, paths=96, window=WINDOW, rate=0.016)
     Path(SOURCE).write_text(compile_policy(manager))
 
 

@@ -13,6 +13,7 @@ from chaingym.tasks.optimize.strategy.learning.policy import Notes, Value
 from chaingym.tasks.optimize.strategy.range_manager.tokens import AVERAGE_RATES, BASKET_POOLS, NOISE
 
 VISIBLE = 4 * NOISE  # a surprise that noise does not explain
+REPEATED = 5 * NOISE  # how far a slice may seem to differ from its estimate
 
 
 class Seen(NamedTuple):
@@ -79,13 +80,9 @@ def treasury(seen: Seen, notes: Notes) -> Forecast:
     buyer.advance(together | (net > 5), bought)
     seller.advance(together | (net < -5), np.where(together, bought - net, -net))
 
-    # The price ends higher if the buyer comes unexpectedly, or else if the seller stays away, and likewise lower.
     buys, sales = np.where(buyer.is_due, buyer.size, 0), np.where(seller.is_due, seller.size, 0)
-    up, up_chance = np.where(buyer.is_due, 15 / 4, 17), np.where(buyer.is_due, 0.02, buyer.chance)
-    down, down_chance = np.where(seller.is_due, 15 / 4, 17), np.where(seller.is_due, 0.02, seller.chance)
-    up, up_chance = np.where(up_chance < 0.05, np.maximum(sales, up), up), up_chance + 0.045 * seller.is_due
-    down, down_chance = np.where(down_chance < 0.05, np.maximum(buys, down), down), down_chance + 0.045 * buyer.is_due
-    return Forecast(notes.index + buys - sales, (buys + sales) / 100, up, up_chance, down, down_chance)
+    up, down = buyer.surprise(seller), seller.surprise(buyer)
+    return Forecast(notes.index + buys - sales, (buys + sales) / 100, *up, *down)
 
 
 class _Schedule:
@@ -99,16 +96,22 @@ class _Schedule:
     def fit(self, amount: Value) -> Value:
         """Return the density of a slice of this amount."""
         fresh = np.where(abs(amount - 15) < 8.5, 0.07, 0)
-        return np.where(self.is_due, np.where(abs(amount - self.size) < VISIBLE, 0.35, 0.02 * fresh), fresh)
+        return np.where(self.is_due, np.where(abs(amount - self.size) < REPEATED, 0.35, 0.04 * fresh), fresh)
+
+    def surprise(self, other: "_Schedule") -> tuple[Value, Value]:
+        """Return a jump in this trader's direction and its chance. It may come early, or the other may stay away."""
+        chance = np.where(self.is_due, 0.02, self.chance)
+        size = np.where(self.is_due, 4, 17)
+        return np.where((chance < 0.05) & other.is_due, other.size, size), chance + 0.045 * other.is_due
 
     def advance(self, came: Value, amount: Value) -> None:
         """Note whether a slice came, and look to the next round."""
-        is_repeated = self.is_due & (abs(amount - self.size) < VISIBLE)
+        is_repeated = self.is_due & (abs(amount - self.size) < REPEATED)
         self.size = self.size + np.where(came, np.where(is_repeated, 0.25, 1), 0) * (amount - self.size)
         self.period = np.where(came, np.where(abs(self.age - 5.5) < 3, self.age, 0), self.period)
         self.age = np.where(came, 1, self.age + 1)
         self.is_due = self.age == self.period
-        hazard = np.where(self.age > self.period, 0.9, 0.06) / np.maximum(9 - self.age, 1)
+        hazard = np.where(self.age > self.period, 0.9, 0.03) / np.maximum(9 - self.age, 1)
         hazard = np.where(self.age > 8.5, 0.25, np.where(self.age > 2.5, hazard, 0))
         self.chance = np.where(self.is_due, 0.95, hazard)
         for part, value in enumerate((self.age, self.period, self.size, self.chance)):
@@ -124,7 +127,7 @@ def defended(seen: Seen, notes: Notes) -> Forecast:
     overshoot = np.maximum(abs(notes.pushed_to - notes.centre) - half_width, 0)
 
     # Before the first defence, a price that strays far only shows that the band is wide.
-    is_broken = (stopped < VISIBLE) & (distance > np.where(notes.defences > 0, half_width + 2, 24))
+    is_broken = (stopped < VISIBLE) & (distance > np.where(notes.defences > 0, half_width + VISIBLE, 24))
     is_lost = is_held & (notes.defences > 0) & (abs(distance - half_width) > VISIBLE)
     gain = np.where(is_lost, 0.2, np.where(is_held, 1 / (notes.defences + 1), 0))
     widening = notes.widening + gain * (np.clip(distance, 10, 22) - half_width)
@@ -144,7 +147,11 @@ def defended(seen: Seen, notes: Notes) -> Forecast:
     excess = notes.pushed_to - held_at
     least = np.maximum(30 + notes.above, notes.spent)
     chance = np.clip((notes.spent + abs(excess) - least) / np.maximum(70 - notes.below - least, 2), 0, 1)
-    return _with_jump(held_at - seen.price, np.where(notes.defences > 0, 0, 9), excess, chance)
+
+    # Until the first defence, the band's edge may be anywhere beyond 10 bp.
+    nearness = np.clip(abs(notes.pushed_to - notes.centre) - 10, 0, 9) * 0.7
+    doubt = np.where(notes.defences > 0, 0, nearness)
+    return _with_jump(held_at - seen.price, doubt, excess, chance)
 
 
 def meme(seen: Seen, notes: Notes) -> Forecast:
@@ -169,13 +176,13 @@ def charted(seen: Seen, notes: Notes) -> Forecast:
     notes.order = notes.order + np.where(traded, (abs(order) - 14.5 - notes.order) / (notes.orders + 0.03), 0)
     fits, crossings = [], []
     for index, rate in enumerate(AVERAGE_RATES):
-        fits.append(np.where(getattr(notes, f"crossed {index}") == traded, 1, 0.002))
+        fits.append(np.where(getattr(notes, f"crossed {index}") == traded, 1, 0.0003))
         earlier = getattr(notes, f"lead {index}")
         lead = (1 - rate) * (earlier + seen.move)
         crossings.append(np.where(lead > 0, 1, 0) - (earlier > 0))
         setattr(notes, f"lead {index}", lead)
         setattr(notes, f"crossed {index}", abs(crossings[-1]))
-    expected = dot(_reweigh(notes, fits, 0.02), crossings)
+    expected = dot(_reweigh(notes, fits, 0.03), crossings)
     jump = np.where(expected > 0, 14.5 + notes.order, -14.5 - notes.order)
     return _with_jump(seen.index_move, abs(expected) / (3 * notes.orders + 0.1), jump, abs(expected))
 
@@ -195,7 +202,7 @@ def laggard(seen: Seen, notes: Notes) -> Forecast:
 
 def cyclical(seen: Seen, notes: Notes) -> Forecast:
     """An extended Kalman filter of the last two swings, the trend, and ten times the feedback's distance from 0.6."""
-    belief = Kalman(notes, [90 * seen.first, 90 * seen.first, 16 * seen.first, 50 * seen.first])
+    belief = Kalman(notes, [60 * seen.first, 60 * seen.first, 16 * seen.first, 50 * seen.first])
     error = seen.move - belief.means[0] - belief.means[2]
 
     # The product of two uncertain numbers is further off than the slopes tell.
@@ -203,10 +210,10 @@ def cyclical(seen: Seen, notes: Notes) -> Forecast:
     swing, last_swing, trend, excess = belief.means
     excess = np.clip(excess, -12.5, 11.6)
     feedback = 0.6 + excess / 10
-    notes.curvature = np.minimum(abs(belief.variance([1, 0, 0, 0]) * belief.variance([0, 0, 0, 1])) / 100, 30)
+    notes.curvature = np.minimum(abs(belief.variance([1, 0, 0, 0]) * belief.variance([0, 0, 0, 1])) / 480, 30)
     slopes = [[feedback, -1, 0, swing / 10], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
     means = [feedback * swing - 0.997 * last_swing, swing, 0.998 * trend, excess]
-    belief.advance(means, slopes, [0.1 + notes.curvature, 0, 0.0625, 0.0005])
+    belief.advance(means, slopes, [0.1 + 1.6 * notes.curvature, 0, 0.0625, 0])
     return Forecast(belief.means[0] + belief.means[2], _bounded(belief.variance([1, 0, 1, 0])))
 
 
@@ -215,19 +222,23 @@ def basket(seen: Seen, notes: Notes) -> Forecast:
     pairs = list(combinations(range(BASKET_POOLS), 2))
     earlier = [getattr(notes, f"move {pool}") for pool in range(BASKET_POOLS)]
     weight = 0.6 + notes.weight
-    scale = 1 / (1.6 + abs(seen.move) / (notes.evidence + 3))
+    scale = 1 / (1.1 + abs(seen.move) / (notes.evidence + 3))
     misses = [(weight * move - 0.5 * seen.move) * scale for move in earlier]
     fits = []
     for first, second in pairs:
         miss = misses[first] + misses[second]
         fit = 1 / (1 + miss * miss)
-        fits.append(fit * fit * fit * 64 + 0.002)
-    chances = _reweigh(notes, fits, 0.03)
+        fits.append(fit * fit * fit * 64 + 0.001)
+    chances = _reweigh(notes, fits, 0.001)
     shares = [dot([int(pool in pair) for pair in pairs], chances) for pool in range(BASKET_POOLS)]
+
+    # A change keeps one pool of the pair.
+    for index, pair in enumerate(pairs):
+        setattr(notes, f"chance {index}", chances[index] + 0.0035 * (shares[pair[0]] + shares[pair[1]]))
 
     followed = notes.followed / 10
     error = seen.move - weight * notes.followed
-    trust = np.where(abs(error) < 2 + abs(seen.move) / (notes.evidence + 3), 1 / (1 + notes.doubt), 0)
+    trust = np.where(abs(error) < 3 + abs(seen.move) / (notes.evidence + 3), 1 / (1 + notes.doubt), 0)
     notes.evidence = np.minimum(notes.evidence + trust * followed * followed, 200)
     notes.weight = np.clip(notes.weight + trust * followed * error / (10 * notes.evidence + 3), -0.2, 0.2)
 
@@ -236,11 +247,15 @@ def basket(seen: Seen, notes: Notes) -> Forecast:
         setattr(notes, f"move {pool}", move)
     parts = [share * move for share, move in zip(shares, moves, strict=True)]
     notes.followed = reduce(add, parts)
-    notes.doubt = 0.3 * dot(moves, [part * (1 - share) for part, share in zip(parts, shares, strict=True)])
-    return Forecast((0.6 + notes.weight) * notes.followed, _bounded(notes.doubt))
+    middle = notes.followed / 2
+    spreads = [(move - middle) * (move - middle) for move in moves]
+    notes.doubt = 0.3 * dot(spreads, [share * (1 - share) for share in shares])
+    doubt = notes.doubt + middle * middle / (16 * notes.evidence + 4)
+    return Forecast((0.6 + notes.weight) * notes.followed, _bounded(doubt))
 
 
 def _bounded(doubt: Value) -> Value:
+    """Keep a variance where its root can be found in two steps."""
     return np.clip(doubt, 0, 50)
 
 
