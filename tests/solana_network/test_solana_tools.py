@@ -5,6 +5,7 @@ import json
 import pickle
 
 import gymnasium as gym
+import numpy as np
 import pytest
 import requests
 from hypothesis import given, settings
@@ -17,6 +18,7 @@ from solders.transaction import Transaction, VersionedTransaction
 
 from chaingym import Episode
 from chaingym.authoring.solana import STRANGER, call, pay_sol
+from chaingym.env.script import ToolScript
 from chaingym.env.tools.refusal import read_refused
 from chaingym.networks.solana import addresses, clock, programs
 from chaingym.networks.solana.addresses import SYSTEM, pubkey
@@ -281,3 +283,10 @@ def test_no_damaged_transaction_breaks_the_episode(at, byte):
     episode.call("send_transaction", {"transaction": text})
     ask(episode, "getFeeForMessage", base64.b64encode(raw[65:]).decode())
     assert episode.grade().reward == 0
+
+
+def test_running_a_program_leaves_floating_point_working():
+    with Episode("solana-send-token", 0) as episode:
+        episode.instance.solve(ToolScript(episode))
+    assert np.remainder([7.0, 8.0], 4.0).tolist() == [3, 0]
+    assert np.linalg.eigvalsh(np.ones((3, 3))) == pytest.approx([0, 0, 3])

@@ -1,5 +1,6 @@
 """The one LiteSVM of a process. It keeps no episode's state: each run lends it the accounts that it needs."""
 
+import ctypes
 import json
 import threading
 from collections.abc import Mapping
@@ -27,7 +28,10 @@ _OWNERS_OF_BUILT_INS = (
 )
 _SLOT_HASHES = 512
 _ABSENT = RuntimeAccount(0, b"", pubkey(SYSTEM))
+_X87_REGISTERS = 8
 _lock = threading.RLock()
+# Any function will do. Told that it returns a long double, ctypes takes one off the x87 stack.
+_pop_x87 = ctypes.CFUNCTYPE(ctypes.c_longdouble)(("getpid", ctypes.CDLL(None)))
 
 
 class Outcome(NamedTuple):
@@ -80,6 +84,7 @@ def run(tx: VersionedTransaction, accounts: Mapping[str, Account], slot: int) ->
                 machine.set_account(key, RuntimeAccount(account.lamports, account.data, pubkey(account.program)))
             result = machine.simulate_transaction(tx)
         finally:
+            _free_x87_registers()
             for key in lent:
                 machine.set_account(key, _ABSENT)
     meta = result.meta()
@@ -88,6 +93,15 @@ def run(tx: VersionedTransaction, accounts: Mapping[str, Account], slot: int) ->
     else:
         error, after = None, {str(key): _ours(account) for key, account in result.post_accounts()}
     return Outcome(error, tuple(meta.logs()), meta.compute_units_consumed(), meta.fee(), after)
+
+
+def _free_x87_registers() -> None:
+    """Undo a side effect of running a program on x86-64, which leaves all of the thread's x87 registers in use.
+
+    The next code to need one, such as numpy's remainder or a norm in BLAS, would get NaN. Elsewhere this does nothing.
+    """
+    for _ in range(_X87_REGISTERS):
+        _pop_x87()
 
 
 def _set_clock(slot: int, with_slot_hashes: bool) -> None:
