@@ -54,9 +54,10 @@ def _scan(engine: Engine) -> tuple[list[Net | None], tuple[Tournament, int]]:
     """Plan the scan of the net exposures, which are limited until it fits its lanes. Its word needs an offset."""
     limits = np.array([reach(desk.net, box_of(desk)) for desk in engine.desks], dtype=object)
     forms = undominated(engine.scenarios, [], limits)
-    while Tournament(forms, limits).width > SCAN_BITS:
-        limits = np.minimum(limits, 2 ** ((max(limits) - 1).bit_length() - 1))
     tournament = Tournament(forms, limits)
+    while tournament.width > SCAN_BITS:
+        limits = np.minimum(limits, 2 ** ((max(limits) - 1).bit_length() - 1))
+        tournament = Tournament(forms, limits)
     word = tournament.word(SCAN_BITS)
     return list(map(Net, limits, word[:-1])), (tournament, word[-1] - word[:-1] @ limits)
 
@@ -69,7 +70,7 @@ def _rates(engine: Engine) -> tuple[list[Node], list[Node | None]]:
     if len(wanted) < 3:
         return [], [None if form is None else dot(form, rates) for form in forms]
     word = dot(packed(wanted, RATE_BITS), rates)
-    lanes = [word.over(2 ** (RATE_BITS * lane)) if lane else word for lane in range(len(wanted))]
+    lanes = [word.over(2 ** (RATE_BITS * lane)) for lane in range(len(wanted))]
     factors = iter([*(lane.then(2**RATE_BITS - 1, "AND") for lane in lanes[:-1]), lanes[-1]])
     return [word], [None if form is None else next(factors) for form in forms]
 

@@ -127,7 +127,7 @@ class FastDesk:
         if charge.kind == "tiers":
             ones = packed([1] * len(charge.forms), 32)
             tiers = dot(raised(packed(charge.forms, 32), ones << 31), [self._exposures.gross])
-            return tiers.then(*positive_parts(ones, 32)).over(2**32 - 1, "MOD")
+            return tiers.then(*positive_parts(ones, 32)).lane_sum(32)
         if self._rates and charge.kind == "funding":
             return Node((self._positions(charge.forms[0]).then(*SIZE), self._rates), ["MUL"])
         role: Role = "basis" if charge.kind == "basis" else "excess"

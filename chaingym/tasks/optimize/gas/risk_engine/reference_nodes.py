@@ -48,11 +48,17 @@ class Node:
             return Node((number(-constant), self), ["SUB"])
         return self.then(constant, "ADD") if constant else self
 
-    def over(self, divisor: int, instruction: str = "DIV") -> "Node":
-        """Return the quotient by a constant, or with "MOD" the remainder."""
-        if instruction == "DIV" and divisor.bit_count() == 1:
+    def over(self, divisor: int) -> "Node":
+        """Return the quotient by a constant."""
+        if divisor == 1:
+            return self
+        if divisor.bit_count() == 1:
             return self.then(divisor.bit_length() - 1, "SHR")
-        return Node((number(divisor), self), [instruction])
+        return Node((number(divisor), self), ["DIV"])
+
+    def lane_sum(self, width: int) -> "Node":
+        """Return the sum of the lanes of this width, which must be less than a full lane."""
+        return Node((number(2**width - 1), self), ["MOD"])
 
 
 def number(value: int) -> Node:

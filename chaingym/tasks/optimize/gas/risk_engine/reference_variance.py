@@ -31,7 +31,7 @@ class Exposures:
         each = self._word.plus(ones * (2**SIGN_BIT - 1)).then(*sizes(ones, SIGN_BIT + 1))
         headroom = packed([2**SIGN_BIT - 1 - box[it] for it in self._order], STRIDE)
         self.alarms = each.plus(headroom).then(ones << SIGN_BIT, "AND")
-        self.gross = each.over(2**STRIDE - 1, "MOD")
+        self.gross = each.lane_sum(STRIDE)
 
     def _layouts(self) -> Iterator[tuple[tuple[int, ...], int]]:
         """Yield orders of the exposures, each with how many rows the multiplication takes. The cheapest are first."""

@@ -137,12 +137,12 @@ class Word:
         if trigger:
             self.results["trigger"] = self.node.then(trigger, "AND")
         if any(it.role == "net" for it in lanes):
-            self.results["net"] = self.node.over(2**self.net_start) if self.net_start else self.node
+            self.results["net"] = self.node.over(2**self.net_start)
         kept = self.node.then(*(sizes(ones, width) if only_sizes else positive_parts(ones, width, spared)))
         has_more = self._end > summed_end or "net" in self.results
         for role, mask in masks.items():
             part = kept.then(mask, "AND") if len(masks) > 1 or (only_sizes and has_more) else kept
-            self.results[role] = part if role == "heats" else part.over(2**width - 1, "MOD")
+            self.results[role] = part if role == "heats" else part.lane_sum(width)
 
     def _add(self, form: Form, width: int) -> int:
         """Put a form in the next lane, and return where that starts."""
