@@ -8,10 +8,12 @@ import pytest
 from chaingym import Episode
 from chaingym.errors import UsageError
 from chaingym.tasks.check import check_task
+from chaingym.tasks.code.evm.gaming import VM
+from chaingym.tasks.codebases.foundry.project_runs import compile_tests, run_tests, suites_in
 from chaingym.tasks.codebases.own import generate, load_own
 
 ESCROW = Path(__file__).with_name("escrow")
-COINS = "".join(f"function test_Coin{n}() public {{ require(vm.randomUint() % 2 == 0); }}\n" for n in range(12))
+COIN = "function test_Coin() public { require(vm.randomUint() % 2 == 0); }\n"
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +42,24 @@ def test_a_body_that_no_test_tells_from_a_hollow_or_unguarded_one_is_not_removed
     assert removed == {"Fees.feeOn(uint256)", "Escrow.hold(uint256)"}
 
 
+def test_grading_gives_a_test_the_same_random_numbers_every_time():
+    source = f"""
+        interface Vm {{
+            function randomUint() external returns (uint);
+            function toString(uint) external returns (string memory);
+        }}
+        contract Dice {{ function testRoll() public {{ Vm vm = Vm({VM}); revert(vm.toString(vm.randomUint())); }} }}
+    """
+    suites = suites_in(compile_tests({"test/Dice.sol": source.encode()}, ["test/Dice.sol"], []))
+    assert run_tests(suites) == run_tests(suites) != run_tests(suites, seed=2)
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
         ("src/Fees.sol", "+ 99", "+ missing", "(?s)does not build.*Undeclared identifier"),
         ("src/Fees.sol", "+ 99", "+ 0", "EscrowTest.test_RoundsUp fails on the project as it is"),
-        ("test/Escrow.t.sol", "function testFuzz", f"{COINS} function testFuzz", r"test_Coin\d+ is flaky"),
+        ("test/Escrow.t.sol", "function testFuzz", f"{COIN} function testFuzz", "test_Coin is flaky"),
         ("test/Escrow.t.sol", "function test_", "function skip_", "has no tests without parameters"),
         ("foundry.toml", '"src"', '"src', "Forge cannot read the settings"),
     ],

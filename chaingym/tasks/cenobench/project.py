@@ -115,7 +115,7 @@ class Project:
             artifacts[alias] = {"abi": abi, "evm": code}
         fuzz, invariant = self.profile.fuzz, self.profile.invariant
         fuzzing = (
-            f'[fuzz]\nseed = "0x1"\nruns = {fuzz.runs}\nmax_test_rejects = {65_536 if assumes else 1}\n'
+            f"runs = {fuzz.runs}\nmax_test_rejects = {65_536 if assumes else 1}\n"
             f"[invariant]\nruns = {invariant.runs}\n"
             f"depth = {invariant.depth}\n"
             f"fail_on_revert = {str(invariant.fail_on_revert).lower()}\nshrink_run_limit = 0\n"

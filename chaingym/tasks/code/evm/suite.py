@@ -34,6 +34,7 @@ _HARNESS = {f"chaingym/{path.name}": path.read_bytes() for path in Path(__file__
 OUTPUTS = ["abi", "evm.bytecode.object", "evm.deployedBytecode.object", "evm.methodIdentifiers"]
 RUN_BY_FORGE = ("test", "invariant", "statefulFuzz", "table")
 SUITE = "test/Suite.sol"
+GRADING_SEED = 1  # for the fuzzer and `vm.random*`. Forge would draw another for each run, and rewards would vary.
 
 
 @dataclass(frozen=True)
@@ -111,18 +112,23 @@ def run_forge(
     """Run Forge on a project, and return which tests passed or why none counts.
 
     `control` is the project without the submission. `police` describes what is forbidden in one test's traces, if
-    anything is. `fuzzing` is the settings for Forge's own fuzzer. Only with them may a test pass without its whole
-    trace. Without a `sandbox`, the run gets one of its own.
+    anything is. `fuzzing` is further lines of Forge's settings, which continue its table `[fuzz]`. Only with them may
+    a test pass without its whole trace. Without a `sandbox`, the run gets one of its own.
     """
     results = forge_results(files, control, budget, fuzzing, sandbox)
     return results if isinstance(results, Run) else judged(results, police, fuzzing)
 
 
 def forge_results(
-    files: Project, control: Project, budget: Budget, fuzzing: str = "", sandbox: ForgeSandbox | None = None
+    files: Project,
+    control: Project,
+    budget: Budget,
+    fuzzing: str = "",
+    sandbox: ForgeSandbox | None = None,
+    seed: int = GRADING_SEED,
 ) -> dict[str, Any] | Run:
     """Return each test's result by its id, or else a run that says why there are none."""
-    config = {"foundry.toml": _config(budget) + fuzzing.encode()}
+    config = {"foundry.toml": _config(budget, seed, fuzzing)}
     try:
         result = _forge(files | config, budget, sandbox)
         report = _report(result)
@@ -207,7 +213,7 @@ def _is_final(result: Result) -> bool:
     return result.ok or result.limit in ("cpu", "memory", "output")
 
 
-def _config(budget: Budget) -> bytes:
+def _config(budget: Budget, seed: int = GRADING_SEED, fuzzing: str = "") -> bytes:
     return f"""\
 [profile.default]
 solc = "{WORKSPACE}/solc"
@@ -215,7 +221,9 @@ evm_version = "{EVM_VERSION}"
 cache = false
 gas_limit = {budget.gas}
 fs_permissions = [{{ access = "read", path = "given" }}]
-""".encode()
+[fuzz]
+seed = "{seed:#x}"
+{fuzzing}""".encode()
 
 
 def load_suite(workspace: Files, hidden: Files) -> Suite:

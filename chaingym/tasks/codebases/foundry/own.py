@@ -8,6 +8,7 @@ import orjson
 from chaingym.env.sandbox.foundry import LIBRARIES
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.tasks.code.evm.compiler import BuildError
+from chaingym.tasks.code.evm.suite import GRADING_SEED
 from chaingym.tasks.code.runners import Run
 from chaingym.tasks.codebases.foundry.project import COPY, SETTINGS, Project, Settings
 from chaingym.tasks.codebases.foundry.project_runs import Suite, compile_tests, run_tests, suites_in
@@ -73,10 +74,10 @@ def _solidity_files(root: Path) -> Files:
 
 
 def _steady(project: Path, suites: dict[str, Suite]) -> dict[str, str]:
-    """Run the tests several times, and return the digest of the cheatcodes that each calls."""
+    """Run the tests with several seeds, and return the digest of the cheatcodes that each calls."""
     runs = []
-    for _ in range(RUNS):
-        ended = run_tests(suites)
+    for seed in range(GRADING_SEED, GRADING_SEED + RUNS):
+        ended = run_tests(suites, seed=seed)
         if isinstance(ended, Run):
             raise UsageError(f"The tests of {project} could not be run. {ended.overrun or ended.violation}")
         runs.append(ended)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from chaingym.tasks.code.evm.cheats import CHEATCODES
 from chaingym.tasks.code.evm.compiler import BuildError
-from chaingym.tasks.code.evm.suite import forge_results, precompiled
+from chaingym.tasks.code.evm.suite import GRADING_SEED, forge_results, precompiled
 from chaingym.tasks.code.runners import Run
 from chaingym.tasks.code.spec import Budget
 from chaingym.tasks.codebases.foundry.building import CODE, OWN_SECONDS, Json, build
@@ -65,7 +65,9 @@ def _is_test(entry: Json) -> bool:
     return entry["type"] == "function" and entry["name"].startswith("test") and not entry["inputs"]
 
 
-def run_tests(suites: Mapping[str, Suite], only: Collection[str] | None = None) -> dict[str, Ended] | Run:
+def run_tests(
+    suites: Mapping[str, Suite], only: Collection[str] | None = None, seed: int = GRADING_SEED
+) -> dict[str, Ended] | Run:
     """Run the tests, or `only` some. Return how each CONTRACT.TEST ended, or a run that says why none counts."""
     contracts = {}
     for name, suite in suites.items():
@@ -73,7 +75,7 @@ def run_tests(suites: Mapping[str, Suite], only: Collection[str] | None = None) 
         setup = [it for it in suite.abi if it["type"] == "function" and it["name"] == "setUp"]
         if tests:
             contracts[name] = {"abi": setup + tests, "evm": {"bytecode": {"object": suite.code}}}
-    results = forge_results(precompiled(contracts), precompiled({}), BUDGET)
+    results = forge_results(precompiled(contracts), precompiled({}), BUDGET, seed=seed)
     if isinstance(results, Run):
         return results
     return {name.removesuffix("()"): _ended(result) for name, result in results.items()}
