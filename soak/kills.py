@@ -102,7 +102,7 @@ def graders(rounds, rng):
     """A lost Anvil, compiler or sandbox must not read as a wrong submission."""
     victims = {
         "--ipc": ["optimize-debt-netting", "optimize-order-executor", "restore-prb-math"],
-        "--serve": ["optimize-order-executor", "restore-prb-math"],
+        "--serve": ["restore-prb-math"],
         "bwrap": ["repair-cw-utils"],
     }
     return {word: under_fire(word, tasks, rounds, rng) for word, tasks in victims.items()}

@@ -10,7 +10,7 @@ from chaingym.env.registry import load_task
 from chaingym.env.script import ToolScript
 from chaingym.tasks.check import check_task
 from chaingym.tasks.code.evm.compiler import compile_with
-from chaingym.tasks.optimize.strategy import contract, problem
+from chaingym.tasks.optimize.strategy import build, problem
 from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy
 from chaingym.tasks.optimize.strategy.fee_hook.reference import Hook
 from chaingym.tasks.optimize.strategy.learning.compiler import compile_policy
@@ -50,7 +50,7 @@ def test_the_workspace_scores_a_contract_as_the_grader_does():
         instance, agent = episode.instance, ToolScript(episode)
         shown = agent.use("shell", command="cp starter/Strategy.sol src/ && node -v && python score.py --seed 3")
         market = instance.market_type(instance.figures, 3, instance.figures["paths"])
-        cost = simulate(market, ContractPolicy(problem.build(episode), problem.eth_call, market)).mean()
+        cost = simulate(market, ContractPolicy(problem.delivered(episode), problem.eth_call, market)).mean()
     assert f"{cost:.2f}" in shown
     assert "insiders" in shown and "It is valid." in shown
 
@@ -69,9 +69,9 @@ def test_a_compiled_policy_costs_what_it_does_in_python(name):
     memory = policy.blank_memory(paths)
     expected = simulate(new_market(paths), lambda seen: policy.play(seen, memory)).mean()
 
-    output = compile_with({SOURCE: compile_policy(policy).encode()}, [SOURCE], contract.SETTINGS, 60)
+    output = compile_with({SOURCE: compile_policy(policy).encode()}, [SOURCE], build.SETTINGS, 60)
     market = new_market(paths)
-    compiled = ContractPolicy(contract.program_of(output), problem.eth_call, market)
+    compiled = ContractPolicy(build.program_of(output), problem.eth_call, market)
     assert simulate(market, compiled).mean() == pytest.approx(expected, rel=0.01)
     assert compiled.failures == 0
     assert np.max(compiled.gas) < 0.97 * market.call_gas

@@ -41,7 +41,7 @@ def watch_reference(name, *watched):
         assert instance.size == instance.sizes[-1]
         instance.solve(ToolScript(episode))
         market = instance.market_type(instance.figures, 0, 16)
-        policy = ContractPolicy(problem.build(episode), problem.eth_call, market)
+        policy = ContractPolicy(problem.delivered(episode), problem.eth_call, market)
     rows = []
 
     def watching(seen):

@@ -1,12 +1,13 @@
 """The core of the strategy families: how a contract is called, and what it can and cannot reach."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from chaingym.tasks.code.evm.compiler import compile_with
-from chaingym.tasks.optimize.strategy import contract
+from chaingym.tasks.optimize.strategy import build, contract
 from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy, Invalid
 from chaingym.tasks.optimize.strategy.problem import eth_call
 from chaingym.tasks.optimize.strategy.simulator import Market, simulate
@@ -39,7 +40,7 @@ def play(body, paths=3, rounds=4):
     arguments = "int256[2] calldata seen, int256[2] calldata memo"
     results = "int256[2] memory action, int256[2] memory next"
     source = f"contract Strategy {{ function act({arguments}) external returns ({results}) {{ {body} }} }}"
-    program = contract.program_of(compile_with({SOURCE: source.encode()}, [SOURCE], contract.SETTINGS, 60))
+    program = build.program_of(compile_with({SOURCE: source.encode()}, [SOURCE], build.SETTINGS, 60))
     market = Guess({"rounds": rounds}, 0, paths)
     policy = ContractPolicy(program, eth_call, market)
     return simulate(market, policy), market, policy
@@ -89,6 +90,29 @@ def test_a_rare_failure_plays_the_idle_action():
 def test_a_failure_names_its_cause(body, cause):
     with pytest.raises(Invalid, match=cause):
         play(body)
+
+
+@pytest.mark.parametrize("saved", ["0a0b0c0d\n5f5ff3\n", "\ufeff0x0A0B0C0D\r\n0x5F5FF3\r\n", " 0a0b0c0d 5f\n5ff3"])
+def test_a_deliverable_is_read_however_it_was_saved(saved):
+    assert contract.read_program(saved.encode()) == contract.Program(code="5f5ff3", selector="0a0b0c0d")
+
+
+@pytest.mark.parametrize("saved", [b"", b"0a0b0c0d", b"5f5ff3", b"0a0b0c0d 5f5", b"0a0b0c0d \xff", b"0a0b0c0d ef01"])
+def test_a_deliverable_that_is_not_code_does_not_build(saved):
+    with pytest.raises(Invalid, match="check 'builds'"):
+        contract.read_program(saved)
+
+
+def test_any_code_is_scored_or_invalid_and_never_breaks_the_grader():
+    random = np.random.default_rng(0)
+    endings = [bytes.fromhex(it) for it in ("5ffd", "5ff3", "ff")]
+    for _ in range(300):
+        pushes = b"".join(b"\x60" + random.bytes(1) for _ in range(8))
+        code = pushes + random.bytes(random.integers(4)) + endings[random.integers(3)]
+        market = Guess({"rounds": 1}, 0, 3)
+        with suppress(Invalid):
+            costs = simulate(market, ContractPolicy(contract.Program(code.hex(), "00000000"), eth_call, market))
+            assert np.isfinite(costs).all()
 
 
 def test_the_drivers_code_is_its_source_compiled():

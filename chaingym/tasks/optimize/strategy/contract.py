@@ -3,6 +3,7 @@
 The market never enters the EVM. A round is an `eth_call` that holds only what each path has already shown.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -13,16 +14,10 @@ from chaingym.tasks.optimize.strategy.simulator import Array, Market, simulate
 EthCall = Callable[[Mapping[str, Any], Mapping[str, Any]], str]  # given a call and state overrides
 
 SOURCE = "src/Strategy.sol"
+DELIVERABLE = "strategy.hex"
 MAX_CODE_BYTES = 24_576
 MAX_FAILED_SHARE = 0.01
 MAX_SHARE_OF_IDLE = 0.95
-SETTINGS = {
-    "evmVersion": "prague",
-    "viaIR": True,
-    "optimizer": {"enabled": True, "runs": 1_000_000},
-    "metadata": {"appendCBOR": False},
-    "outputSelection": {SOURCE: {"Strategy": ["evm.deployedBytecode.object", "evm.methodIdentifiers"]}},
-}
 
 _STRATEGY, _DRIVER = "0x" + "51" * 20, "0x" + "d1" * 20
 _BATCH_GAS = 30_000_000
@@ -44,6 +39,9 @@ _DRIVER_CODE = (  # a small loop that makes the calls, compiled from Driver.yul
 
 class Invalid(Exception):
     """The strategy fails the check that is named first, for the reason that is second."""
+
+    def __str__(self) -> str:
+        return "It fails the check '{}': {}".format(*self.args)
 
 
 class Program(NamedTuple):
@@ -109,20 +107,17 @@ class ContractPolicy:
         return "reverted. That also happens if `act` takes more words than it is given, or a type too narrow for one"
 
 
-def program_of(output: Mapping[str, Any]) -> Program:
-    """Return the strategy in solc's output. Raises `Invalid`."""
-    contract = output.get("contracts", {}).get(SOURCE, {}).get("Strategy")
-    code: str = contract["evm"]["deployedBytecode"]["object"] if contract else ""
-    if not code:
-        raise Invalid("builds", f"{SOURCE} has no deployable contract named Strategy.")
-    if "_" in code:
-        raise Invalid("builds", "Strategy uses a library with external functions. Make them internal.")
+def read_program(deliverable: bytes) -> Program:
+    """Return the strategy in the deliverable. Raises `Invalid`."""
+    parts = [part.removeprefix("0x") for part in deliverable.decode("utf-8-sig", "replace").lower().split()]
+    selector, code = "".join(parts[:1]), "".join(parts[1:])
+    if not re.fullmatch("[0-9a-f]{8}", selector) or not re.fullmatch("[0-9a-f]+", code) or len(code) % 2:
+        raise Invalid("builds", f"{DELIVERABLE} must hold a selector and runtime code, as `python score.py` writes it.")
     if len(code) > 2 * MAX_CODE_BYTES:
         raise Invalid("builds", f"Its code is {len(code) // 2} bytes, and the limit is {MAX_CODE_BYTES}.")
-    selectors = [value for name, value in contract["evm"]["methodIdentifiers"].items() if name.startswith("act(")]
-    if len(selectors) != 1:
-        raise Invalid("builds", "Strategy must have exactly one external function named act.")
-    return Program(code, selectors[0])
+    if code.startswith("ef"):
+        raise Invalid("builds", "Its code starts with the byte 0xEF, which EIP-3541 forbids.")
+    return Program(code, selector)
 
 
 def require_better_than_idle(cost: float, market: Market) -> None:

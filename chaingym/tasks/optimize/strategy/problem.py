@@ -19,16 +19,14 @@ from chaingym.env.task import Variant
 from chaingym.env.verdict import Check
 from chaingym.env.workspace import Layout, foundry_project
 from chaingym.errors import ToolError
-from chaingym.tasks.code.evm.compiler import BuildError, compile_with
 from chaingym.tasks.optimize.problem import Evaluation, Problem
 from chaingym.tasks.optimize.strategy import contract
-from chaingym.tasks.optimize.strategy.contract import SOURCE, ContractPolicy, Invalid, Program
+from chaingym.tasks.optimize.strategy.contract import DELIVERABLE, SOURCE, ContractPolicy, Invalid, Program
 from chaingym.tasks.optimize.strategy.near_misses import near_misses
 from chaingym.tasks.optimize.strategy.simulator import Market, simulate
 from chaingym.tasks.world import world
 
 CHECKS = ("builds", "answers", "beats idling")
-COMPILE_SECONDS = 60
 STARTER = "starter/Strategy.sol"
 
 _HERE = Path(__file__).parent
@@ -37,7 +35,7 @@ _FOUNDRY_AND_NODE = replace(FOUNDRY, path=(*FOUNDRY.path, "/opt/node/bin"))
 _TERMS = """\
 The market is a simulated stand-in. Its exact rules are in market.py, and its figures are in market.json.
 
-Deliver the contract `Strategy` in {source}, as one file with no imports. {starter} is a plain valid one to copy, \
+Write the contract `Strategy` in {source}, as one file with no imports. {starter} is a plain valid one to copy, \
 and it names the observations and actions. In each of a path's {rounds} rounds, `act` gets a static call with \
 {gas:,} gas. Its arguments are {observations} words of observations and then {memo} words of memo, and it returns \
 {actions} words of actions and then a new memo of up to {memo} words. The memo is 0 at first, and is your only memory. \
@@ -50,20 +48,22 @@ immutables are 0.
 memo as it was.
 - It costs at least 5% less than always playing `idle`.
 
-`python score.py [--seed N] [--paths N]` runs the grader's own code on visible paths, drawn as the hidden ones are. \
-It shows the parts of the cost, the gas, and the cause of any failure. `simulate(load_market(seed, paths), policy)` \
+`python score.py [--seed N] [--paths N]` compiles your contract to {deliverable}, and only that file is graded. So run \
+it, or `python build.py`, after your last edit. It then runs the grader's own code on visible paths, drawn as the \
+hidden ones are, and shows the parts of the cost, the gas, and the cause of any failure. \
+`simulate(load_market(seed, paths), policy)` \
 from simulator.py runs a Python policy. The shell has Node, and Python with numpy and SciPy."""
 
 
 class StrategyProblem(Problem):
     """A family's folder has `market.py` and `Starter.sol`, which the agent sees, and the files `reference*`.
 
-    `$name` in the starter stands for that figure. `reference.py` runs in the workspace, and writes the strategy.
+    `$name` in the starter stands for that figure. `reference.py` runs in the workspace, and writes the source.
     """
 
     quantity = "cost in USD"
     lower_is_better = True
-    deliverables = (SOURCE,)
+    deliverables = (DELIVERABLE,)
 
     market_type: ClassVar[type[Market]]
     story: ClassVar[str]  # the start of the prompt
@@ -89,7 +89,7 @@ class StrategyProblem(Problem):
         return Template((self._folder / "Starter.sol").read_text(encoding="utf-8")).substitute(self.figures)
 
     def layout(self) -> Layout:
-        modules = [_HERE / "simulator.py", _HERE / "contract.py", _HERE / "score.py"]
+        modules = [_HERE / name for name in ("simulator.py", "contract.py", "build.py", "score.py")]
         modules += [self._folder / name for name in self.market_files]
         files = {path.name: self._standalone(path) for path in modules}
         lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in self.figures.items())
@@ -103,6 +103,7 @@ class StrategyProblem(Problem):
         market = self.market_type(self.figures, 0, 1)
         terms = _TERMS.format(
             source=SOURCE,
+            deliverable=DELIVERABLE,
             starter=STARTER,
             rounds=market.rounds,
             gas=market.call_gas,
@@ -119,7 +120,7 @@ class StrategyProblem(Problem):
         hidden_paths = partial(self.market_type, self.figures, self._hidden_seed, self.figures["paths"])
         market = hidden_paths()
         try:
-            cost = float(simulate(market, ContractPolicy(build(episode), eth_call, market)).mean())
+            cost = float(simulate(market, ContractPolicy(delivered(episode), eth_call, market)).mean())
             contract.require_better_than_idle(cost, hidden_paths())
         except Invalid as error:
             name, detail = error.args
@@ -133,12 +134,15 @@ class StrategyProblem(Problem):
                 agent.use("write_file", path=path.relative_to(_HERE).as_posix(), content=self._standalone(path))
         for path in sorted(self._folder.glob("reference*")):
             agent.use("write_file", path=path.name, content=self._standalone(path))
-        agent.use("shell", command="python reference.py", timeout=600)
+        agent.use("shell", command="python reference.py && python build.py", timeout=600)
 
     def variants(self, reference: Episode) -> Iterator[Variant]:
         yield Variant("the starter", partial(deliver, self.starter()), passes=True)
         for name, source, check in near_misses(self.starter(), self.market_type(self.figures, 0, 1)):
             yield Variant(name, partial(deliver, source), fails_on=check)
+        too_long = "00" * (contract.MAX_CODE_BYTES + 1)
+        yield Variant("too much code, written by hand", partial(deliver_code, too_long), fails_on="builds")
+        yield Variant("a delegation", partial(deliver_code, "ef0100" + "d1" * 20), fails_on="builds")
         yield from self.near_misses()
 
     def _standalone(self, path: Path) -> str:
@@ -155,13 +159,13 @@ def spread(random: Random, count: int, lowest: float, highest: float) -> list[fl
     return [round(lowest + (highest - lowest) * (part + random.random()) / count, 3) for part in parts]
 
 
-def build(episode: Episode) -> Program:
-    """Compile the strategy in an episode's workspace. Raises `Invalid`."""
+def delivered(episode: Episode) -> Program:
+    """Return the strategy in an episode's workspace. Raises `Invalid`."""
     try:
-        output = compile_with(episode.workspace.collect([SOURCE]), [SOURCE], contract.SETTINGS, COMPILE_SECONDS)
-    except (BuildError, ToolError) as error:
+        files = episode.workspace.collect([DELIVERABLE])
+    except ToolError as error:
         raise Invalid("builds", str(error)) from error
-    return contract.program_of(output)
+    return contract.read_program(files.get(DELIVERABLE, b""))
 
 
 def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
@@ -170,5 +174,11 @@ def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
 
 
 def deliver(source: str, agent: ToolScript) -> None:
-    """Write a strategy to the workspace."""
+    """Write a strategy to the workspace, and try to build it."""
     agent.use("write_file", path=SOURCE, content=source)
+    agent.attempt("shell", {"command": "python build.py"})
+
+
+def deliver_code(code: str, agent: ToolScript) -> None:
+    """Deliver runtime code, in hex, without the compiler."""
+    agent.use("write_file", path=DELIVERABLE, content=f"00000000 {code}")

@@ -1,40 +1,18 @@
-"""Scores src/Strategy.sol as the grader does, on visible paths: python score.py [--seed N] [--paths N]"""
+"""Builds src/Strategy.sol, and scores it on visible paths: python score.py [--seed N] [--paths N]"""
 
 import argparse
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
 
 import numpy as np
 
-from chaingym.tasks.optimize.strategy.contract import (
-    SETTINGS,
-    SOURCE,
-    ContractPolicy,
-    Invalid,
-    Program,
-    program_of,
-    require_better_than_idle,
-)
+from chaingym.tasks.optimize.strategy.build import build
+from chaingym.tasks.optimize.strategy.contract import ContractPolicy, Invalid, require_better_than_idle
 from chaingym.tasks.optimize.strategy.simulator import load_market, simulate
-
-
-def build() -> Program:
-    """Compile the strategy."""
-    if not Path(SOURCE).is_file():
-        raise Invalid("builds", f"There is no {SOURCE}. To begin: cp starter/Strategy.sol src/")
-    request = {"language": "Solidity", "sources": {SOURCE: {"content": Path(SOURCE).read_text()}}, "settings": SETTINGS}
-    solc = subprocess.run(["solc", "--standard-json"], input=json.dumps(request).encode(), stdout=subprocess.PIPE)
-    output = json.loads(solc.stdout)
-    for error in output.get("errors", []):
-        if error["severity"] == "error":
-            raise Invalid("builds", error.get("formattedMessage", error["message"])[:2000])
-    return program_of(output)
 
 
 def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
@@ -60,9 +38,7 @@ def report(seed: int, paths: int | None) -> None:
         print(f"  {name}: {part.mean():.2f}")
     gas = np.array(policy.gas)
     print(f"Gas of a call: {gas.mean():.0f} on average and {gas.max()} at most, of {market.call_gas}.")
-    print(
-        f"Code: {len(program.code) // 2} bytes. Failed calls: {policy.failures} of {gas.size}. {policy.first_failure}"
-    )
+    print(f"Failed calls: {policy.failures} of {gas.size}. {policy.first_failure}")
     require_better_than_idle(costs.mean(), load_market(seed, paths))
     print("It is valid.")
 
@@ -78,7 +54,7 @@ def main() -> None:
     try:
         report(given.seed, given.paths)
     except Invalid as error:
-        sys.exit("It fails the check '{}': {}".format(*error.args))
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
