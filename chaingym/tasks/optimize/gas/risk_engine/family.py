@@ -60,6 +60,8 @@ class RiskEngineProblem(GasProblem):
         if self.size < CHARGES:  # The charges that show these mistakes may be missing.
             return
         yield wrong("it leaves out the rare penalties", plain_program(rewritten(r"^(penalty\d+) = .*", r"\1 = 0")))
+        early = rewritten(r"(if (?:usage|trigger)\d+ > )(-?\d+)", lambda it: f"{it[1]}{int(it[2]) - 1}")
+        yield wrong("its thresholds are too low by one", plain_program(early))
         narrow = rewritten(r"^(exposure\d+) = (.*)", r"\1 = min(\2, 1999999)")
         yield wrong("it has no room for the largest exposure", plain_program(narrow))
 

@@ -8,12 +8,16 @@ An expression has whole numbers, names, + - * //, abs, min, max, and `a if x > y
 constant, and what it divides is never negative. Every value lies between -2^100 and 2^100.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from types import CodeType
 from typing import Any
 
 from ..evm import MAX, Contract
 from ..trial import Trial
+
+SEARCH_STEPS = 15_000  # for an account that lies on a threshold. The search may end beside it.
 
 
 def usual_account(inputs: list[dict[str, Any]], random: Random) -> list[int]:
@@ -38,6 +42,13 @@ class RiskEngine(Trial):
         exec("\n ".join([heading, *problem["formulas"], "return margin"]), names)  # The formulas are the family's own.
         self.exact: Callable[..., int] = names["exact"]
 
+    def measure(self, code: bytes, random: Random) -> float:
+        gas = super().measure(code, random)
+        contract = Contract(code, self.gas_limit)
+        for account in self.boundary_cases(random):
+            self._try(contract, account)
+        return gas
+
     def workload(self, contract: Contract, random: Random) -> list[int]:
         return [self._try(contract, usual_account(self.inputs, random)) for _ in range(300)]
 
@@ -61,6 +72,36 @@ class RiskEngine(Trial):
             end = random.choice(self.inputs[index]["range"])
             account[index] += round((end - account[index]) * random.choice((1, random.random(), random.random() / 3)))
         return account
+
+    def boundary_cases(self, random: Random) -> Iterator[list[int]]:
+        """Yield corners of the usual ranges, and accounts on either side of each test of the exposures."""
+        for _ in range(300):
+            yield [random.choice(it["usual"]) for it in self.inputs]
+        formulas = dict(line.split(" = ") for line in self.problem["formulas"])
+        for name, threshold in re.findall(r" if (\w+) > (-?\d+)", "\n".join(formulas.values())):
+            if name in formulas:
+                in_inputs = re.sub(r"exposure\d+", lambda it: formulas[it[0]], formulas[name])
+                expression = compile(in_inputs, name, "eval")
+                for target in (int(threshold), int(threshold) + 1):
+                    yield self._aim(expression, target, "usual", random)
+                    yield self._aim(expression, target, "range", random)
+
+    def _aim(self, expression: CodeType, target: int, within: str, random: Random) -> list[int]:
+        """Search for an account on which an expression, which is linear in each input, equals `target`."""
+        limits = {it["name"]: it[within] for it in self.inputs}
+        account = dict(zip(limits, usual_account(self.inputs, random), strict=True))
+        for _ in range(SEARCH_STEPS):
+            value = eval(expression, {}, account)
+            if value == target:
+                break
+            name = random.choice(expression.co_names)
+            start = account[name]
+            account[name] += 1
+            slope = eval(expression, {}, account) - value
+            step = round((target - value) / slope) if slope else 0
+            low, high = limits[name]
+            account[name] = min(max(start + (step or random.choice((-1, 1))), low), high)
+        return list(account.values())
 
     def _try(self, contract: Contract, account: list[int]) -> int:
         contract.storage.clear()
