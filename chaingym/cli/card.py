@@ -21,6 +21,8 @@ def print_card(card: Card) -> None:
     print(f"\n{printable(card.name)}: {total.passed} of {total.total} passed, {score}.")
     if k > 1:
         print(f"pass@{k} {_rate(card.pass_at_k[k])}, pass^{k} {_rate(card.pass_hat_k[k])}.")
+    if pins := sorted({f"{name}={value}" for task in card.plan.tasks.values() for name, value in task.params.items()}):
+        print(f"Pinned: {printable(', '.join(pins))}.")
     if card.left_out:
         names = ", ".join(f"{task} (seed {seed})" for task, seed in card.left_out)
         print(f"Left out, since nobody can pass them under these options: {names}.")

@@ -16,7 +16,18 @@ from chaingym.cli.agent_options import (
     SystemPrompt,
     read_setup,
 )
-from chaingym.cli.options import Backend, Bundle, Folders, ForkBlock, ForkUrl, Names, read_folders, read_options
+from chaingym.cli.options import (
+    Backend,
+    Bundle,
+    Folders,
+    ForkBlock,
+    ForkUrl,
+    Names,
+    Pins,
+    read_folders,
+    read_options,
+    read_pins,
+)
 from chaingym.cli.output import complain
 from chaingym.cli.run_options import (
     Attempts,
@@ -33,6 +44,7 @@ from chaingym.cli.run_options import (
     playable_sample,
     read_plan,
     read_prices,
+    with_pins,
     with_secret,
 )
 from chaingym.env.registry import load_task
@@ -43,6 +55,7 @@ def run(
     agent: Annotated[str, typer.Option(metavar="NAME", help="Such as `reference`, `claude-code` or `openai`.")],
     names: Names = None,
     seeds: Seeds = None,
+    pins: Pins = None,
     suite: SuiteName = None,
     secret: Secret = None,
     attempts: Attempts = 1,
@@ -81,6 +94,7 @@ def run(
     if not (chosen or suite or ray):
         chosen = list(playable_sample())
     plan = read_plan(config, chosen, seeds, suite, attempts, time_limit, options)
+    plan = with_pins(plan, read_pins(pins), suite)
     if not ray:  # A run that has no shell must say so in its plan, or it would be compared with runs that had one.
         offered = {name for id in plan.tasks for name in load_task(id).offered(plan.options)}
         plan = plan.model_copy(update={"options": playable_options(plan.options, offered)})
@@ -132,7 +146,7 @@ def rerun(
     options = was.options
     if options.fork_block is not None:
         options = options.but(fork_url=read_options(str(options.fork_block)).fork_url)
-    tasks = {id: Planned.of(load_task(id), task.seeds, task.max_steps) for id, task in was.tasks.items()}
+    tasks = {id: Planned.of(load_task(id), task.seeds, task.max_steps, task.params) for id, task in was.tasks.items()}
     plan = was.model_copy(update={"agent": configure(setup), "options": options, "tasks": tasks})
     if changed := plan.differences(was):
         complain(f"This run differs from the card's in {', '.join(changed)}.")

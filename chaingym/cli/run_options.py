@@ -15,6 +15,7 @@ from chaingym.errors import UsageError
 
 if TYPE_CHECKING:
     from chaingym.env.options import Options
+    from chaingym.env.task import Params
     from chaingym.results.config import AgentConfig
     from chaingym.results.plan import Plan
     from chaingym.results.usage import Prices
@@ -92,6 +93,23 @@ def with_secret(plan: "Plan", given: str | None, suite: str | None) -> "Plan":
     if given.strip().lower() == "new":
         return plan.drawn_from(ANY_SECRET)
     return plan.drawn_from(read_secret(given, "Unless it is `new`, --secret"))
+
+
+def with_pins(plan: "Plan", pins: "Params", suite: str | None) -> "Plan":
+    """Apply `--param` to each of the plan's tasks, all of which must take it."""
+    from chaingym.env.registry import load_task
+
+    if not pins:
+        return plan
+    if suite is not None:
+        raise UsageError("A suite draws its own parameters, so it takes no --param.")
+    for id, task in plan.tasks.items():
+        try:
+            load_task(id).instance(task.seeds[0], pins)
+        except UsageError as error:
+            raise UsageError(f"{id}: {error}") from None
+    tasks = {id: task.model_copy(update={"params": pins}) for id, task in plan.tasks.items()}
+    return plan.model_copy(update={"tasks": tasks})
 
 
 def playable_sample() -> Sequence[str]:

@@ -4,11 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from chaingym.env.episode import Episode
 from chaingym.env.options import DEFAULTS, Options
+from chaingym.env.task import Params
 from chaingym.errors import InfrastructureError, UsageError
 from chaingym.harness_adapters.agent import Setup, Turn
 from chaingym.harness_adapters.agents import find_agent
@@ -37,6 +38,7 @@ class Job:
     options: Options = DEFAULTS
     time_limit: float = TIME_LIMIT
     earlier: tuple[Try, ...] = ()
+    params: Params = field(default_factory=dict)  # those that are pinned
 
 
 def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Record:
@@ -45,7 +47,7 @@ def play(job: Job, agent: Callable[[Turn], Usage | None] | None = None) -> Recor
     if agent is None:
         named = find_agent(job.setup.name)(job.setup)
         agent, own_tools = named.play, named.own_tools
-    episode = Episode(job.task, job.seed, options=job.options)
+    episode = Episode(job.task, job.seed, job.params, options=job.options)
     attempt = Attempt(episode, job.config, job.folder, job.attempt, job.earlier, secrets_of(job.setup))
     attempt.own_tools = own_tools
     try:

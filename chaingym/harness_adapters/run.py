@@ -72,10 +72,10 @@ class Runner:
         self.kept = self.passed + self.failed
         self.out_of_retries = self.unscored
         limit = plan.time_limit or TIME_LIMIT
-        jobs = (
-            Job(setup, plan.agent, task, seed, folder.absolute(), attempt, plan.options_for(task), limit, tries)
-            for (task, seed, attempt), tries in earlier.items()
-        )
+        jobs = []
+        for (task, seed, attempt), tries in earlier.items():
+            options, params = plan.options_for(task), plan.tasks[task].params
+            jobs.append(Job(setup, plan.agent, task, seed, folder.absolute(), attempt, options, limit, tries, params))
         self.jobs = deque(sorted(jobs, key=lambda job: len(job.earlier)))
 
     def run(self, workers: Sequence[JobWorker], changed: Callable[[], object] = lambda: None) -> None:

@@ -9,7 +9,7 @@ from chaingym.env.options import DEFAULTS, Options
 from chaingym.env.registry import load_task, task_ids
 from chaingym.env.sampling import group_of
 from chaingym.env.seeds import BENCHMARK_SEEDS, draw_seeds
-from chaingym.env.task import Difficulty, Language, Task, Track
+from chaingym.env.task import Difficulty, Language, Params, Task, Track
 from chaingym.results.config import AgentConfig, digest
 from chaingym.results.files import Document, Model
 from chaingym.results.record import Record
@@ -49,9 +49,10 @@ class Planned(Model):
     model_judged: bool
     judge: str | None
     own: bool  # from a user's folder
+    params: Params = Field(default={}, exclude_if=lambda params: not params)  # those that are pinned
 
     @classmethod
-    def of(cls, task: Task, seeds: Sequence[int], max_steps: int | None = None) -> Self:
+    def of(cls, task: Task, seeds: Sequence[int], max_steps: int | None = None, params: Params | None = None) -> Self:
         """Describe a task as it is now, to be played on these seeds."""
         return cls(
             seeds=tuple(seeds),
@@ -65,6 +66,7 @@ class Planned(Model):
             model_judged=task.model_judged,
             judge=task.judge_model(),
             own=bool(task.digest),
+            params=params or {},
         )
 
 
@@ -101,7 +103,7 @@ class Plan(Document):
         Runs that differ only in their secret are samples of one benchmark, so they have the same scope.
         """
         plan = self if self.secret is None else self.drawn_from(ANY_SECRET)
-        asked = {id: (task.seeds, task.max_steps) for id, task in plan.tasks.items()}
+        asked = {id: (task.seeds, task.max_steps, *sorted(task.params.items())) for id, task in plan.tasks.items()}
         return digest([asked, self.model_dump(mode="json", include={"time_limit", "options"})])
 
     def drawn_from(self, secret: str) -> Self:

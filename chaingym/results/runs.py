@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from chaingym.env.registry import load_task, task_ids
+from chaingym.env.task import Params
 from chaingym.errors import UsageError
 from chaingym.results.card import Card
 from chaingym.results.config import digest
@@ -14,6 +15,7 @@ from chaingym.results.plan import Plan, Planned, Slot
 from chaingym.results.record import Record
 from chaingym.results.rows import Row
 from chaingym.results.run_folder import latest, records_of, slots_in
+from chaingym.tasks.fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
@@ -67,16 +69,30 @@ def _served(folder: Path) -> Iterator[Run]:
     """What servers recorded has no plan, so each configuration's is taken to be what it played."""
     groups: dict[str, list[Record]] = {}
     for record in filter(None, (latest(folder, slot) for slot in slots_in(folder))):
-        groups.setdefault(digest([record.agent.id, record.options.but(max_steps=None).model_dump()]), []).append(record)
+        if record.task not in task_ids():
+            raise UsageError(
+                f"{folder} has a record of {record.task}, which is unknown here. Give its folder with --tasks."
+            )
+        terms = [record.agent.id, record.options.but(max_steps=None).model_dump(), _pinned(record)]
+        groups.setdefault(digest(terms), []).append(record)
     for records in groups.values():
         tasks = {}
         for id in sorted({record.task for record in records}):
-            if id not in task_ids():
-                raise UsageError(f"{folder} has a record of {id}, which is unknown here. Give its folder with --tasks.")
             own = [record for record in records if record.task == id]
-            task = Planned.of(load_task(id), sorted({record.seed for record in own}), own[0].options.max_steps)
+            seeds = sorted({record.seed for record in own})
+            task = Planned.of(load_task(id), seeds, own[0].options.max_steps, _pinned(own[0]))
             changed = {record.fingerprint or "" for record in own} - {task.fingerprint}
             tasks[id] = task.model_copy(update={"fingerprint": min(changed, default=task.fingerprint)})
         first = records[0]
         plan = Plan(agent=first.agent, time_limit=None, options=first.options.but(max_steps=None), tasks=tasks)
         yield Run(folder, folder, Card.of(plan, records))
+
+
+def _pinned(record: Record) -> Params:
+    """Return the parameters that are not those that the seed draws, as `--param` gives them."""
+    task = load_task(record.task)
+    if record.fingerprint != fingerprint(task):  # What the seed drew then is not known.
+        return {}
+    drawn = task.instance(record.seed, {}).params
+    changed = {name: value for name, value in record.params.items() if value != drawn.get(name)}
+    return {name: None if value is None else str(value) for name, value in changed.items()}

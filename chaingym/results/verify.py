@@ -47,7 +47,7 @@ def faults(card: Card, folder: Path, fork_url: str | None = None) -> Iterator[st
 
 def _of_plan(plan: Plan) -> Iterator[str]:
     for id, task in plan.tasks.items():
-        if task != Planned.of(load_task(id), task.seeds, task.max_steps):
+        if task != Planned.of(load_task(id), task.seeds, task.max_steps, task.params):
             yield f"The plan's track, family, weight or judge for {id} is not the task's."
         if len(set(task.seeds)) < len(task.seeds):
             yield f"The plan has a seed of {id} twice."
@@ -65,7 +65,7 @@ def _of_record(plan: Plan, record: Record) -> Iterator[str]:
     task = load_task(record.task)
     if record.options.model_dump() != plan.options_for(task.id).for_track(task.track).model_dump():
         yield f"{Slot.of(record)} was played under other options or another budget than the plan's."
-    if record.params != task.instance(record.seed, {}).params:
+    if record.params != task.instance(record.seed, plan.tasks[task.id].params).params:
         yield f"{Slot.of(record)} was played with other parameters than its seed draws."
     if record.fingerprint != plan.tasks[task.id].fingerprint:
         yield f"{Slot.of(record)} was played on another version of the task than the plan's."
@@ -74,7 +74,7 @@ def _of_record(plan: Plan, record: Record) -> Iterator[str]:
 def _playable(plan: Plan, id: str, seed: int, fork_url: str | None) -> bool:
     options = plan.options_for(id).but(fork_url=None if plan.options.fork_block is None else fork_url)
     try:
-        with Episode(id, seed, options=options) as episode:
+        with Episode(id, seed, plan.tasks[id].params, options=options) as episode:
             return bool(episode.prompt)
     except Unsupported:
         return False
