@@ -29,23 +29,32 @@ def test_the_reference_is_right_and_fits_when_bytes_are_scarce(monkeypatch):
     assert policy.measure(code, Random(0)) < 300
 
 
-def test_edge_cases_try_a_flow_against_nearly_all_the_rules_that_can_decide_it():
-    policy, random = WalletPolicy(Drawing(8, Random(0)).problem()), Random(0)
+def test_grading_tries_each_flow_on_both_sides_of_nearly_every_limit_that_can_decide_it(monkeypatch):
+    policy, random, graded = WalletPolicy(Drawing(6, Random(0)).problem()), Random(0), []
+    monkeypatch.setattr(policy, "_try", lambda contract, case: graded.append(case) or 0)
+    policy.measure(b"", random)
 
-    def decided(cases):
-        return {(case["target"], case["selector"], policy.first_match(case)) for case in cases}
+    def shown(cases):
+        """Yield each limit that would change a case's verdict if it were off by one on that route alone."""
+        for case in cases:
+            for field in ("amount", "slippage", "fee", "risk"):
+                for step in (-1, 1):
+                    beside = case | {field: case[field] + step}
+                    if 0 <= beside[field] <= MOST[field] and policy.exact(beside) != policy.exact(case):
+                        rule = min(policy.first_match(case), policy.first_match(beside))
+                        yield case["target"], case["selector"], rule, field, case[field]
 
-    tried = decided(case for _ in range(policy.rounds) for case in policy.edge_cases(random))
-    reachable = set()
-    for flow in policy.problem["flows"]:
-        (usual,) = policy.draw(flow, 1, random)
-        route = {field: usual[field] for field in ("target", "selector")}
-        reachable |= decided(
-            route | {"recipient": random.choice([0, *policy.labels["recipient"]])} | numbers
-            for numbers in ({field: random.randint(0, most) for field, most in MOST.items()} for _ in range(1000))
-        )
-    assert len(reachable) > 200
-    assert len(reachable - tried) <= len(reachable) // 20
+    values = {field: list(range(MOST[field] + 1)) for field in ("role", "chain", "flags")}
+    for rule in policy.rules:
+        for field, allowed in rule.items():
+            if isinstance(allowed, range):
+                ends = (allowed.start - 1, allowed.start, allowed.stop - 1, allowed.stop)
+                values.setdefault(field, []).extend(end for end in ends if 0 <= end <= MOST[field])
+    values["recipient"] = [0, *policy.labels["recipient"]]
+    usual = [case for flow in policy.problem["flows"] for case in policy.draw(flow, 400, random)]
+    reachable = set(shown(case | {field: random.choice(it) for field, it in values.items()} for case in usual))
+    assert len(reachable) > 300
+    assert len(reachable - set(shown(graded))) <= len(reachable) // 50
 
 
 def test_edge_cases_reach_each_rule_that_is_not_hidden_and_both_sides_of_its_limits():

@@ -9,7 +9,7 @@ problem.json has:
   its [value, weight] pairs, where the value "other" is a new random one.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from random import Random
 from typing import Any
 
@@ -17,12 +17,14 @@ from ..evm import Contract
 from ..trial import Trial
 
 IDENTITY_BITS = {"target": 160, "selector": 32, "recipient": 160}
+ROUTE = ("target", "selector")
 # The fields of `terms`, from its first byte to its last, with their widths in bytes. They are big-endian.
 TERMS = {"role": 1, "chain": 1, "hour": 1, "signers": 1, "risk": 1, "age": 1, "slippage": 2, "fee": 2, "flags": 2}
 # No call has a number above these.
 MOST = {"amount": 2_000_000_000, "role": 7, "chain": 7, "hour": 23, "signers": 9, "risk": 100, "age": 120}
 MOST |= {"slippage": 10_000, "fee": 30_000, "flags": 255}
 STRAYS = 0.02  # the share of the workload's calls in which one number is drawn from its whole range
+SEARCH_STEPS = 12  # for a transaction that one rule decides alone. There may be none.
 
 Transaction = dict[str, int]
 
@@ -44,6 +46,8 @@ class WalletPolicy(Trial):
         self.rules = [{it["field"]: allowed_by(it) for it in rule["when"]} for rule in problem["rules"]]
         self.verdicts: list[int] = [rule["verdict"] for rule in problem["rules"]] + [0]
         self._for_route: dict[tuple[str, str], list[int]] = {}
+        self._beyond_route = [[it for it in rule.items() if it[0] not in ROUTE] for rule in self.rules]
+        self._known = {field: list(labels) for field, labels in self.labels.items()}
 
     def label(self, field: str, value: int) -> Any:
         """Return what a condition sees of a field: its label, or else the number itself."""
@@ -51,7 +55,7 @@ class WalletPolicy(Trial):
 
     def rules_for(self, transaction: Transaction) -> list[int]:
         """Return the indices of the rules that allow a transaction's target and selector."""
-        target, selector = (self.label(field, transaction[field]) for field in ("target", "selector"))
+        target, selector = self.label("target", transaction["target"]), self.label("selector", transaction["selector"])
         if (target, selector) not in self._for_route:
             self._for_route[target, selector] = [
                 index
@@ -60,15 +64,16 @@ class WalletPolicy(Trial):
             ]
         return self._for_route[target, selector]
 
-    def first_match(self, transaction: Transaction) -> int:
-        """Return the index of the first rule that matches, or the number of rules if none does."""
-        seen = transaction | {field: self.label(field, transaction[field]) for field in self.labels}
+    def first_match(self, transaction: Transaction, skipped: int | None = None) -> int:
+        """Return the index of the first rule that matches, other than `skipped`, or else the number of rules."""
+        seen = transaction | {"recipient": self.label("recipient", transaction["recipient"])}
         for index in self.rules_for(transaction):
-            for field, allowed in self.rules[index].items():
+            for field, allowed in self._beyond_route[index]:
                 if seen[field] not in allowed:
                     break
             else:
-                return index
+                if index != skipped:
+                    return index
         return len(self.rules)
 
     def exact(self, transaction: Transaction) -> int:
@@ -92,6 +97,15 @@ class WalletPolicy(Trial):
                 transaction[field] = random.randint(0, MOST[field])
         return transactions
 
+    def measure(self, code: bytes, random: Random) -> float:
+        gas = super().measure(code, random)
+        contract = Contract(code, self.gas_limit)
+        for transaction in self.boundary_cases(random):
+            self._try(contract, transaction)
+            if contract.work > self.work_limit // 4:
+                break
+        return gas
+
     def workload(self, contract: Contract, random: Random) -> list[int]:
         flows = self.problem["flows"]
         return [self._try(contract, it) for flow in flows for it in self.draw(flow, flow["calls"], random)]
@@ -112,8 +126,7 @@ class WalletPolicy(Trial):
             for field, allowed in rule.items():
                 values = [self._edge(index, field, False, random)]
                 if isinstance(allowed, range):
-                    values = [allowed.start - 1, allowed.start] if allowed.start else []
-                    values += [allowed.stop - 1, allowed.stop] if allowed.stop <= MOST[field] else []
+                    values = _limits(field, allowed)
                 for value in values:
                     case = base | {field: value}
                     for _ in range(6):
@@ -143,6 +156,68 @@ class WalletPolicy(Trial):
             cases += [base | {it: base[it] ^ 1 << random.randrange(bits)} for it, bits in IDENTITY_BITS.items()]
         return cases
 
+    def boundary_cases(self, random: Random) -> Iterator[Transaction]:
+        """Yield calls on both sides of each condition of each rule, in every flow and on one route besides.
+
+        Each is close to a usual call, and its verdict depends on whether that rule matches.
+        """
+        starts = [(index, self._inside(index, random), False) for index in range(len(self.rules))]
+        for flow in self.problem["flows"]:
+            usual = self.draw(flow, 24, random)
+            starts += [(index, random.choice(usual), True) for index in self.rules_for(usual[0])]
+        random.shuffle(starts)
+        for index, start, in_flow in starts:
+            base = self._isolated(self._fitted(start, index, random), index, None, random)
+            if base is None:
+                continue
+            for field in self.rules[index]:
+                if in_flow and field in ROUTE:
+                    continue
+                for value in self._both_sides(index, field, base[field], random):
+                    if case := self._isolated(base | {field: value}, index, field, random):
+                        yield case
+            yield base
+            field = random.choice(list(MOST))
+            yield base | {field: random.choice((0, MOST[field]))}
+            for field in ("target", "recipient"):
+                yield base | {field: base[field] ^ 1 << random.randrange(IDENTITY_BITS[field])}
+
+    def _both_sides(self, index: int, field: str, inside: int, random: Random) -> list[int]:
+        """Return the values, other than `inside`, that show where a condition holds."""
+        allowed = self.rules[index][field]
+        if isinstance(allowed, range):
+            values = _limits(field, allowed)
+        elif field == "flags":
+            values = [inside ^ 1 << bit for bit in range(8) if inside ^ 1 << bit not in allowed]
+        elif field in MOST:
+            values = list(range(MOST[field] + 1))
+        else:
+            values = [0, *(int(random.choice(group), 16) for group in self.problem["known"][field].values())]
+        return [value for value in values if value != inside]
+
+    def _isolated(self, case: Transaction, index: int, fixed: str | None, random: Random) -> Transaction | None:
+        """Move a call within a rule until no other rule hides that one or repeats its verdict, or else return None.
+
+        The call's route and its field `fixed` stay as they are.
+        """
+        rule = self.rules[index]
+        for _ in range(SEARCH_STEPS):
+            rival = self.first_match(case, skipped=index)
+            if rival > index and self.verdicts[rival] != self.verdicts[index]:
+                return case
+            escapes = [
+                {field: value}
+                for field, allowed in self._beyond_route[rival]
+                if field != fixed
+                for value in self._both_sides(rival, field, case[field], random)
+                if self.label(field, value) not in allowed
+                if field not in rule or self.label(field, value) in rule[field]
+            ]
+            if not escapes:
+                break
+            case = case | random.choice(escapes)
+        return None
+
     def _inside(self, index: int, random: Random) -> Transaction:
         """Return any transaction that meets a rule's conditions."""
         return self._fitted({field: self._any(field, random) for field in (*self.labels, *MOST)}, index, random)
@@ -169,7 +244,7 @@ class WalletPolicy(Trial):
     def _any(self, field: str, random: Random) -> int:
         if field in MOST:
             return random.randint(0, MOST[field] >> random.choice((0, random.randrange(MOST[field].bit_length()))))
-        known, bits = random.choice(list(self.labels[field])), IDENTITY_BITS[field]
+        known, bits = random.choice(self._known[field]), IDENTITY_BITS[field]
         others = (0, 2**bits - 1, known ^ 1 << random.randrange(bits), random.getrandbits(bits))
         return known if random.random() < 0.7 else random.choice(others)
 
@@ -180,6 +255,13 @@ class WalletPolicy(Trial):
         contract.storage.clear()
         words = it["target"], it["selector"] << 224, it["recipient"], it["amount"], terms << 160
         return self.expect(contract, self.exact(it), *words)
+
+
+def _limits(field: str, allowed: range) -> list[int]:
+    """Return the numbers on both sides of each end of a range, unless the field ends there too."""
+    lower = [allowed.start - 1, allowed.start] if allowed.start else []
+    upper = [allowed.stop - 1, allowed.stop] if allowed.stop <= MOST[field] else []
+    return lower + upper
 
 
 def allowed_by(condition: dict[str, Any]) -> Container[Any]:
