@@ -1,5 +1,6 @@
 """The calldata codec: `check` proves it, and its costs are those that the prompt states."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -22,6 +23,21 @@ def test_a_batch_costs_its_bytes_and_only_the_decoders_gas():
     cost = trial.round_trip(Contract(assemble(ECHO), trial.gas_limit), [[1, 2, 3, 0, 0, 0, 0, 0]])
     copying_and_memory = 2 * 3 * 8
     assert cost == 3 * 64 + 253 * 16 + gas_of(ECHO) + copying_and_memory
+
+
+def test_boundary_cases_have_each_user_a_dirty_token_for_each_function_and_long_stories():
+    trial = catalogue()["optimize-calldata-codec"]().instance(0, {}).trial
+    batches = trial.boundary_cases(Random(0))
+    calls = [call for batch in batches for call in batch]
+    assert max(map(len, batches)) == MAX_CALLS
+    assert {(user, nonce) for user, nonce, _ in trial.problem["users"]} <= {(call[0], call[1]) for call in calls}
+
+    words = {call[4] for call in calls}
+    dirty = {call[3] for call in calls if call[4] >> 160 and call[4] % 2**160 in words}
+    assert dirty >= set(SELECTORS.values())
+
+    ladders = [Counter((call[0], call[4]) for call in batch if call[3] == SELECTORS["place"]) for batch in batches]
+    assert max(rungs for ladder in ladders for rungs in ladder.values()) > 10
 
 
 def test_check_proves_the_smallest_size():

@@ -46,6 +46,7 @@ _MISTAKES = {
     "it keeps 32 bits of a nonce, which is enough for the workload": {
         _WORD: f"{_WORD} if eq(mod(at, 256), 32) {{ word := and(word, 0xffffffff) }}"
     },
+    "it has no room for the longest encoding": {"add(end, add(1, length))": "and(add(end, add(1, length)), 0x3fff)"},
     "it fails on an empty batch": {"return(0, end)": "if iszero(end) { revert(0, 0) } return(0, end)"},
     "it passes the first word to the decoder in storage": {
         _WORD: f"{_WORD} if iszero(at) {{ sstore(0, word) word := 0 }}",

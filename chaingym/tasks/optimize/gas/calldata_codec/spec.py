@@ -1,5 +1,7 @@
 """A lossless codec for batches of calls. traffic.py draws the workload."""
 
+from collections import Counter
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -10,9 +12,31 @@ from .traffic import Batch, pack
 ENCODER = "encoder.hex"
 ENCODER_BYTES = 200_000
 MAX_CALLS = 100
+FLAWS = 5  # the ways in which `_flawed` changes a word
 BYTE_PRICE, ZERO_BYTE_PRICE = 64, 16
 
 Calls = list[list[int]]
+
+
+class Stretched(Random):
+    """Some of its draws lie at or past the ends of their ranges, where a field that was sized for traffic overflows."""
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        if self.random() < 0.8:
+            return super().randrange(start, stop, step)
+        if stop is None:
+            start, stop = 0, start
+        room = 1 << (stop - start - 1).bit_length()
+        return self.choice((start and start - 1, stop - 1, stop, start + room, stop + super().randrange(4 * room)))
+
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
+
+    def expovariate(self, lambd: float = 1.0) -> float:
+        """Draw how far a nonce is from its usual start."""
+        if self.random() < 0.7:
+            return super().expovariate(lambd)
+        return (1 << self.choice(range(17))) - self.getrandbits(1)
 
 
 class Codec(Trial):
@@ -25,6 +49,18 @@ class Codec(Trial):
     def __init__(self, problem: dict[str, Any], encoder: bytes = b"") -> None:
         super().__init__(problem)
         self.encoder = Contract(encoder, self.gas_limit)
+
+    def measure(self, code: bytes, random: Random) -> float:
+        """The boundary cases come last, and do not count towards the limit on work. Costly code is given fewer."""
+        cost = super().measure(code, random)
+        decoder = Contract(code, self.gas_limit)
+        work_in_rounds, self.encoder.work = self.encoder.work, 0
+        for calls in self.boundary_cases(random):
+            self.round_trip(decoder, calls)
+            if self.encoder.work + decoder.work > self.work_limit // 3:
+                break
+        self.encoder.work = work_in_rounds
+        return cost
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         """Book the cost of each batch to its first call."""
@@ -64,6 +100,26 @@ class Codec(Trial):
             "wallets": 2 * self.problem["wallets"],
         }
 
+    def boundary_cases(self, random: Random) -> list[Calls]:
+        """Return a full batch of noise, and batches whose stories fit the workload's patterns in all but one way."""
+        stories, users = self.problem["stories"], self.problem["users"]
+        even = self.problem | {"stories": dict.fromkeys(stories, 1)}
+        tried: Counter[tuple[int, ...]] = Counter()
+        batches = [_flawed(Batch(even, random).calls, tried, random) for _ in range(8 * len(stories))]
+        batches += [Batch(even, Stretched(random.getrandbits(64))).calls[:MAX_CALLS] for _ in range(4 * len(stories))]
+        batches += [self._roll_call(users[at : at + MAX_CALLS], random) for at in range(0, len(users), MAX_CALLS)]
+        random.shuffle(batches)
+        noise = [[random.getrandbits(256) for _ in range(8)] for _ in range(MAX_CALLS)]
+        return [noise, *batches]
+
+    def _roll_call(self, users: list[list[int]], random: Random) -> Calls:
+        """Return a payment by each of these users."""
+        batch = Batch(self.problem, random)
+        for address, nonce, patience in users:
+            batch.senders[address] = nonce, batch.now + patience
+            batch.add(address, *next(batch.payment(address)))
+        return batch.calls[-len(users) :]
+
     def round_trip(self, decoder: Contract, calls: Calls) -> int:
         """Return the price of the batch's encoding plus the gas of decoding it. Raises `Wrong`."""
         batch = b"".join(map(pack, calls))
@@ -83,6 +139,28 @@ def _run(role: str, contract: Contract, data: bytes, calls: int) -> tuple[bytes,
     if output is None:
         raise Wrong(f"The {role} ended with {cause}, on a batch of {calls} calls.")
     return output, gas
+
+
+def _flawed(calls: Calls, tried: Counter[tuple[int, ...]], random: Random) -> Calls:
+    """Change one word of each sender, in one call or in all, in the way that is least tried for a function's field."""
+    usual = [call.copy() for call in calls]
+    for sender in dict.fromkeys(call[0] for call in usual):
+        own = [call for call, was in zip(calls, usual, strict=True) if was[0] == sender]
+        by_selector = {call[3]: call for call in random.sample(own, len(own))}
+        ways = list(product(by_selector, range(8), range(FLAWS), range(min(2, len(own)))))
+        random.shuffle(ways)
+        selector, field, flaw, in_all = way = min(ways, key=lambda way: tried[way])
+        tried[way] += 1
+        word = by_selector[selector][field]
+        dirty = word ^ 1 << random.choice((160, 255, random.randrange(160, 256)))
+        wide = word + (1 << random.randrange(8, 160))
+        changed = (dirty, wide, word + 1, word - 1, random.choice(usual)[field])[flaw] & MAX
+        if in_all:
+            for call in own:
+                call[:] = [changed if it == word else it for it in call]
+        else:
+            by_selector[selector][field] = changed
+    return calls
 
 
 def _near(word: int, random: Random) -> int:

@@ -67,10 +67,10 @@ class Batch:
         """Append a call. A few calls have one odd argument."""
         nonce, deadline = self.senders[sender]
         self.senders[sender] = nonce + 1, deadline
-        call = [sender, nonce, deadline, SELECTORS[function], *(argument & MAX for argument in arguments)]
+        call = [sender, nonce, deadline, SELECTORS[function], *arguments]
         if self.random.random() < 0.02:
-            call[self.random.randint(4, 7)] = self.random.getrandbits(self.random.randint(1, 40))
-        self.calls.append(call)
+            call[self.random.choice((4, 5, 6, 7))] = self.random.getrandbits(self.random.randint(1, 40))
+        self.calls.append([word & MAX for word in call])
 
     def rank(self, count: int) -> int:
         """Draw an index below `count` by Zipf's law, so that low ones are the most common."""
