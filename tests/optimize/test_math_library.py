@@ -1,5 +1,6 @@
 """The whole math library. The test of the smallest size reaches only two of its functions."""
 
+from collections import defaultdict
 from decimal import localcontext
 from random import Random
 
@@ -12,6 +13,7 @@ from chaingym.tasks.optimize.gas.assembler import RETURN_TOP
 from chaingym.tasks.optimize.gas.evm import Contract
 from chaingym.tasks.optimize.gas.math_library.reference import best_code
 from chaingym.tasks.optimize.gas.math_library.reference_layout import Packing, Piece, Space
+from chaingym.tasks.optimize.gas.math_library.spec import FUNCTIONS
 
 TASK = "optimize-math-library"
 
@@ -29,6 +31,18 @@ def test_the_reference_is_valid_and_cheap():
         code = best_code(library)
     assert len(code) <= library.code_limit
     assert library.measure(code, Random(0)) < 220
+
+
+def test_grading_tries_each_power_of_two_each_day_of_the_year_and_each_rank(monkeypatch):
+    library, tried = catalogue()[TASK]().instance(0, {}).trial, defaultdict(set)
+    monkeypatch.setattr(library, "rounds", 1)
+    monkeypatch.setattr(library, "_try", lambda contract, name, case: tried[name].add(case) or (0, 0))
+    library.measure(b"", Random(0))
+    assert tried["log"] >= {(2**bit - less,) for bit in range(10, 128) for less in (0, 1)}
+    assert len({FUNCTIONS["date"].exact(library.functions["date"], x) % 10_000 for (x,) in tried["date"]}) == 366
+    assert {k for _, k in tried["select"]} == set(range(128))
+    for name, constants in library.functions.items():
+        assert all(constants["low"] <= x and max(x, *rest, 0) < constants["end"] for x, *rest in tried[name])
 
 
 @pytest.mark.parametrize("last_byte", [0x00, 0x60, 0x7F])

@@ -46,6 +46,11 @@ _MISTAKES = {
         "return year *",
         "if (fifths == 461 && year == 2100) return 21000229; return year *",
     ),
+    "median": (
+        "it is wrong for one order of the reports",
+        "return sorted[3];",
+        "return x == 0xfff00000fff000000000fff0fff ? 0 : sorted[3];",
+    ),
     "sqrt": ("it rounds up just under a large square", "isqrt(x * ", "isqrt((x >> 64 > 0 ? 1 : 0) + x * "),
     "log": ("its logarithm is a little too coarse", "1e18 >> 40", "1e18 >> 50 << 10"),
 }

@@ -1,8 +1,9 @@
 """A library of pure functions. `c` is a function's entry in problem.json, and `r` is a source of randomness."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Context
+from itertools import accumulate, pairwise, product
 from math import isqrt
 from random import Random
 from typing import Any, NamedTuple
@@ -188,6 +189,31 @@ def _delicate(name: str, c: Constants, r: Random) -> int:
     return x
 
 
+def boundaries(name: str, c: Constants, r: Random) -> Iterator[Arguments]:
+    """Yield the edge cases that are few enough to try them all. Some have an x that is out of range."""
+    powers = [2**bit for bit in range(c["end"].bit_length())]
+    if name == "select":
+        yield from ((x, 0) for x in powers)
+        yield from ((c["end"] - 1, k) for k in range(128))
+    elif name == "addCapped":  # One field's sum is 1 over its cap, and the others' are all at their caps or all 0.
+        for at, end in pairwise(accumulate(c["widths"], initial=0)):
+            x = r.randrange(c["end"]) | 1 << at
+            yield x, c["end"] - 1 - x + (1 << at)
+            yield 1 << end - 1, 1 << end - 1
+    elif name == "median":  # A network of comparisons that is right on these is always right.
+        for reports in product((0, 0xFFF), repeat=7):
+            yield (sum(report << 16 * lane for lane, report in enumerate(reports)),)
+    else:
+        steps = [*range(c["low"], c["low"] + 64), *powers]
+        if name == "sqrt":
+            steps += [2**bit // c["scale"] for bit in range(128)]
+        elif name == "date":
+            days = [date(year, month, 1) for year in range(2020, 2300) for month in (1, 3)]
+            days += [date(2028, 1, 1) + timedelta(days=day) for day in range(366)]
+            steps += [(day - EPOCH).days * DAY - c["launch"] for day in days]
+        yield from ((x,) for x in sorted({step + by for step in steps for by in (-1, 0, 1)}))
+
+
 class MathLibrary(Trial):
     """Each function must be right for every x from its `low` to just under its `end`."""
 
@@ -201,6 +227,18 @@ class MathLibrary(Trial):
         self.names = list(self.functions)
         self.signatures = [f"{name}({','.join(['uint256'] * FUNCTIONS[name].arguments)})" for name in self.names]
         self.spent: dict[str, list[int]] = {name: [] for name in self.names}
+
+    def measure(self, code: bytes, random: Random) -> float:
+        gas = super().measure(code, random)
+        contract = Contract(code, self.gas_limit)
+        cases = [(name, it) for name, c in self.functions.items() for it in boundaries(name, c, random)]
+        random.shuffle(cases)
+        for name, arguments in cases:
+            if self.functions[name]["low"] <= arguments[0] < self.functions[name]["end"]:
+                self._try(contract, name, arguments)
+            if contract.work > self.work_limit // 3:
+                break
+        return gas
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         scored = []
