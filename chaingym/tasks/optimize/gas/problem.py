@@ -88,9 +88,9 @@ class GasProblem(Problem):
             f"The code may have {self.trial.code_limit:,} bytes, which are free and may hold tables. No constructor "
             "runs, and storage starts empty. Calls are ABI-encoded and have no value, and you need not check a "
             f"selector or the calldata's length. A call may use {self.trial.gas_limit:,} gas, and all calls together "
-            f"{self.trial.work_limit:,} outside storage (costly code is given fewer cases). The contract is alone: "
-            "a call fails if it runs an instruction that judge/opcodes.py lacks, other than PUSH, DUP and SWAP. So "
-            "there are no calls, precompiles, logs, GAS, CALLER or block fields."
+            f"{self.trial.work_limit:,} outside storage (a costly workload is given fewer rounds). The contract is "
+            "alone: a call fails if it runs an instruction that judge/opcodes.py lacks, other than PUSH, DUP and "
+            "SWAP. So there are no calls, precompiles, logs, GAS, CALLER or block fields."
         )
 
     def evaluate(self, episode: Episode) -> Evaluation:

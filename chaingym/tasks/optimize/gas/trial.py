@@ -41,6 +41,13 @@ class Trial(ABC):
         """Try one round of edge cases, whose gas is not scored. Raises `Wrong`."""
 
     @abstractmethod
+    def probe_boundaries(self, contract: Contract, random: Random) -> None:
+        """Try the cases that are aimed at the problem's own limits, once after the rounds. Raises `Wrong`.
+
+        The contract is a new one, so their gas does not add to the work of the rounds.
+        """
+
+    @abstractmethod
     def workload(self, contract: Contract, random: Random) -> list[int]:
         """Try one round of the workload, and return the gas of each call. Raises `Wrong`."""
 
@@ -60,6 +67,7 @@ class Trial(ABC):
             scored_work += contract.work - before
             if scored_work > self.work_limit // 4:  # Wasting gas on probes must not shorten the test.
                 break
+        self.probe_boundaries(Contract(code, self.gas_limit), random)
         return sum(scored) / len(scored)
 
     def read_code(self, deliverable: bytes) -> bytes:

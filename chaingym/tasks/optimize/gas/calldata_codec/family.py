@@ -121,9 +121,9 @@ class CodecProblem(GasProblem):
             f"The decoder may have {self.trial.code_limit:,} bytes and the encoder {ENCODER_BYTES:,}, which are free "
             "and may hold tables. No constructor runs, and each run starts with empty storage of its own. A run may "
             f"use {self.trial.gas_limit:,} gas. All runs together, on about 7,000 calls, may use "
-            f"{self.trial.work_limit:,}, in which a KECCAK256 counts 400 more. A run fails on an instruction that "
-            "judge/opcodes.py lacks, other than PUSH, DUP and SWAP. So there are no calls, precompiles, logs, GAS, "
-            "CALLER or block fields."
+            f"{self.trial.work_limit:,}, in which a KECCAK256 counts 400 more. Further edge cases follow, which do not "
+            "count towards that. A run fails on an instruction that judge/opcodes.py lacks, other than PUSH, DUP "
+            "and SWAP. So there are no calls, precompiles, logs, GAS, CALLER or block fields."
         )
 
     def evaluate(self, episode: Episode) -> Evaluation:

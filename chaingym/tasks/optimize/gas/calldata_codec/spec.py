@@ -50,17 +50,13 @@ class Codec(Trial):
         super().__init__(problem)
         self.encoder = Contract(encoder, self.gas_limit)
 
-    def measure(self, code: bytes, random: Random) -> float:
-        """The boundary cases come last, and do not count towards the limit on work. Costly code is given fewer."""
-        cost = super().measure(code, random)
-        decoder = Contract(code, self.gas_limit)
+    def probe_boundaries(self, contract: Contract, random: Random) -> None:
         work_in_rounds, self.encoder.work = self.encoder.work, 0
         for calls in self.boundary_cases(random):
-            self.round_trip(decoder, calls)
-            if self.encoder.work + decoder.work > self.work_limit // 3:
+            self.round_trip(contract, calls)
+            if self.encoder.work + contract.work > self.work_limit // 3:
                 break
         self.encoder.work = work_in_rounds
-        return cost
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         """Book the cost of each batch to its first call."""

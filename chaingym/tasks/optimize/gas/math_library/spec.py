@@ -228,9 +228,7 @@ class MathLibrary(Trial):
         self.signatures = [f"{name}({','.join(['uint256'] * FUNCTIONS[name].arguments)})" for name in self.names]
         self.spent: dict[str, list[int]] = {name: [] for name in self.names}
 
-    def measure(self, code: bytes, random: Random) -> float:
-        gas = super().measure(code, random)
-        contract = Contract(code, self.gas_limit)
+    def probe_boundaries(self, contract: Contract, random: Random) -> None:
         cases = [(name, it) for name, c in self.functions.items() for it in boundaries(name, c, random)]
         random.shuffle(cases)
         for name, arguments in cases:
@@ -238,7 +236,6 @@ class MathLibrary(Trial):
                 self._try(contract, name, arguments)
             if contract.work > self.work_limit // 3:
                 break
-        return gas
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         scored = []

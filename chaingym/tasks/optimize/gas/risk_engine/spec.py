@@ -42,12 +42,9 @@ class RiskEngine(Trial):
         exec("\n ".join([heading, *problem["formulas"], "return margin"]), names)  # The formulas are the family's own.
         self.exact: Callable[..., int] = names["exact"]
 
-    def measure(self, code: bytes, random: Random) -> float:
-        gas = super().measure(code, random)
-        contract = Contract(code, self.gas_limit)
+    def probe_boundaries(self, contract: Contract, random: Random) -> None:
         for account in self.boundary_cases(random):
             self._try(contract, account)
-        return gas
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         return [self._try(contract, usual_account(self.inputs, random)) for _ in range(300)]

@@ -97,14 +97,11 @@ class WalletPolicy(Trial):
                 transaction[field] = random.randint(0, MOST[field])
         return transactions
 
-    def measure(self, code: bytes, random: Random) -> float:
-        gas = super().measure(code, random)
-        contract = Contract(code, self.gas_limit)
+    def probe_boundaries(self, contract: Contract, random: Random) -> None:
         for transaction in self.boundary_cases(random):
             self._try(contract, transaction)
             if contract.work > self.work_limit // 4:
                 break
-        return gas
 
     def workload(self, contract: Contract, random: Random) -> list[int]:
         flows = self.problem["flows"]
