@@ -1,5 +1,6 @@
 """The strategy families whose references are trained through their markets."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -53,6 +54,18 @@ def test_the_workspace_scores_a_contract_as_the_grader_does():
         cost = simulate(market, ContractPolicy(problem.delivered(episode), problem.eth_call, market)).mean()
     assert f"{cost:.2f}" in shown
     assert "insiders" in shown and "It is valid." in shown
+
+
+def test_the_workspace_says_how_much_gas_a_failed_call_needs():
+    with Episode("optimize-fee-hook", 0, SMALLEST) as episode:
+        starter = episode.instance.starter()
+        opening = starter.index("{", starter.index("function act(")) + 1
+        waste = "for (uint256 stop_ = gasleft() - 100_000; gasleft() > stop_;) {}"
+        source = (starter[:opening] + waste + starter[opening:]).replace(" pure", " view")
+        episode.call("write_file", {"path": SOURCE, "content": source})
+        shown = episode.call("shell", {"command": "python score.py"})
+    assert "It fails the check 'answers'" in shown
+    assert 100_000 < int(re.search(r"a call uses (\d+) on average", shown)[1]) < 110_000
 
 
 def trained(name):

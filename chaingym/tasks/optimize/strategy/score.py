@@ -5,13 +5,14 @@ import json
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.request import Request, urlopen
 
 import numpy as np
 
 from chaingym.tasks.optimize.strategy.build import build
-from chaingym.tasks.optimize.strategy.contract import ContractPolicy, Invalid, require_better_than_idle
+from chaingym.tasks.optimize.strategy.contract import ContractPolicy, Invalid, Program, require_better_than_idle
 from chaingym.tasks.optimize.strategy.simulator import load_market, simulate
 
 
@@ -25,12 +26,28 @@ def eth_call(call: Mapping[str, Any], overrides: Mapping[str, Any]) -> str:
     return str(reply["result"])
 
 
+def show_gas_needed(program: Program, seed: int) -> None:
+    """If a strategy works with ten times the gas, print how much it uses."""
+    market = load_market(seed, paths=8)
+    limit = market.call_gas
+    market.call_gas *= 10
+    policy = ContractPolicy(program, eth_call, market)
+    with suppress(Invalid):
+        simulate(market, policy)
+        gas = np.array(policy.gas)
+        print(f"With no limit of {limit} gas, a call uses {gas.mean():.0f} on average and {gas.max()} at most.")
+
+
 def report(seed: int, paths: int | None) -> None:
     """Print the score, its parts and the gas. Raises `Invalid`."""
     program = build()
     market = load_market(seed, paths)
     policy = ContractPolicy(program, eth_call, market)
-    costs = simulate(market, policy)
+    try:
+        costs = simulate(market, policy)
+    except Invalid:
+        show_gas_needed(program, seed)
+        raise
     print(
         f"Mean cost on {market.paths} paths: {costs.mean():.2f} (standard error {costs.std() / len(costs) ** 0.5:.2f})"
     )
