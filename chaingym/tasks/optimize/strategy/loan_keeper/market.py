@@ -17,6 +17,7 @@ ASSETS = 3
 YEAR = 365
 SAVINGS_RATE = 0.04  # The borrowed cash earns this, so only interest beyond it is a cost.
 KINK = 0.9
+TICKETS, WINNERS = 41, 6  # of the weak random numbers that two of the whales use
 
 
 class Whales:
@@ -34,8 +35,8 @@ class Whales:
 
         self.market, self.path = market, np.arange(market.paths)
         self.kinds: list[Callable[[], Array]] = [
-            *(self.payroll, self.margin_trader, self.committee, self.bridge, self.chartist),
-            *(self.vester, self.desk, self.operator, self.follower),
+            *(self.payroll, self.margin_trader, self.committee, self.bridge, self.desk),
+            *(self.operator, self.raffle, self.sweeper, self.follower),
         ]
         self.left = np.zeros((market.paths, 2, market.pools), bool)  # 1 and 2 days ago
         self.cycle = 8 + below(8, 1)
@@ -44,10 +45,10 @@ class Whales:
         self.agenda, self.wanted = three_of(6), market.uniform(3) < 0.5
         self.delay, self.rush = below(8), 1.35 + 0.45 * market.uniform()
         self.gases = np.zeros((market.paths, 8))  # 1 to 8 days ago, in shares of the usual
-        self.charted, self.omens, self.pattern = below(ASSETS), below(16, 2), np.zeros(market.paths, int)
-        self.vesting, self.vested = (12 + below(16)) / 128, market.uniform()
         self.angle, self.tolerance = np.pi / 8 * below(16), 150 + 150 * market.uniform()
         self.wage, self.budget, self.spent = 0.2 * below(8), 9 + 6 * market.uniform(), np.zeros(market.paths)
+        self.salt = below(TICKETS, 3)
+        self.multiplier, self.increment, self.checksum = below(TICKETS, 3).T
         self.trio = three_of(8)
 
     def withdraw(self) -> Array:
@@ -78,17 +79,6 @@ class Whales:
         self.gases = np.column_stack([self.market.gas / self.market.figures["gas"], self.gases[:, :-1]])
         return np.asarray(pays)
 
-    def chartist(self) -> Array:
-        """A chartist fears two patterns of four rises and falls in one asset."""
-        self.pattern = (2 * self.pattern + (self.market.moves[self.path, self.charted] < 0)) % 16
-        return np.asarray((self.pattern[:, None] == self.omens).any(axis=1))
-
-    def vester(self) -> Array:
-        """A foundation pays a grant whenever a whole one has vested."""
-        vested = self.vested + self.vesting
-        self.vested = vested % 1
-        return np.asarray(vested >= 1)
-
     def desk(self) -> Array:
         """A desk has a position in the first and the last asset, and covers a large loss."""
         moves = self.market.moves
@@ -99,6 +89,17 @@ class Whales:
         spent = self.spent + self.market.gas / self.market.figures["gas"] + self.wage
         self.spent = spent * (spent <= self.budget)
         return np.asarray(spent > self.budget)
+
+    def raffle(self) -> Array:
+        """A prize pool draws a ticket from the moves of two assets, and withdraws to pay a winner."""
+        moves = self.market.moves
+        ticket = self.salt[:, 0] * moves[:, 0] + self.salt[:, 1] * moves[:, 1] + self.salt[:, 2]
+        return np.asarray(ticket % TICKETS < WINNERS)
+
+    def sweeper(self) -> Array:
+        """An exchange hides the days of its sweeps behind a rolling checksum of the price of gas."""
+        self.checksum = (self.checksum + self.multiplier * np.rint(100 * self.market.gas) + self.increment) % TICKETS
+        return np.asarray(self.checksum < WINNERS)
 
     def follower(self) -> Array:
         """A nervous depositor watches three of the others, and runs if two of them have left in the last two days."""
@@ -112,7 +113,7 @@ class LendingMarket(Market):
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = pools = figures["pools"]
-        self.call_gas, self.memo_words = 15_000 + 27_000 * pools, 6 + 4 * pools
+        self.call_gas, self.memo_words = 15_000 + 29_000 * pools, 3 + 5 * pools
         self.pool = {name: np.array(values, float) for name, values in figures["by_pool"].items()}
         nothing = np.zeros((paths, pools))
         self.need = np.full(paths, float(figures["need"]))

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import combinations, product
 from pathlib import Path
 
+from chaingym.tasks.optimize.strategy.loan_keeper.market import TICKETS
 from chaingym.tasks.optimize.strategy.sketches import deliver, fill, network, pool_figures, thousandths
 
 RATE_UNITS = {"supply": 1, "usual_rate": 1e6, "adaptation": 1000, "flight": 1000, "origination": 1, "whale": 1000}
@@ -16,20 +17,9 @@ RISK_UNITS = {"bonus": 1000, "speed": 1000, "live": 1, "volatility": 1, "hunting
 
 # The forecast of each pool's whale, and the words of memo that it needs.
 WHALES = {
-    **{"payroll": 1, "marginTrader": 4, "committee": 2, "bridge": 4, "chartist": 1},
-    **{"vester": 4, "desk": 3, "operator": 4, "follower": 1},
+    **{"payroll": 1, "marginTrader": 4, "committee": 2, "bridge": 4, "desk": 3},
+    **{"operator": 4, "raffle": 8, "sweeper": 8, "follower": 1},
 }
-
-# This Yul moves `debt` to what the offer `o` wants at `price`. It is pasted in, since calling it would cost much gas.
-DEBT_AT = """
-    let above := sub(price, mload(add(o, 32)))
-    let below := sub(price, mload(add(o, 64)))
-    let excess := add(mul(above, sgt(above, 0)), mul(below, slt(below, 0)))
-    debt := add(debt, sdiv(mul(excess, mload(add(o, 96))), 1000))
-    let room := mload(add(o, 128))
-    if sgt(debt, room) { debt := add(room, div(mul(sub(debt, room), mload(add(o, 160))), 1000)) }
-    debt := mul(debt, sgt(debt, 0))
-"""
 
 
 def forecasts(pools: int) -> tuple[str, int]:
@@ -43,7 +33,7 @@ def forecasts(pools: int) -> tuple[str, int]:
 
 
 def tables() -> dict[str, str]:
-    """Return the masks of reference_whales.sol, which have a bit for each of a whale's possible rules."""
+    """Return the tables of reference_whales.sol. A mask has a bit for each of a whale's possible rules."""
 
     def mask(bits: Iterable[bool]) -> str:
         return f"uint256({sum(bit << place for place, bit in enumerate(bits))})"
@@ -55,7 +45,8 @@ def tables() -> dict[str, str]:
     ]
     refuted = (mask((fact, not holds) in rule for rule in rules) for fact in range(6) for holds in (False, True))
     trios = (mask(whale in trio for trio in combinations(range(8), 3)) for whale in range(8))
-    return {"refuted": ", ".join(refuted), "trios": ", ".join(trios)}
+    inverses = sum(pow(number or 1, -1, TICKETS) << 6 * number for number in range(TICKETS))
+    return {"refuted": ", ".join(refuted), "trios": ", ".join(trios), "inverses": str(inverses)}
 
 
 def main() -> None:
@@ -67,7 +58,6 @@ def main() -> None:
     code = {
         "whales": fill("reference_whales.sol", tables() | {"memo_words": memo_words}),
         "forecasts": calls,
-        "debt_at": DEBT_AT,
         "memo_words": memo_words,
         "rate_figures": pool_figures(figures, RATE_UNITS),
         "risk_figures": pool_figures(figures, RISK_UNITS),

@@ -103,15 +103,15 @@ contract Strategy {
         Signals memory s;
         (s.round, s.moves, s.gas) = (day.round, day.moves, uint256((20_000 * day.gas / $gas + 1) / 2));
         s.facts = (10 * day.gas > $gas ? 8 : 0) | (day.implied > 0 ? 16 : 0) | (day.need > $need ? 32 : 0);
-        (s.fell, s.left) = (memo[$pools + 1] << 1 & 0xeee, memo[$pools + 2] << 1 & ~Whales.SHORTS);
+        (s.allCents, s.left) = (memo[$pools + 1] + uint256(day.gas), memo[$pools + 2] << 1 & ~Whales.SHORTS);
         for (uint256 i; i < 3; i++) {
-            if (s.moves[i] < 0) (s.facts, s.fell) = (s.facts | 1 << i, s.fell | 1 << 4 * i);
+            if (s.moves[i] < 0) s.facts |= 1 << i;
         }
         for (uint256 i; i < $pools; i++) {
             if (pools[i].away > 0) s.left |= 1 << 16 * i;
             f[i].tomorrow = 140;
         }
-        (memo[$pools + 1], memo[$pools + 2]) = (s.fell, s.left);
+        (memo[$pools + 1], memo[$pools + 2]) = (s.allCents, s.left);
         $forecasts
     }}
 
@@ -178,7 +178,7 @@ contract Strategy {
                 Offer memory offer = offers[i];
                 urge -= offer.urge;
                 // On the busiest days, the last loans go without the second network.
-                if (gasleft() > 9000 + 2100 * $pools + 900 * ($pools - i)) _revise(offer, i, all, urge);
+                if (gasleft() > 12_000 + 2500 * $pools + 900 * ($pools - i)) _revise(offer, i, all, urge);
                 _freeFrom(scratch);
                 (urge, gain) = (urge + offer.urge, gain + max(offer.gain, 0));
             }

@@ -1,8 +1,8 @@
 // Forecasts of the whales. Each keeps the settings that explain all that its whale has done, and lets those vote.
 
-// What the whales react to. `fell` has 4 days of signs for each asset, and `gas` is in thousandths of the usual.
+// What the whales react to. `gas` is in thousandths of the usual, and `allCents` is the sum of its prices so far.
 // `left` has 16 days of withdrawals for each pool. The latest is always the lowest.
-struct Signals { int256 round; int256[3] moves; uint256 facts; uint256 fell; uint256 gas; uint256 left; }
+struct Signals { int256 round; int256[3] moves; uint256 facts; uint256 allCents; uint256 gas; uint256 left; }
 
 // The chances that a whale withdraws today and tomorrow, in thousandths.
 struct Forecast { int256 today; int256 tomorrow; }
@@ -12,6 +12,8 @@ library Whales {
     uint256 constant BYTES = type(uint256).max / 0xff;
     uint256 constant SHORTS = type(uint256).max / 0xffff;
     uint256 constant SPAN = 4000; // of the range of a hidden bar
+    uint256 constant LANE = 2 ** 41 - 1;
+    uint256 constant INVERSES = $inverses; // modulo 41, in 6 bits each
 
     // The memo has a bit for each cycle that has been ruled out.
     function payroll(Forecast memory f, Signals memory s, bool, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
@@ -60,39 +62,6 @@ library Whales {
         f.tomorrow = _vote(memo, at, cuts);
     }}
 
-    // For each asset, the memo has the patterns after which it left, those after which it stayed, and the last one.
-    function chartist(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
-        (int256 total, int256 today, int256 tomorrow, uint256 next) = (1, 0, 0, 0);
-        for (uint256 i; i < 3; i++) {
-            uint256 own = memo[at] >> 64 * i;
-            uint256 leaves = own & 0xffff | (left ? own >> 32 & 0xffff : 0);
-            uint256 stays = own >> 16 & 0xffff | (left ? 0 : own >> 32 & 0xffff);
-            uint256 pattern = s.fell >> 4 * i & 15;
-            next |= (leaves | stays << 16 | 1 << 32 + pattern) << 64 * i;
-            (int256 known, int256 open) = (_count(leaves), 16 - _count(leaves | stays));
-            if (leaves & stays != 0 || known > 2) continue;
-            int256 weight = known == 2 ? int256(2) : known == 1 ? 1 + 2 * open : open * open;
-            total += weight;
-            if (leaves >> pattern & 1 == 1) today += 1000 * weight;
-            else if (stays >> pattern & 1 == 0) today += 1000 * weight * (2 - known) / (open + 1);
-            if (leaves >> 2 * pattern % 16 & 3 != 0) tomorrow += 500 * weight;
-        }
-        memo[at] = next;
-        (f.today, f.tomorrow) = (today / total, tomorrow / total);
-    }}
-
-    function vester(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
-        if (left) memo[at + 3] += 128;
-        (int256 claimed, uint256 cuts, uint256 nextCuts) = (int256(memo[at + 3]), 0, 0);
-        for (int256 rate = 27; rate >= 12; rate--) {
-            int256 vested = rate * (s.round + 1) - claimed;
-            cuts = cuts << 16 | _cut(vested, 0, 128);
-            nextCuts = nextCuts << 16 | _cut(vested + rate, 0, 128);
-        }
-        f.today = _narrow(s, left, memo, at, 16, cuts);
-        f.tomorrow = _vote(memo, at, nextCuts) - f.today;
-    }}
-
     function desk(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
         (int256 along, int256 across, uint256 cuts) = (1000 * s.moves[0], 1000 * s.moves[2], 0);
         for (uint256 i; i < 8; i++) {
@@ -113,6 +82,14 @@ library Whales {
         f.tomorrow = _vote(memo, at, nextCuts) - f.today;
     }}
 
+    function raffle(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
+        f.today = _crack(left, memo, at, uint256(s.moves[0] % 41 + 41), uint256(s.moves[1] % 41 + 41));
+    }}
+
+    function sweeper(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure {
+        f.today = _crack(left, memo, at, uint256(s.round), s.allCents);
+    }
+
     // The memo has a bit for each trio that has been ruled out, and above those one for each that said to withdraw.
     function follower(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
         uint256 alive = ~(memo[at] | (left ? ~memo[at] : memo[at]) >> 64) & 2 ** 56 - 1;
@@ -125,6 +102,81 @@ library Whales {
         f.today = _share(two & alive, alive);
         f.tomorrow = 100 + f.today * 2 / 5;
     }}
+
+    // Forecasts a whale that withdraws when `a * u + b * w + c` is under 6, modulo 41. Its tickets on two days of
+    // withdrawal, the anchors, have 6 values each. With `b` they fix the rule, so only 6 * 6 * 41 rules are possible.
+    // Six words have a bit for each that has been ruled out. The seventh is a stack of the days that are yet to be
+    // used, and the eighth has yesterday and the anchors. A day is 16 bits: a mark, whether it withdrew, `u` and `w`.
+    function _crack(bool left, uint256[$memo_words] memory memo, uint256 at, uint256 u, uint256 w)
+        private pure returns (int256)
+    { unchecked {
+        (uint256 yesterday, uint256 anchors, uint256 stack) = (memo[at + 7] & 0xffff, memo[at + 7] >> 16, memo[at + 6]);
+        if (left && anchors >> 16 == 0 && (anchors ^ yesterday) >> 6 != 0) anchors = anchors << 16 | yesterday;
+        else stack = stack << 16 | yesterday | (left ? 0x1000 : 0);
+        uint256 today = 0x8000 | u % 41 << 6 | w % 41;
+        (memo[at + 6], memo[at + 7]) = (stack, anchors << 16 | today);
+        if (anchors >> 16 == 0) return 146;
+        for (uint256 used; used < 3 && stack != 0; used++) {
+            _poll(memo, at, anchors, stack & 0xffff, true);
+            stack >>= 16;
+        }
+        memo[at + 6] = stack;
+        return stack == 0 ? _poll(memo, at, anchors, today, false) : int256(146); // Catching up takes a day's gas.
+    }}
+
+    // Asks each rule about a day. For a past day it rules out the wrong ones, and otherwise it returns the chance.
+    function _poll(uint256[$memo_words] memory memo, uint256 at, uint256 anchors, uint256 day, bool isPast)
+        private pure returns (int256)
+    { unchecked {
+        (uint256 winning, uint256 perWord, uint256 perLane) = _tickets(anchors, day);
+        (int256 inFavour, int256 total) = (0, 0);
+        for (uint256 word; word < 6; word++) {
+            uint256 alive = ~memo[at + word] & 2 ** 246 - 1;
+            if (alive == 0) continue;
+            uint256 votes = _votes(winning, word * perWord, perLane);
+            if (isPast) memo[at + word] |= day & 0x1000 == 0 ? votes : ~votes;
+            else (inFavour, total) = (inFavour + _count(votes & alive), total + _count(alive));
+        }
+        return 1000 * inFavour / max(total, 1);
+    }}
+
+    // A day's ticket is a blend of the anchors' tickets, plus `b * slope`. Returns the values of `b` that win where the
+    // blend is 0, twice in a row, and how far each anchor's ticket rotates them. If the slope is 0, so is `winning`.
+    function _tickets(uint256 anchors, uint256 day) private pure returns (uint256 winning, uint256 perWord, uint256 perLane) { unchecked {
+        (uint256 u0, uint256 w0) = (anchors >> 6 & 63, anchors & 63);
+        uint256 blend = ((day >> 6 & 63) + 41 - u0) * _inverse((anchors >> 22 & 63) + 41 - u0) % 41;
+        uint256 slope = ((day & 63) + 41 - w0 + (w0 + 41 - (anchors >> 16 & 63)) * blend) % 41;
+        uint256 inverse = _inverse(slope);
+        for (uint256 ticket; ticket < 6 && slope != 0; ticket++) winning |= 2 ** 41 + 1 << ticket * inverse % 41;
+        (perWord, perLane) = ((42 - blend) * inverse, blend * inverse);
+    }}
+
+    // Returns six lanes of 41 bits, with a bit for each `b` that wins. The loop is written out to save gas.
+    function _votes(uint256 winning, uint256 shift, uint256 perLane) private pure returns (uint256 votes) { assembly {
+        switch winning
+        case 0 {
+            for { let i := 0 } lt(i, 6) { i := add(i, 1) } {
+                votes := or(shl(41, votes), mul(lt(addmod(shift, mul(i, perLane), 41), 6), LANE))
+            }
+        }
+        default {
+            votes := and(shr(mod(shift, 41), winning), LANE)
+            shift := add(shift, perLane)
+            votes := or(shl(41, votes), and(shr(mod(shift, 41), winning), LANE))
+            shift := add(shift, perLane)
+            votes := or(shl(41, votes), and(shr(mod(shift, 41), winning), LANE))
+            shift := add(shift, perLane)
+            votes := or(shl(41, votes), and(shr(mod(shift, 41), winning), LANE))
+            shift := add(shift, perLane)
+            votes := or(shl(41, votes), and(shr(mod(shift, 41), winning), LANE))
+            votes := or(shl(41, votes), and(shr(addmod(shift, perLane, 41), winning), LANE))
+        }
+    }}
+
+    // The inverse of 0 is taken to be 1.
+    function _inverse(uint256 number) private pure returns (uint256) {
+        unchecked { return INVERSES >> number % 41 * 6 & 63; }
+    }
 
     // For up to 16 settings, three words hold the bounds on a hidden bar, and the cut below which it meant a withdrawal.
     // Narrows the bounds by yesterday's cuts, keeps today's, and returns the chance of a withdrawal.
