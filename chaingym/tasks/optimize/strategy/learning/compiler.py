@@ -176,18 +176,19 @@ def compile_policy(policy: PoolPolicy) -> str:
     actions = policy.decide(SimpleNamespace(**seen), memory)
 
     notes_start = len(actions) * pools + memo_size // 32
-    program = _Program(pools, results=notes_start - (-len(noted) // LANES))
+    program = Program(pools, results=notes_start - (-len(noted) // LANES))
     outputs = []
     for index, action in enumerate(actions):
-        place = f"add({_Program.START + 32 * index}, mul(pool, {len(actions)}))"
+        place = f"add({Program.START + 32 * index}, mul(pool, {len(actions)}))"
         outputs.append(Symbol(f"mstore({place}, sar(16, add({{0}}, {ONE // 2})))", action))
     for word, start in enumerate(starts):
         values = [getattr(memory, name) for name in policy.remembered[LANES * word : LANES * (word + 1)]]
-        outputs.append(_store(f"add({_Program.START + 32 * pools * (len(actions) + word)}, {start})", values))
+        outputs.append(store_lanes(f"add({Program.START + 32 * pools * (len(actions) + word)}, {start})", values))
     for at in range(0, len(noted), LANES):
         values = [getattr(*each) for each in noted[at : at + LANES]]
-        outputs.append(_store(str(_Program.START + 32 * notes_start + 4 * at), values))
-    return program.source(outputs)
+        outputs.append(store_lanes(str(Program.START + 32 * notes_start + 4 * at), values))
+    body = program.code(outputs)
+    return f'contract Strategy {{ function act() external pure {{ assembly ("memory-safe") {{\n{body}\n}} }} }}\n'
 
 
 def _layout(numbers: int, pools: int) -> tuple[list[str], int]:
@@ -202,7 +203,7 @@ def _layout(numbers: int, pools: int) -> tuple[list[str], int]:
     return ["pool"] * rows, 32 * rows * pools
 
 
-def _store(place: str, values: Sequence[Symbol]) -> Symbol:
+def store_lanes(place: str, values: Sequence[Symbol]) -> Symbol:
     """Return a statement that packs these values into a word of the new memo."""
     packed = "{0}"
     for lane in range(1, len(values)):
@@ -216,7 +217,7 @@ def _append_store(block: list[str], slot: str, text: str) -> None:
     block.append(f"mstore({place}, {text})")
 
 
-class _Program:
+class Program:
     """Lays out the memory and the loops. In them, `pool` is 32 times the pool's index."""
 
     START = 0x1000  # of the memory in use. The compiler may keep its own variables below.
@@ -231,7 +232,8 @@ class _Program:
         self._needed_in_loops: set[Symbol] = set()
         self._scratch = count()
 
-    def source(self, outputs: Sequence[Symbol]) -> str:
+    def code(self, outputs: Sequence[Symbol]) -> str:
+        """Return the Yul that runs these statements, and then returns the results, which lie at `START`."""
         for output in outputs:
             self._visit(output)
         self._put_off(outputs)
@@ -244,7 +246,7 @@ class _Program:
         }
         for symbol in self._order:
             if symbol.joined:
-                start = self._allocate(32 * self._pools)
+                start = self.allocate(32 * self._pools)
                 for pool, operand in enumerate(symbol.operands):
                     _append_store(blocks[symbol.stage, False], str(start + 32 * pool), texts[operand])
                 texts[symbol] = f"mload(add({start}, pool))"
@@ -257,8 +259,7 @@ class _Program:
         for stage in stages:
             lines += [*blocks[stage, False], loop, *blocks[stage, True], "}"]
         lines.append(f"return({self.START}, {self._results_size})")
-        body = "\n".join(self._share_scratch(lines))
-        return f'contract Strategy {{ function act() external pure {{ assembly ("memory-safe") {{\n{body}\n}} }} }}\n'
+        return "\n".join(self._share_scratch(lines))
 
     def _fill_tables(self, texts: dict[Symbol, str]) -> Iterator[str]:
         """Yield the statements that store each pool's constants, and add to `texts` what reads them."""
@@ -268,7 +269,7 @@ class _Program:
                 readers[symbol.table.astype(">i4").tobytes()].append(symbol)
         tables = list(readers)
         for at in range(0, len(tables), LANES):
-            start, lanes = self._allocate(32 * self._pools), tables[at : at + LANES]
+            start, lanes = self.allocate(32 * self._pools), tables[at : at + LANES]
             for lane, table in enumerate(lanes):
                 texts |= dict.fromkeys(readers[table], f"sar(224, mload(add({start + 4 * lane}, pool)))")
             for pool in range(self._pools):
@@ -284,7 +285,7 @@ class _Program:
             names = dict.fromkeys(_SCRATCH.findall(line))
             for name in names:
                 if name not in slots:
-                    slots[name] = free.pop() if free else self._allocate(32)
+                    slots[name] = free.pop() if free else self.allocate(32)
             yield _SCRATCH.sub(lambda match: str(slots[match[0]]), line)
             free += [slots[name] for name in names if last_line[name] == index]
 
@@ -321,13 +322,13 @@ class _Program:
         is_repeated = outlives_loop or (not symbol.varies and symbol in self._needed_in_loops)
         is_constant = not symbol.operands and "calldataload" not in text
         if symbol.summed:
-            slot = str(self._allocate(32))
+            slot = str(self.allocate(32))
             blocks[symbol.stage - 1, True].append(f"mstore({slot}, add(mload({slot}), {text}))")
         elif not is_constant and (self._uses[symbol] > 1 or (is_repeated and symbol.operands)):
             if outlives_loop:
-                slot = f"add({self._allocate(32 * self._pools)}, pool)"
+                slot = f"add({self.allocate(32 * self._pools)}, pool)"
             elif is_repeated:
-                slot = str(self._allocate(32))
+                slot = str(self.allocate(32))
             else:
                 slot = f"<{next(self._scratch)}>"
             _append_store(blocks[symbol.stage, symbol.varies], slot, text)
@@ -335,6 +336,7 @@ class _Program:
             return text
         return f"mload({slot})"
 
-    def _allocate(self, size: int) -> int:
+    def allocate(self, size: int) -> int:
+        """Set aside so many bytes of memory, and return where they start."""
         self._free += size
         return self._free - size

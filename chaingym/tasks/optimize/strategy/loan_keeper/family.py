@@ -19,7 +19,7 @@ class LoanKeeper(StrategyProblem):
     sizes = range(1, len(LENDERS) + 1)
     default_size = 3
     market_type = LendingMarket
-    reference_tools = ("sketches.py",)
+    reference_tools = ("sketches.py", "learning")
     story = (
         "Write the keeper of a treasury's leveraged loans, which are in isolated pools over three collateral assets. "
         "Each day it may change any loan's debt and collateral, and it picks a tip to get those changes included. "
@@ -39,7 +39,7 @@ class LoanKeeper(StrategyProblem):
 
         return {
             "pools": pools,
-            "paths": 128,
+            "paths": 192,
             "rounds": 64,
             "need": 1_000_000 * pools,
             "gas": round(random.uniform(10, 13), 1),

@@ -113,7 +113,7 @@ class LendingMarket(Market):
     def __init__(self, figures: Figures, seed: int, paths: int) -> None:
         super().__init__(figures, seed, paths)
         self.pools = pools = figures["pools"]
-        self.call_gas, self.memo_words = 15_000 + 29_000 * pools, 3 + 5 * pools
+        self.call_gas, self.memo_words = 25_000 + 15_000 * pools, 3 + 5 * pools
         self.pool = {name: np.array(values, float) for name, values in figures["by_pool"].items()}
         nothing = np.zeros((paths, pools))
         self.need = np.full(paths, float(figures["need"]))

@@ -82,12 +82,12 @@ library Whales {
         f.tomorrow = _vote(memo, at, nextCuts) - f.today;
     }}
 
-    function raffle(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure { unchecked {
-        f.today = _crack(left, memo, at, uint256(s.moves[0] % 41 + 41), uint256(s.moves[1] % 41 + 41));
+    function raffle(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal view { unchecked {
+        f.today = _crack(left, memo, at, uint256(s.moves[0] % 41 + 41), uint256(s.moves[1] % 41 + 41), $reserve + 5000);
     }}
 
-    function sweeper(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal pure {
-        f.today = _crack(left, memo, at, uint256(s.round), s.allCents);
+    function sweeper(Forecast memory f, Signals memory s, bool left, uint256[$memo_words] memory memo, uint256 at) internal view {
+        f.today = _crack(left, memo, at, uint256(s.round), s.allCents, $reserve);
     }
 
     // The memo has a bit for each trio that has been ruled out, and above those one for each that said to withdraw.
@@ -107,8 +107,8 @@ library Whales {
     // withdrawal, the anchors, have 6 values each. With `b` they fix the rule, so only 6 * 6 * 41 rules are possible.
     // Six words have a bit for each that has been ruled out. The seventh is a stack of the days that are yet to be
     // used, and the eighth has yesterday and the anchors. A day is 16 bits: a mark, whether it withdrew, `u` and `w`.
-    function _crack(bool left, uint256[$memo_words] memory memo, uint256 at, uint256 u, uint256 w)
-        private pure returns (int256)
+    function _crack(bool left, uint256[$memo_words] memory memo, uint256 at, uint256 u, uint256 w, uint256 reserve)
+        private view returns (int256)
     { unchecked {
         (uint256 yesterday, uint256 anchors, uint256 stack) = (memo[at + 7] & 0xffff, memo[at + 7] >> 16, memo[at + 6]);
         if (left && anchors >> 16 == 0 && (anchors ^ yesterday) >> 6 != 0) anchors = anchors << 16 | yesterday;
@@ -116,12 +116,12 @@ library Whales {
         uint256 today = 0x8000 | u % 41 << 6 | w % 41;
         (memo[at + 6], memo[at + 7]) = (stack, anchors << 16 | today);
         if (anchors >> 16 == 0) return 146;
-        for (uint256 used; used < 3 && stack != 0; used++) {
+        while (stack != 0 && gasleft() > reserve) {
             _poll(memo, at, anchors, stack & 0xffff, true);
             stack >>= 16;
         }
         memo[at + 6] = stack;
-        return stack == 0 ? _poll(memo, at, anchors, today, false) : int256(146); // Catching up takes a day's gas.
+        return gasleft() > reserve ? _poll(memo, at, anchors, today, false) : int256(146);
     }}
 
     // Asks each rule about a day. For a past day it rules out the wrong ones, and otherwise it returns the chance.
