@@ -24,7 +24,7 @@ BY_POOL = {
 }
 FIRST_POOL = 4 + 32 * 7  # in the calldata
 REMEMBERED_BY_POOL, REMEMBERED = ("attention", "dry_days", "share", "fashion"), ("turmoil", "price")
-GAS_LEFT_FOR_LOANS = 117_500  # with nine pools. Until only this is left, the weak random numbers are searched.
+GAS_LEFT_FOR_LOANS = 118_500  # with nine pools. Until only this is left, the weak random numbers are searched.
 
 # This Yul sets `debt` to what `offer` wants at `price`. It is pasted in, since calling it would cost much gas.
 DEBT_AT = """
@@ -100,8 +100,11 @@ def loans(figures: Figures, memo_words: int) -> dict[str, object]:
 
 
 def add_debt(offer: int) -> str:
-    """Return the Yul that adds to `excess` what the offer at this place wants. A loop would cost twice the gas."""
-    return f"{{ let offer := {offer} let debt {DEBT_AT} excess := add(excess, debt) }}"
+    """Return the Yul that adds to the word at 0 what the offer at this place wants. A loop would cost twice the gas.
+
+    The optimizer cannot see that `returndatasize()` is 0, so it keeps no values that would overflow the stack.
+    """
+    return f"{{ let offer := {offer} let debt {DEBT_AT} mstore(returndatasize(), add(mload(0), debt)) }}"
 
 
 def tables() -> dict[str, str]:
@@ -125,9 +128,11 @@ def main() -> None:
     """Write the strategy."""
     figures = json.loads(Path("market.json").read_text())
     calls, memo_words = forecasts(figures["pools"])
+    absences = (f"uint256(-pools[{pool}].away >> 255) & {1 << 16 * pool}" for pool in range(figures["pools"]))
     code = {
         "whales": fill("reference_whales.sol", tables() | {"memo_words": memo_words, "reserve": GAS_LEFT_FOR_LOANS}),
         "forecasts": calls,
+        "absences": " | ".join(absences),
         "gas": round(1000 * figures["gas"]),
         "memo_words": memo_words,
     }

@@ -33,19 +33,24 @@ contract Strategy {
                 mstore(add(offer, 128), room)
                 mstore(add(offer, 160), givenUp)
             }
-            function debt_at(pool, price) -> debt {
+            // A debt is taken to be linear between whole percents, as `clear` takes their sum, so the need is met exactly.
+            function debt_at(pool, between) -> blend {
                 let offer := add($offers, shl(3, pool))
-                $debt_at
+                let price := and(between, not(0xffff))
+                { let debt $debt_at blend := debt }
+                price := add(price, 0x10000)
+                { let debt $debt_at blend := add(blend, sar(16, mul(sub(debt, blend), and(between, 0xffff)))) }
             }
             function excess_at(price, need) -> excess {
                 let credit := sub(price, $credit_price)
-                excess := sub(sar(16, mul(mul(credit, sgt(credit, 0)), $credit_give)), need)
+                mstore(0, sar(16, mul(mul(credit, sgt(credit, 0)), $credit_give)))
                 $add_debts
+                excess := sub(mload(0), need)
             }
             // Halves the range from -3% to 29% five times, and then interpolates. It must wait for each `keep`.
             function clear(need, allKept) -> low {
                 low := sub(allKept, 0x30000)
-                let under := excess_at(low, need)
+                let under := sub(0, 0x3e80000)
                 let over := 0x3e80000
                 for { let width := 0x100000 } gt(width, 0xffff) { width := shr(1, width) } {
                     let excess := excess_at(add(low, width), need)
@@ -53,7 +58,7 @@ contract Strategy {
                     case 1 { over := excess }
                     default { low := add(low, width) under := excess }
                 }
-                if slt(under, 0) { low := sub(low, sdiv(shl(16, under), sub(over, under))) }
+                low := sub(low, sdiv(shl(16, under), sub(over, under)))
             }
             $loans
         }
@@ -64,12 +69,8 @@ contract Strategy {
         (s.round, s.moves, s.gas) = (day.round, day.moves, uint256((20_000 * day.gas / $gas + 1) / 2));
         s.facts = (10 * day.gas > $gas ? 8 : 0) | (day.implied > 0 ? 16 : 0) | (day.need > $need ? 32 : 0);
         (s.allCents, s.left) = (memo[$pools + 1] + uint256(day.gas), memo[$pools + 2] << 1 & ~Whales.SHORTS);
-        for (uint256 i; i < 3; i++) {
-            if (s.moves[i] < 0) s.facts |= 1 << i;
-        }
-        for (uint256 i; i < $pools; i++) {
-            if (pools[i].away > 0) s.left |= 1 << 16 * i;
-        }
+        s.facts |= uint256(day.moves[0] >> 255 & 1 | day.moves[1] >> 255 & 2 | day.moves[2] >> 255 & 4);
+        s.left |= $absences;
         (memo[$pools + 1], memo[$pools + 2]) = (s.allCents, s.left);
         $forecasts
     }}

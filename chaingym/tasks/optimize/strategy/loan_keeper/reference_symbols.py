@@ -33,7 +33,7 @@ def sum_at_lender(value: Value) -> Symbol:
     return Symbol(f"and(shr({_LENDER_PLACE}, {{0}}), {2**64 - 1})", sums)
 
 
-def total(value: Value) -> Symbol:
+def total(value: Value) -> Value:
     """Return the sum over the pools."""
     return value.sum(axis=1, keepdims=True)
 

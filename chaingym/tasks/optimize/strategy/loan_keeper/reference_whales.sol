@@ -21,7 +21,8 @@ library Whales {
         uint256 past = s.left & 0xffff;
         memo[at] |= (past ^ (past & 1) * 0xffff) & lived;
         uint256 alive = ~memo[at] & 0xff00;
-        for (uint256 cycle = 8; cycle < 16; cycle++) {
+        for (uint256 cycle = 8; alive >> cycle != 0; cycle++) {
+            if (alive >> cycle & 1 == 0) continue;
             uint256 paydays = past & (1 << cycle) - 1;
             if (paydays == 0 && lived >> cycle > 0) alive &= ~(1 << cycle);
             paydays &= paydays - 1;
@@ -147,7 +148,11 @@ library Whales {
         uint256 blend = ((day >> 6 & 63) + 41 - u0) * _inverse((anchors >> 22 & 63) + 41 - u0) % 41;
         uint256 slope = ((day & 63) + 41 - w0 + (w0 + 41 - (anchors >> 16 & 63)) * blend) % 41;
         uint256 inverse = _inverse(slope);
-        for (uint256 ticket; ticket < 6 && slope != 0; ticket++) winning |= 2 ** 41 + 1 << ticket * inverse % 41;
+        if (slope != 0) assembly {
+            winning := or(or(1, shl(inverse, 1)), or(shl(mulmod(2, inverse, 41), 1), shl(mulmod(3, inverse, 41), 1)))
+            winning := or(winning, or(shl(mulmod(4, inverse, 41), 1), shl(mulmod(5, inverse, 41), 1)))
+            winning := or(winning, shl(41, winning))
+        }
         (perWord, perLane) = ((42 - blend) * inverse, blend * inverse);
     }}
 
