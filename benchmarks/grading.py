@@ -13,6 +13,7 @@ from chaingym.env.registry import select
 from chaingym.env.sandbox import start_sandbox
 from chaingym.env.task import Task
 from chaingym.tasks.code.content import Files
+from chaingym.tasks.code.evm.linking import deployable
 from chaingym.tasks.code.evm.suite import _HARNESS
 from chaingym.tasks.code.runners import spell
 
@@ -47,7 +48,8 @@ def cold_forge(episode: chaingym.Episode, files: Files) -> float:
     project = {path: data for path, data in layout.files.items() if not path.startswith("test/")} | files | _HARNESS
     project |= {f"hidden/{path}": data for path, data in hidden.items()}
     project |= {f"given/params/{name}": spell(value).encode() for name, value in episode.params.items()}
-    project |= {f"given/contracts/{name}": code for name, code in instance.runner._build(project).items()}
+    built = instance.runner._build(project)
+    project |= {f"given/contracts/{it.name}": deployable(it.creation, it.libraries) for it in built}
     settings = f"""test = "hidden"
 gas_limit = {instance.content.spec.limits.gas}
 fs_permissions = [{{ access = "read", path = "given" }}]"""
