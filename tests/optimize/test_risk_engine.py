@@ -7,6 +7,7 @@ import pytest
 
 from chaingym.tasks import catalogue
 from chaingym.tasks.check import check_task
+from chaingym.tasks.optimize.gas.evm import MAX, Contract
 from chaingym.tasks.optimize.gas.risk_engine.drawing import Drawing
 from chaingym.tasks.optimize.gas.risk_engine.reference import compile_engine
 from chaingym.tasks.optimize.gas.risk_engine.spec import RiskEngine
@@ -20,7 +21,13 @@ def test_check_proves_a_small_size(size):
 @pytest.mark.parametrize("seed", range(2))
 def test_the_reference_is_right_and_cheap(seed):
     engine = RiskEngine(Drawing(12, Random(seed)).problem())
-    assert engine.measure(compile_engine(engine.problem), Random(0)) < 2800
+    code, random = compile_engine(engine.problem), Random(0)
+    assert engine.measure(code, random) < 2800
+    # The fast path's lanes are fullest at the corners of the usual ranges.
+    contract = Contract(code, engine.gas_limit)
+    for _ in range(1000):
+        corner = [random.choice(it["usual"]) for it in engine.inputs]
+        engine.expect(contract, engine.exact(*corner), *(it & MAX for it in corner))
 
 
 def test_edge_cases_take_both_sides_of_each_test_and_divide_nothing_negative():
