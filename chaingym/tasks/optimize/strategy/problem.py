@@ -51,8 +51,8 @@ memo as it was.
 `python score.py [--seed N] [--paths N]` compiles your contract to {deliverable}, and only that file is graded. So run \
 it, or `python build.py`, after your last edit. It then runs the grader's own code on visible paths, drawn as the \
 hidden ones are, and shows the parts of the cost, the gas, and the cause of any failure. \
-`simulate(load_market(seed, paths), policy)` \
-from simulator.py runs a Python policy. The shell has Node, and Python with numpy and SciPy."""
+`simulate(load_market(seed, paths), policy)` from simulator.py runs a Python policy. The shell has Node, and Python \
+with numpy and SciPy."""
 
 
 class StrategyProblem(Problem):

@@ -19,7 +19,7 @@ from chaingym.tasks.optimize.strategy.learning.policy import LANES, Notes, PoolP
 from chaingym.tasks.optimize.strategy.simulator import Array
 
 ONE = 2**16
-WEIGHT_ONE = 2**8
+WEIGHT_BITS = 8
 FACTOR_BITS = 24
 SIGNS = sum(2**31 << 32 * lane for lane in range(LANES))  # Added to a word, it keeps its lanes from borrowing.
 
@@ -91,9 +91,7 @@ class Symbol(NDArrayOperatorsMixin):
         """Return a network's outputs for these inputs."""
         inputs, hidden = [*map(_symbol, inputs)], []
         for rows in np.split(first, len(first) // LANES):
-            word = _layer(inputs, rows)
-            positive = Symbol(f"and({{0}}, mul(and(shr(31, {{0}}), {SIGNS >> 31}), 0x7fffffff))", word)
-            hidden += [Symbol(f"and(shr({32 * lane + 8}, {{0}}), 0xffffff)", positive) for lane in range(LANES)]
+            hidden += hidden_units(_layer(inputs, rows), WEIGHT_BITS)
         outputs = Symbol(f"xor({{0}}, {SIGNS % 2 ** (32 * len(second))})", _layer(hidden, second))
         return [Symbol(f"sar(232, shl({224 - 32 * lane}, {{0}}))", outputs) for lane in range(len(second))]
 
@@ -141,9 +139,21 @@ def _scaled(symbol: Symbol, factor: float | Array) -> Symbol:
     return Symbol(f"sar({shift}, mul({{0}}, {{1}}))", symbol, np.asarray(factor) * 2.0**shift / ONE)
 
 
+def in_lanes(numbers: Array) -> int:
+    """Round up to eight numbers, and return their sum with each in a lane. It may be negative."""
+    return sum(round(each) << 32 * lane for lane, each in enumerate(numbers))
+
+
+def hidden_units(sums: Symbol, weight_bits: int) -> list[Symbol]:
+    """Given a layer's word of sums, return each sum without the weights' binary places, or 0 if it is negative."""
+    positive = Symbol(f"and({{0}}, mul(and(shr(31, {{0}}), {SIGNS >> 31}), 0x7fffffff))", sums)
+    mask = 2 ** (32 - weight_bits) - 1
+    return [Symbol(f"and(shr({32 * lane + weight_bits}, {{0}}), {mask:#x})", positive) for lane in range(LANES)]
+
+
 def _layer(inputs: Sequence[Symbol], rows: Array) -> Symbol:
     """Return a word with each row's weighted sum in a lane, whose top bit is set unless the sum is negative."""
-    columns = [sum(round(each * WEIGHT_ONE) << 32 * lane for lane, each in enumerate(column)) for column in rows.T]
+    columns = [in_lanes(column * 2**WEIGHT_BITS) for column in rows.T]
     modulus = 2 ** (32 * len(rows))
     word = Symbol(str((columns[-1] * ONE + SIGNS) % modulus))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from chaingym.tasks.optimize.strategy.learning.compiler import ONE, SIGNS, Symbol
+from chaingym.tasks.optimize.strategy.learning.compiler import ONE, SIGNS, Symbol, hidden_units, in_lanes
 from chaingym.tasks.optimize.strategy.learning.policy import LANES, Value, side_by_side
 from chaingym.tasks.optimize.strategy.simulator import Array
 
@@ -18,7 +18,7 @@ def exp2(value: Value) -> Symbol:
 
 
 def log(value: Value, halvings: Sequence[int] = (8, 4, 2, 1)) -> Value:
-    """Return the natural logarithm, or 0 if that is negative. The value must be under 2 ** (2 * halvings[0])."""
+    """Return the natural logarithm, or 0 if that is negative. The value must be under 2 ** (sum(halvings) + 1)."""
     doublings: Value = -1
     for bits in halvings:
         step = Symbol(f"mul(sgt({{0}}, {ONE << bits}), {bits})", value)
@@ -52,8 +52,7 @@ def network(features: Sequence[Value], weights: Mapping[str, Sequence[Sequence[f
     hidden = []
     for first in range(0, inner.shape[1], LANES):
         word = _layer(inputs, inner[:, first : first + LANES], biases[:, first : first + LANES])
-        positive = Symbol(f"and({{0}}, mul(and(shr(31, {{0}}), {SIGNS >> 31}), 0x7fffffff))", word)
-        hidden += [Symbol(f"and(shr({32 * lane + INNER_BITS}, {{0}}), 0x7ffff)", positive) for lane in range(LANES)]
+        hidden += hidden_units(word, INNER_BITS)
     outputs = Symbol(f"xor({{0}}, {SIGNS})", _layer(inputs + hidden, outer, np.zeros((pools, outer.shape[1]))))
     excess_bits = FEATURE_BITS + OUTER_BITS - 16
     return [Symbol(f"sar({224 + excess_bits}, shl({224 - 32 * lane}, {{0}}))", outputs) for lane in range(LANES)]
@@ -63,15 +62,11 @@ def _layer(inputs: Sequence[Value], rows: Array, biases: Array) -> Symbol:
     """Return a word with a weighted sum in each lane, whose top bit is set unless the sum is negative."""
     terms = list(zip(inputs, np.rint(rows), strict=True))
     known = biases + sum(np.outer(value, row) for value, row in terms if not isinstance(value, Symbol))
-    start = side_by_side([Symbol(str(_word(row * 2**FEATURE_BITS, SIGNS))) for row in known])
+    start = side_by_side([Symbol(str(SIGNS + in_lanes(row * 2**FEATURE_BITS))) for row in known])
 
     # The inputs that all pools share come first, so that their part is summed only once.
     unknown = sorted((term for term in terms if isinstance(term[0], Symbol)), key=lambda term: term[0].varies)
     word = Symbol("0")
     for value, row in unknown:
-        word = Symbol(f"add(mul({{0}}, {_word(row)}), {{1}})", value, word)
+        word = Symbol(f"add(mul({{0}}, {in_lanes(row) % 2**256}), {{1}})", value, word)
     return Symbol("add({0}, {1})", start, word)
-
-
-def _word(row: Array, start: int = 0) -> int:
-    return (start + sum(round(float(each)) << 32 * lane for lane, each in enumerate(row))) % 2**256
